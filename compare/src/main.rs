@@ -1,0 +1,61 @@
+//! Times this project beside its peers: `compare [NAME-PREFIX] [--json]`.
+
+#[cfg(feature = "cast")]
+mod cast;
+#[cfg(feature = "field")]
+mod field;
+#[cfg(feature = "gpu")]
+mod gpu;
+#[cfg(feature = "march")]
+mod march;
+#[cfg(feature = "mesh")]
+mod mesh;
+mod race;
+#[cfg(feature = "step")]
+mod step;
+
+use anyhow::{Context, Result, ensure};
+use race::Row;
+
+const FAMILIES: &[&[Row]] = &[
+    #[cfg(feature = "gpu")]
+    gpu::ROWS,
+    #[cfg(feature = "march")]
+    march::ROWS,
+    #[cfg(feature = "field")]
+    field::ROWS,
+    #[cfg(feature = "mesh")]
+    mesh::ROWS,
+    #[cfg(feature = "cast")]
+    cast::ROWS,
+    #[cfg(feature = "step")]
+    step::ROWS,
+];
+
+fn main() -> Result<()> {
+    let (flags, prefixes): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|a| a == "--json");
+    ensure!(prefixes.len() <= 1, "usage: compare [NAME-PREFIX] [--json]");
+    let prefix = prefixes.first().map_or("", String::as_str);
+    let all = || FAMILIES.iter().copied().flatten();
+    let rows: Vec<_> = all().filter(|row| row.name.starts_with(prefix)).collect();
+    let names: Vec<_> = all().map(|row| row.name).collect();
+    ensure!(!rows.is_empty(), "no row starts with `{prefix}`; there are {}", names.join(", "));
+
+    let json = !flags.is_empty();
+    if !json {
+        println!("{:<18} {:>10} {:>10} {:<4} {:>8} {:>6}", "name", "ours", "peer", "unit", "speedup", "goal");
+    }
+    for Row { name, unit, goal, run } in rows {
+        let times = run().context(*name)?;
+        let (ours, peer) = (times.ours * unit.per_second(), times.peer * unit.per_second());
+        let (unit, speedup) = (unit.symbol(), peer / ours);
+        if json {
+            let line = serde_json::json!({"name": name, "ours": ours, "peer": peer, "unit": unit, "speedup": speedup});
+            println!("{line}");
+        } else {
+            let verdict = if speedup < *goal { "  missed" } else { "" };
+            println!("{name:<18} {ours:>10.3} {peer:>10.3} {unit:<4} {speedup:>8.2} {goal:>6}{verdict}");
+        }
+    }
+    Ok(())
+}
