@@ -1,3 +1,20 @@
 //! 4D vectors, rotors and signed distance fields, with CSG, polytopes and ray casts.
 #![no_std]
 #![forbid(unsafe_code)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(any(test, feature = "std"))]
+extern crate std;
+
+mod algebra;
+mod extent;
+mod moments;
+mod ray;
+mod sdf;
+
+pub use algebra::{Bivector, Mat4, Plane, Pose, Rotor, Vec4};
+pub use extent::{Aabb, Extent};
+pub use moments::Moments;
+pub use ray::{Ray, RayError};
+pub use sdf::Sdf;
