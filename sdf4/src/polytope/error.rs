@@ -1,0 +1,85 @@
+use core::fmt;
+
+use super::Polytope;
+
+/// Why some vertices and cells are not a convex polytope. Indices count from 0, in the order given.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum PolytopeError {
+    /// This many vertices are more than [`Polytope::MAX_VERTICES`].
+    TooManyVertices(usize),
+    /// This many cells are more than [`Polytope::MAX_CELLS`].
+    TooManyCells(usize),
+    /// This many cells are fewer than the five of a simplex.
+    TooFewCells(usize),
+    /// A regular polytope's edge is not positive, or beyond [`Polytope::MAX_COORDINATE`].
+    Edge(f32),
+    /// A coordinate is NaN, or beyond [`Polytope::MAX_COORDINATE`].
+    Coordinate {
+        /// The vertex that has it.
+        vertex: usize,
+        /// The coordinate.
+        value: f32,
+    },
+    /// A cell names a vertex that does not exist.
+    NoSuchVertex {
+        /// The cell.
+        cell: usize,
+        /// The index that it names.
+        vertex: u32,
+    },
+    /// All the vertices lie in one hyperplane.
+    NoVolume,
+    /// This cell has no volume.
+    DegenerateCell(usize),
+    /// This cell's vertices do not lie in one hyperplane.
+    CellNotFlat(usize),
+    /// There are vertices on both sides of this cell.
+    NotConvex(usize),
+    /// This cell does not have exactly one neighbour across each of its faces.
+    NotClosed(usize),
+}
+
+impl fmt::Display for PolytopeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let far = Polytope::MAX_COORDINATE;
+        match *self {
+            Self::TooManyVertices(count) => {
+                write!(f, "{count} vertices are past the limit of {}", Polytope::MAX_VERTICES)
+            }
+            Self::TooManyCells(count) => {
+                write!(f, "{count} cells are past the limit of {}", Polytope::MAX_CELLS)
+            }
+            Self::TooFewCells(count) => write!(f, "a polytope needs 5 cells or more, not {count}"),
+            Self::Edge(edge) => {
+                write!(f, "the edge must be above 0 and at most {far:e}, not {edge}")
+            }
+            Self::Coordinate { vertex, value } => {
+                write!(
+                    f,
+                    "vertex {vertex} has the coordinate {value:e}, which is not within ±{far:e}"
+                )
+            }
+            Self::NoSuchVertex { cell, vertex } => {
+                write!(f, "cell {cell} names vertex {vertex}, which does not exist")
+            }
+            Self::NoVolume => write!(f, "the polytope is flat: it has no 4D volume"),
+            Self::DegenerateCell(cell) => write!(f, "cell {cell} has no volume"),
+            Self::CellNotFlat(cell) => {
+                write!(f, "cell {cell} is not flat, so the polytope is not convex")
+            }
+            Self::NotConvex(cell) => {
+                write!(
+                    f,
+                    "the polytope is not convex: it has vertices on both sides of cell {cell}"
+                )
+            }
+            Self::NotClosed(cell) => write!(
+                f,
+                "the polytope is not closed: cell {cell} does not have one neighbour across each face"
+            ),
+        }
+    }
+}
+
+impl core::error::Error for PolytopeError {}

@@ -1,0 +1,248 @@
+//! Convex polytopes.
+
+mod closest;
+mod error;
+mod moments;
+mod off;
+mod planes;
+mod precise;
+mod regular;
+#[cfg(test)]
+mod tests;
+mod topology;
+
+use alloc::vec::Vec;
+
+pub use error::PolytopeError;
+pub use off::{OffError, OffErrorKind};
+pub use regular::Regular;
+
+use crate::{Aabb, Extent, Moments, Sdf, Vec4};
+
+/// A convex solid with flat cells: a [regular one](Self::regular), [any other](Self::new), or
+/// [one from a file](Self::from_off).
+///
+/// Its field is the largest distance to its cells' planes. That is exact inside and a lower bound
+/// outside, down to a quarter of the truth beyond a 5-cell's vertex. Its closest point is exact everywhere.
+///
+/// ```
+/// use sdf4::{Polytope, Regular, Sdf, Vec4};
+///
+/// let tesseract = Polytope::regular(Regular::Cell8, 2.0)?;
+/// let past_corner = Vec4::splat(2.0);
+/// assert_eq!(tesseract.distance(past_corner), 1.0);
+/// assert_eq!(tesseract.closest_point(past_corner), Vec4::ONE);
+/// # Ok::<(), sdf4::PolytopeError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Polytope {
+    vertices: Vec<Vec4>,
+    edges: Vec<[u32; 2]>,
+    faces: Vec<PolytopeFace>,
+    cells: Vec<PolytopeCell>,
+    aabb: Aabb,
+    moments: Moments,
+    /// The distance from the centroid to the nearest cell.
+    clearance: f32,
+}
+
+/// One of the polyhedra that bound a [`Polytope`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct PolytopeCell {
+    /// The outward unit normal.
+    pub normal: Vec4,
+    /// `normal.dot(point)` for the points of the cell.
+    pub offset: f32,
+    /// Indices into [`Polytope::vertices`], in rising order.
+    pub vertices: Vec<u32>,
+    /// Indices into [`Polytope::faces`], in rising order.
+    pub faces: Vec<u32>,
+}
+
+impl PolytopeCell {
+    /// The signed distance from `point` to the cell's plane.
+    #[inline]
+    pub fn distance(&self, point: Vec4) -> f32 {
+        self.normal.dot(point) - self.offset
+    }
+}
+
+/// The polygon where two cells of a [`Polytope`] meet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PolytopeFace {
+    /// Indices into [`Polytope::vertices`], in order around the polygon.
+    pub vertices: Vec<u32>,
+    /// Indices into [`Polytope::cells`].
+    pub cells: [u32; 2],
+}
+
+impl PolytopeFace {
+    /// The two vertices of each side, in order around the polygon.
+    pub fn sides(&self) -> impl Iterator<Item = [u32; 2]> {
+        let next = self.vertices.iter().cycle().skip(1);
+        self.vertices.iter().zip(next).map(|(&a, &b)| [a, b])
+    }
+}
+
+impl Polytope {
+    /// The most vertices that a polytope may be given.
+    pub const MAX_VERTICES: usize = 20_000;
+    /// The most cells. The hull of [`Self::MAX_VERTICES`] points spread over a sphere has about 135,000.
+    pub const MAX_CELLS: usize = 200_000;
+    /// The largest size of a coordinate, so that the hypervolume is a finite `f32`.
+    pub const MAX_COORDINATE: f32 = 1e9;
+
+    /// A polytope from its vertices, and from each cell as a list of vertex indices in any order.
+    ///
+    /// Faces and edges are worked out. Repeated vertices are merged and unused ones dropped; the
+    /// others, and the cells, keep their order. The cells must be flat, closed and convex. For
+    /// the sake of rounded coordinates, a vertex may be off a plane by 1/256 of the polytope's
+    /// radius, and answers are then as rough as the input.
+    pub fn new(
+        vertices: impl IntoIterator<Item: Into<[f32; 4]>>,
+        cells: impl IntoIterator<Item: AsRef<[u32]>>,
+    ) -> Result<Self, PolytopeError> {
+        let vertices: Vec<Vec4> = vertices.into_iter().map(|v| Vec4::from(v.into())).collect();
+        let mut cells: Vec<Vec<u32>> = cells.into_iter().map(|c| c.as_ref().to_vec()).collect();
+        Self::check_counts(vertices.len(), cells.len())?;
+        for (vertex, position) in vertices.iter().enumerate() {
+            let in_range = |value: &f32| value.abs() <= Self::MAX_COORDINATE;
+            if let Some(value) = position.to_array().into_iter().find(|value| !in_range(value)) {
+                return Err(PolytopeError::Coordinate { vertex, value });
+            }
+        }
+        for (cell, list) in cells.iter().enumerate() {
+            if let Some(&vertex) = list.iter().find(|&&v| v as usize >= vertices.len()) {
+                return Err(PolytopeError::NoSuchVertex { cell, vertex });
+            }
+        }
+
+        let vertices = topology::weld(&vertices, &mut cells);
+        let aabb = Aabb::from_points(vertices.iter().copied()).ok_or(PolytopeError::NoVolume)?;
+        let mut cells = planes::fit_cells(&vertices, cells)?;
+        let faces = topology::link_faces(&vertices, &mut cells)?;
+        let mut edges = topology::sorted_sides(faces.iter());
+        edges.dedup();
+        edges.shrink_to_fit();
+        let moments = moments::integrate(&vertices, &faces, &cells);
+        let depths = cells.iter().map(|cell| -cell.distance(moments.centroid));
+        let clearance = depths.fold(f32::INFINITY, f32::min);
+        if !(clearance > 0.0 && moments.volume > 0.0) {
+            return Err(PolytopeError::NoVolume);
+        }
+        Ok(Self { vertices, edges, faces, cells, aabb, moments, clearance })
+    }
+
+    fn check_counts(vertices: usize, cells: usize) -> Result<(), PolytopeError> {
+        match cells {
+            _ if vertices > Self::MAX_VERTICES => Err(PolytopeError::TooManyVertices(vertices)),
+            ..5 => Err(PolytopeError::TooFewCells(cells)),
+            5..=Self::MAX_CELLS => Ok(()),
+            _ => Err(PolytopeError::TooManyCells(cells)),
+        }
+    }
+
+    /// The distinct vertices.
+    #[inline]
+    pub fn vertices(&self) -> &[Vec4] {
+        &self.vertices
+    }
+
+    /// Each edge as two indices into [`Self::vertices`], the lower first, in rising order.
+    #[inline]
+    pub fn edges(&self) -> &[[u32; 2]] {
+        &self.edges
+    }
+
+    /// The polygons where cells meet.
+    #[inline]
+    pub fn faces(&self) -> &[PolytopeFace] {
+        &self.faces
+    }
+
+    /// The polyhedra that bound it.
+    #[inline]
+    pub fn cells(&self) -> &[PolytopeCell] {
+        &self.cells
+    }
+
+    /// Its hypervolume, centroid and second moments.
+    #[inline]
+    pub fn moments(&self) -> Moments {
+        self.moments
+    }
+
+    /// The first of the vertices farthest along `direction`.
+    pub fn support(&self, direction: Vec4) -> Vec4 {
+        *highest(&self.vertices, |vertex| vertex.dot(direction)).0
+    }
+}
+
+/// The first of the `items`, which are not empty, with the greatest `height`.
+#[inline]
+fn highest<T>(items: &[T], height: impl Fn(&T) -> f32) -> (&T, f32) {
+    let heights = items[1..].iter().map(|item| (item, height(item)));
+    heights.fold(
+        (&items[0], height(&items[0])),
+        |best, next| if next.1 > best.1 { next } else { best },
+    )
+}
+
+impl Sdf for Polytope {
+    fn distance(&self, point: Vec4) -> f32 {
+        highest(&self.cells, |cell| cell.distance(point)).1
+    }
+
+    fn normal(&self, point: Vec4) -> Vec4 {
+        highest(&self.cells, |cell| cell.distance(point)).0.normal
+    }
+
+    fn extent(&self) -> Extent {
+        Extent::Bounded(self.aabb)
+    }
+
+    fn reach(&self, direction: Vec4, margin: f32) -> f32 {
+        // Scaling about the centroid by 1 + margin / clearance moves every plane out by the margin or more.
+        let top = self.support(direction);
+        let growth = margin.max(0.0) / self.clearance;
+        direction.dot(top) + growth * direction.dot(top - self.moments.centroid)
+    }
+
+    fn closest_point(&self, point: Vec4) -> Vec4 {
+        let (cell, distance) = highest(&self.cells, |cell| cell.distance(point));
+        let slack = f32::EPSILON * self.aabb.min.abs().max(self.aabb.max.abs()).max_element();
+        if distance <= slack {
+            point - cell.normal * distance
+        } else {
+            closest::project(&self.cells, point, slack)
+        }
+    }
+}
+
+/// A polytope is stored as the arguments of [`Polytope::new`], which checks them again on reading.
+#[cfg(feature = "serde")]
+mod stored {
+    use super::{Polytope, Vec, Vec4};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename = "Polytope", deny_unknown_fields)]
+    struct Stored {
+        vertices: Vec<Vec4>,
+        cells: Vec<Vec<u32>>,
+    }
+
+    impl Serialize for Polytope {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            let cells = self.cells.iter().map(|cell| cell.vertices.clone()).collect();
+            Stored { vertices: self.vertices.clone(), cells }.serialize(serializer)
+        }
+    }
+
+    impl<'de> Deserialize<'de> for Polytope {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let Stored { vertices, cells } = Stored::deserialize(deserializer)?;
+            Self::new(vertices, cells).map_err(D::Error::custom)
+        }
+    }
+}

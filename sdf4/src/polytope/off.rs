@@ -1,0 +1,251 @@
+//! Stella4D's 4OFF text format.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+use core::str::{FromStr, SplitWhitespace};
+
+use super::{Polytope, PolytopeError};
+
+impl Polytope {
+    /// The longest 4OFF text that is read, in bytes.
+    pub const MAX_OFF_BYTES: usize = 256 << 20;
+
+    /// Reads a convex polytope in the 4OFF format.
+    ///
+    /// After `4OFF` come the counts of vertices, faces, edges (ignored) and cells. Then each line is
+    /// a vertex, a face as a count and vertex indices, or a cell as a count and face indices.
+    /// Comments from `#`, blank lines, a byte order mark, any line ending and colours after the
+    /// indices are passed over. The polytope stays where the file puts it, and is checked as in
+    /// [`Polytope::new`]: one that is not convex is refused, not replaced by its hull.
+    ///
+    /// ```
+    /// let simplex = sdf4::Polytope::from_off(
+    ///     "4OFF
+    ///      5 10 10 5
+    ///      0 0 0 0\n 1 0 0 0\n 0 1 0 0\n 0 0 1 0\n 0 0 0 1
+    ///      3 0 1 2\n 3 0 1 3\n 3 0 1 4\n 3 0 2 3\n 3 0 2 4
+    ///      3 0 3 4\n 3 1 2 3\n 3 1 2 4\n 3 1 3 4\n 3 2 3 4
+    ///      4 0 1 3 6\n 4 0 2 4 7\n 4 1 2 5 8\n 4 3 4 5 9\n 4 6 7 8 9",
+    /// )?;
+    /// assert!((simplex.moments().volume - 1.0 / 24.0).abs() < 1e-7);
+    /// # Ok::<(), sdf4::OffError>(())
+    /// ```
+    pub fn from_off(text: &str) -> Result<Self, OffError> {
+        if text.len() > Self::MAX_OFF_BYTES {
+            return Err(OffError { line: None, kind: OffErrorKind::TooLong(text.len()) });
+        }
+        let mut lines = lines(text.trim_start_matches('\u{feff}'));
+        let mut next = |expected| {
+            lines.next().ok_or(OffError { line: None, kind: OffErrorKind::CutOff { expected } })
+        };
+
+        let mut header = next("the header 4OFF")?;
+        let format = header.words.next().unwrap_or_default();
+        if !format.eq_ignore_ascii_case("4OFF") {
+            return Err(header.error(OffErrorKind::Format(excerpt(format))));
+        }
+        if header.words.clone().next().is_none() {
+            header = next("the counts")?;
+        }
+        let mut counts = [0; 4];
+        for count in &mut counts {
+            *count = header.parse("four counts: vertices, faces, edges and cells")?;
+        }
+        header.end("only four counts")?;
+        let [vertex_count, face_count, _, cell_count] = counts;
+        Self::check_counts(vertex_count, cell_count)
+            .map_err(|error| header.error(OffErrorKind::Polytope(error)))?;
+        if face_count > MAX_FACES {
+            return Err(header.error(OffErrorKind::TooManyFaces(face_count)));
+        }
+
+        let (mut vertices, mut vertex_lines) = (Vec::new(), Vec::new());
+        for _ in 0..vertex_count {
+            let mut line = next("a vertex")?;
+            let mut vertex = [0.0; 4];
+            for coordinate in &mut vertex {
+                *coordinate = line.parse("a vertex of four coordinates")?;
+            }
+            line.end("a vertex of only four coordinates")?;
+            vertices.push(vertex);
+            vertex_lines.push(line.number);
+        }
+        let mut faces = Vec::new();
+        for _ in 0..face_count {
+            faces.push((next("a face")?.indices("vertex", vertex_count)?, 0));
+        }
+        let (mut cells, mut cell_lines) = (Vec::new(), Vec::new());
+        for index in 0..cell_count {
+            let mut line = next("a cell")?;
+            let mut cell: Vec<u32> = Vec::new();
+            for face in line.indices("face", face_count)? {
+                let (corners, uses) = &mut faces[face as usize];
+                *uses += 1;
+                // This also keeps a small file from expanding into a huge list of vertices.
+                if *uses > 2 {
+                    return Err(line.error(OffErrorKind::Polytope(PolytopeError::NotClosed(index))));
+                }
+                cell.extend(corners.iter());
+            }
+            cells.push(cell);
+            cell_lines.push(line.number);
+        }
+        if let Some(mut line) = lines.next() {
+            line.end("nothing after the cells that the header counts")?;
+        }
+
+        Self::new(vertices, cells).map_err(|error| {
+            let line = match error {
+                PolytopeError::Coordinate { vertex, .. } => Some(vertex_lines[vertex]),
+                PolytopeError::DegenerateCell(cell)
+                | PolytopeError::CellNotFlat(cell)
+                | PolytopeError::NotConvex(cell)
+                | PolytopeError::NotClosed(cell) => Some(cell_lines[cell]),
+                _ => None,
+            };
+            OffError { line, kind: OffErrorKind::Polytope(error) }
+        })
+    }
+}
+
+/// Bounds the memory that faces take. Tetrahedral cells, the most numerous kind, need half of this.
+const MAX_FACES: usize = 4 * Polytope::MAX_CELLS;
+
+/// The lines that hold more than a comment.
+fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    lines.zip(1..).filter_map(|(line, number)| {
+        let data = line.split_once('#').map_or(line, |(data, _)| data).trim_start();
+        (!data.is_empty()).then(|| Line { number, words: data.split_whitespace() })
+    })
+}
+
+struct Line<'a> {
+    number: usize,
+    words: SplitWhitespace<'a>,
+}
+
+impl Line<'_> {
+    fn error(&self, kind: OffErrorKind) -> OffError {
+        OffError { line: Some(self.number), kind }
+    }
+
+    fn unexpected(&self, expected: &'static str, word: Option<&str>) -> OffError {
+        self.error(OffErrorKind::Unexpected { expected, found: word.map(excerpt) })
+    }
+
+    fn parse<T: FromStr>(&mut self, expected: &'static str) -> Result<T, OffError> {
+        let word = self.words.next();
+        word.and_then(|word| word.parse().ok()).ok_or_else(|| self.unexpected(expected, word))
+    }
+
+    fn end(&mut self, expected: &'static str) -> Result<(), OffError> {
+        self.words.next().map_or(Ok(()), |word| Err(self.unexpected(expected, Some(word))))
+    }
+
+    /// A count and that many indices below `count`. What follows them is a colour.
+    fn indices(&mut self, of: &'static str, count: usize) -> Result<Vec<u32>, OffError> {
+        let length: usize = self.parse("a count of indices")?;
+        let mut indices = Vec::new();
+        for _ in 0..length {
+            let index: u32 = self.parse("as many indices as the line counts")?;
+            if index as usize >= count {
+                return Err(self.error(OffErrorKind::Index { of, index, count }));
+            }
+            indices.push(index);
+        }
+        Ok(indices)
+    }
+}
+
+/// Enough of a word to recognise it in a message.
+fn excerpt(word: &str) -> String {
+    word.chars().take(32).collect()
+}
+
+/// Why a 4OFF text was refused, and where.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OffError {
+    /// The line at fault, counted from 1, if there is one.
+    pub line: Option<usize>,
+    /// The cause.
+    pub kind: OffErrorKind,
+}
+
+/// The cause of an [`OffError`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum OffErrorKind {
+    /// This many bytes are more than [`Polytope::MAX_OFF_BYTES`].
+    TooLong(usize),
+    /// This many faces are more than four times [`Polytope::MAX_CELLS`].
+    TooManyFaces(usize),
+    /// The text starts with this word instead of `4OFF`.
+    Format(String),
+    /// The text ends early.
+    CutOff {
+        /// What should have come next.
+        expected: &'static str,
+    },
+    /// A line does not hold what it should.
+    Unexpected {
+        /// What it should hold.
+        expected: &'static str,
+        /// The word that does not fit, or `None` if the line ends early.
+        found: Option<String>,
+    },
+    /// An index is past the end of its list.
+    Index {
+        /// `"vertex"` or `"face"`.
+        of: &'static str,
+        /// The index.
+        index: u32,
+        /// The length of the list.
+        count: usize,
+    },
+    /// The text is well formed, but not a convex polytope within the limits.
+    Polytope(PolytopeError),
+}
+
+impl fmt::Display for OffError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(line) = self.line {
+            write!(f, "line {line}: ")?;
+        }
+        match &self.kind {
+            OffErrorKind::TooLong(bytes) => {
+                write!(
+                    f,
+                    "{bytes} bytes are past the limit of {} MiB",
+                    Polytope::MAX_OFF_BYTES >> 20
+                )
+            }
+            OffErrorKind::TooManyFaces(count) => {
+                write!(f, "{count} faces are past the limit of {MAX_FACES}")
+            }
+            OffErrorKind::Format(word) => match word.strip_suffix("OFF") {
+                Some("" | "3" | "C" | "N" | "CN") => {
+                    write!(f, "this is a 3D {word} file; only 4OFF is read")
+                }
+                Some(_) => write!(f, "this is a {word} file; only 4OFF is read"),
+                None => write!(f, "expected the header 4OFF, found {word:?}"),
+            },
+            OffErrorKind::CutOff { expected } => {
+                write!(f, "the file is cut off: expected {expected}")
+            }
+            OffErrorKind::Unexpected { expected, found: Some(word) } => {
+                write!(f, "expected {expected}, found {word:?}")
+            }
+            OffErrorKind::Unexpected { expected, found: None } => {
+                write!(f, "expected {expected}, but the line ends")
+            }
+            OffErrorKind::Index { of, index, count } => {
+                write!(f, "there is no {of} {index}: the file has {count}, counted from 0")
+            }
+            OffErrorKind::Polytope(error) => error.fmt(f),
+        }
+    }
+}
+
+impl core::error::Error for OffError {}

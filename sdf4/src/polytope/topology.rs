@@ -1,0 +1,122 @@
+//! Distinct vertices, faces and edges, worked out from the vertices of each cell.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::precise::DVec4;
+use super::{PolytopeCell, PolytopeError, PolytopeFace};
+use crate::Vec4;
+
+/// Vertices closer than this share of the polytope's radius are one vertex, written twice.
+const SAME_VERTEX: f64 = 1e-6;
+
+/// Shared vertices within this share of their length from a line are an edge, not a face.
+const NARROWEST_FACE: f64 = 1e-6;
+
+/// Merges repeated vertices and drops those that no cell uses, keeping their order.
+/// Each cell is renumbered and sorted.
+pub(super) fn weld(vertices: &[Vec4], cells: &mut [Vec<u32>]) -> Vec<Vec4> {
+    let mut is_used = vec![false; vertices.len()];
+    cells.iter().flatten().for_each(|&v| is_used[v as usize] = true);
+    let used: Vec<usize> = (0..vertices.len()).filter(|&v| is_used[v]).collect();
+    let at = |v: usize| DVec4::from(vertices[v]);
+    let center = DVec4::mean(used.iter().map(|&v| at(v)));
+    let reach = SAME_VERTEX * used.iter().map(|&v| (at(v) - center).length()).fold(0.0, f64::max);
+
+    // Twins are neighbours along any direction. This one is askew to the usual symmetries.
+    let askew = DVec4([0.313, 0.427, 0.541, 0.653]).normalize();
+    let mut sorted: Vec<(f64, usize)> = used.iter().map(|&v| (at(v).dot(askew), v)).collect();
+    sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut original: Vec<usize> = (0..vertices.len()).collect();
+    for (rank, &(key, v)) in sorted.iter().enumerate() {
+        let mut near = sorted[..rank].iter().rev().take_while(|other| key - other.0 <= reach);
+        if let Some(&(_, twin)) = near.find(|other| (at(other.1) - at(v)).length() <= reach) {
+            original[v] = original[twin];
+        }
+    }
+
+    let mut distinct = Vec::new();
+    let mut number = vec![0; vertices.len()];
+    for v in used.into_iter().filter(|&v| original[v] == v) {
+        number[v] = distinct.len() as u32;
+        distinct.push(vertices[v]);
+    }
+    for cell in cells {
+        cell.iter_mut().for_each(|v| *v = number[original[*v as usize]]);
+        cell.sort_unstable();
+        cell.dedup();
+    }
+    distinct
+}
+
+/// Finds the polygons that cells share, and lists them in each cell's `faces`.
+pub(super) fn link_faces(
+    vertices: &[Vec4],
+    cells: &mut [PolytopeCell],
+) -> Result<Vec<PolytopeFace>, PolytopeError> {
+    let mut cells_at = vec![Vec::new(); vertices.len()];
+    for (index, cell) in cells.iter().enumerate() {
+        cell.vertices.iter().for_each(|&v| cells_at[v as usize].push(index));
+    }
+    let mut faces = Vec::new();
+    let mut last_met_by = vec![usize::MAX; cells.len()];
+    for index in 0..cells.len() {
+        // A face has three vertices or more, so two need no search. Skipping the busiest keeps
+        // the apex of a pyramid, which is in every cell, from making this quadratic.
+        let mut quietest = cells[index].vertices.clone();
+        quietest.sort_by_key(|&v| cells_at[v as usize].len());
+        for &other in quietest.iter().rev().skip(2).flat_map(|&v| &cells_at[v as usize]) {
+            if other <= index || core::mem::replace(&mut last_met_by[other], index) == index {
+                continue;
+            }
+            let shared = intersection(&cells[index].vertices, &cells[other].vertices);
+            if let Some(ring) = polygon(vertices, &shared) {
+                cells[index].faces.push(faces.len() as u32);
+                cells[other].faces.push(faces.len() as u32);
+                faces.push(PolytopeFace { vertices: ring, cells: [index as u32, other as u32] });
+            }
+        }
+        // A cell is sealed when each of its edges joins exactly two of its faces.
+        let sides = sorted_sides(cells[index].faces.iter().map(|&face| &faces[face as usize]));
+        if sides.is_empty() || sides.chunk_by(|a, b| a == b).any(|same| same.len() != 2) {
+            return Err(PolytopeError::NotClosed(index));
+        }
+    }
+    Ok(faces)
+}
+
+/// Each side of each face as its two vertices, the lower first, repeats included.
+pub(super) fn sorted_sides<'a>(faces: impl Iterator<Item = &'a PolytopeFace>) -> Vec<[u32; 2]> {
+    let sides = faces.flat_map(PolytopeFace::sides);
+    let mut sides: Vec<_> = sides.map(|[a, b]| [a.min(b), a.max(b)]).collect();
+    sides.sort_unstable();
+    sides
+}
+
+fn intersection(a: &[u32], b: &[u32]) -> Vec<u32> {
+    let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
+    short.iter().copied().filter(|v| long.binary_search(v).is_ok()).collect()
+}
+
+/// Orders coplanar vertices around their centre. `None` if they are a point or a line.
+fn polygon(vertices: &[Vec4], indices: &[u32]) -> Option<Vec<u32>> {
+    if indices.len() < 3 {
+        return None;
+    }
+    let points = || indices.iter().map(|&v| DVec4::from(vertices[v as usize]));
+    let center = DVec4::mean(points());
+    let arms = || points().map(|point| point - center);
+    let longer = |a: &DVec4, b: &DVec4| a.dot(*a).total_cmp(&b.dot(*b));
+    let along = arms().max_by(longer)?;
+    let across =
+        arms().map(|arm| arm - along * (arm.dot(along) / along.dot(along))).max_by(longer)?;
+    if across.length() <= NARROWEST_FACE * along.length() {
+        return None;
+    }
+    let angle = |arm: DVec4| {
+        libm::atan2(arm.dot(across) / across.dot(across), arm.dot(along) / along.dot(along))
+    };
+    let mut ring: Vec<(f64, u32)> = arms().map(angle).zip(indices.iter().copied()).collect();
+    ring.sort_by(|a, b| a.0.total_cmp(&b.0));
+    Some(ring.into_iter().map(|(_, v)| v).collect())
+}
