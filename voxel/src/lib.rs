@@ -1,3 +1,38 @@
-//! A sparse voxel grid that knows its visible faces, with greedy meshing and .vox files.
+//! A sparse voxel grid that knows its visible faces, with greedy meshing and `.vox` files.
 #![no_std]
 #![forbid(unsafe_code)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(any(test, feature = "std"))]
+extern crate std;
+
+#[cfg(feature = "alloc")]
+mod bits;
+mod bounds;
+mod error;
+mod face;
+#[cfg(feature = "alloc")]
+mod grid;
+#[cfg(feature = "alloc")]
+mod heightmap;
+#[cfg(feature = "alloc")]
+mod maze;
+#[cfg(feature = "alloc")]
+mod mesh;
+mod padded;
+mod shading;
+mod voxel;
+
+pub use bounds::Bounds;
+pub use error::GridError;
+pub use face::{Face, FaceMask};
+#[cfg(feature = "alloc")]
+pub use grid::{CHUNK_SIDE, ChangeTracker, Chunk, Grid, REGION_LEVELS, chunk_bounds, chunk_key};
+#[cfg(feature = "alloc")]
+pub use heightmap::Heightmap;
+#[cfg(feature = "alloc")]
+pub use mesh::{Facing, Mesh, Mesher, Quad};
+pub use padded::Padded;
+pub use shading::{Tint, maze_color};
+pub use voxel::{Voxel, visible_faces};

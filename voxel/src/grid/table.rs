@@ -1,0 +1,107 @@
+//! A hash table keyed by three integers. `alloc` has only trees, which make a ray a fifth slower.
+
+use alloc::vec::Vec;
+
+type Key = [i32; 3];
+
+/// Open addressing with linear probing, at most a quarter full.
+#[derive(Clone, Debug)]
+pub(super) struct Table<V> {
+    /// None, or a power of two.
+    slots: Vec<Option<(Key, V)>>,
+    len: usize,
+}
+
+impl<V> Table<V> {
+    pub(super) const fn new() -> Self {
+        Self { slots: Vec::new(), len: 0 }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The multipliers are 2⁶⁴ over the first three powers of the root of g⁴ = g + 1. They spread a
+    /// block of neighboring keys evenly, so that it hardly collides.
+    #[inline]
+    fn home(&self, [x, y, z]: Key) -> usize {
+        let term = |c: i32, multiplier: u64| (c as u64).wrapping_mul(multiplier);
+        let hash = term(x, 0xd1b5_4a32_d192_ed03)
+            .wrapping_add(term(y, 0xabc9_8388_fb8f_ac03))
+            .wrapping_add(term(z, 0x8cb9_2ba7_2f3d_8dd7));
+        (((hash >> 32) * self.slots.len() as u64) >> 32) as usize
+    }
+
+    #[inline]
+    fn after(&self, slot: usize) -> usize {
+        (slot + 1) & (self.slots.len() - 1)
+    }
+
+    #[inline]
+    fn find(&self, key: Key) -> Option<(usize, &V)> {
+        let mut slot = self.home(key);
+        loop {
+            let (found, value) = self.slots.get(slot)?.as_ref()?;
+            // Comparing the arrays would go through memory.
+            if (found[0] ^ key[0]) | (found[1] ^ key[1]) | (found[2] ^ key[2]) == 0 {
+                return Some((slot, value));
+            }
+            slot = self.after(slot);
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, key: Key) -> Option<&V> {
+        self.find(key).map(|(_, value)| value)
+    }
+
+    #[inline]
+    pub(super) fn get_mut(&mut self, key: Key) -> Option<&mut V> {
+        let (slot, _) = self.find(key)?;
+        self.slots[slot].as_mut().map(|(_, value)| value)
+    }
+
+    /// `key` must be absent.
+    pub(super) fn insert(&mut self, key: Key, value: V) {
+        self.len += 1;
+        if 4 * self.len > self.slots.len() {
+            self.resize();
+        }
+        self.place(key, value);
+    }
+
+    pub(super) fn remove(&mut self, key: Key) {
+        let Some((mut slot, _)) = self.find(key) else { return };
+        self.slots[slot] = None;
+        self.len -= 1;
+        // The rest of the run may have probed past the new gap.
+        loop {
+            slot = self.after(slot);
+            let Some((key, value)) = self.slots[slot].take() else { break };
+            self.place(key, value);
+        }
+        if 32 * self.len < self.slots.len() {
+            self.resize();
+        }
+    }
+
+    pub(super) fn values(&self) -> impl Iterator<Item = &V> + Clone {
+        self.slots.iter().flatten().map(|(_, value)| value)
+    }
+
+    fn place(&mut self, key: Key, value: V) {
+        let mut slot = self.home(key);
+        while self.slots[slot].is_some() {
+            slot = self.after(slot);
+        }
+        self.slots[slot] = Some((key, value));
+    }
+
+    fn resize(&mut self) {
+        let slots =
+            core::iter::repeat_with(|| None).take((4 * self.len).next_power_of_two()).collect();
+        for (key, value) in core::mem::replace(&mut self.slots, slots).into_iter().flatten() {
+            self.place(key, value);
+        }
+    }
+}

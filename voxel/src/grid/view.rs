@@ -1,0 +1,112 @@
+//! The view box: the part of a grid that is shown.
+
+use super::{Grid, chunk_key, local};
+use crate::bits::span;
+use crate::{Bounds, Voxel};
+
+impl<T: Voxel> Grid<T> {
+    /// The view box. With none, everything is shown.
+    #[inline]
+    pub fn view(&self) -> Option<Bounds> {
+        self.view
+    }
+
+    /// Shows only the cells in `view`, or all of them.
+    ///
+    /// To face masks and meshes, cells outside it are empty, so the faces that it cuts become visible.
+    /// Only the chunks in which it shows something different go stale.
+    ///
+    /// ```
+    /// use voxel::{Bounds, Face, Grid};
+    ///
+    /// let mut grid = Grid::from_fn(Bounds::new([0, 0, 0], [99, 2, 99]), |_| Some(()))?;
+    /// grid.set_view(Some(Bounds::new([0, 0, 0], [9, 2, 9])));
+    /// assert_eq!(grid.faces([9, 1, 5]), Face::Right.into());
+    ///
+    /// // It stops at the edge of the terrain.
+    /// assert_eq!(grid.move_view([1000, 0, -1]), [90, 0, 0]);
+    /// # Ok::<(), voxel::GridError>(())
+    /// ```
+    pub fn set_view(&mut self, view: Option<Bounds>) {
+        let [old, new] = [core::mem::replace(&mut self.view, view), view]
+            .map(|view| view.unwrap_or(Bounds::LIMIT));
+        if old == new {
+            return;
+        }
+        let mut keys = self.keys_within(old);
+        keys.extend(self.keys_within(new));
+        keys.sort_unstable();
+        keys.dedup();
+        for key in keys {
+            let Some(reach) = self.chunk(key).map(|chunk| chunk.bounds().grow(1)) else { continue };
+            if self.shows_more(reach, old, new) || self.shows_more(reach, new, old) {
+                self.mark_stale(key);
+            }
+        }
+    }
+
+    /// Moves the view box by `offset`, as far as the solids reach, and returns how far that was.
+    ///
+    /// On no axis does it move further out of [`bounds`](Self::bounds) than it is already. With no view box or no
+    /// solid, nothing moves.
+    pub fn move_view(&mut self, offset: impl Into<[i32; 3]>) -> [i32; 3] {
+        let (Some(view), Some(solids)) = (self.view, self.bounds) else { return [0; 3] };
+        let offset = offset.into();
+        let moved = core::array::from_fn(|i| {
+            let (down, up) = (
+                solids.min[i].saturating_sub(view.min[i]),
+                solids.max[i].saturating_sub(view.max[i]),
+            );
+            offset[i].clamp(down.min(0), up.max(0))
+        });
+        self.set_view(Some(view.translate(moved)));
+        moved
+    }
+
+    /// What a cell holds, if it is in the view box.
+    #[inline]
+    pub fn shown(&self, cell: impl Into<[i32; 3]>) -> Option<T> {
+        let cell = cell.into();
+        if self.view.is_none_or(|view| view.contains(cell)) { self.get(cell) } else { None }
+    }
+
+    /// The part of [`bounds`](Self::bounds) that is in the view box, in constant time.
+    #[inline]
+    pub fn shown_bounds(&self) -> Option<Bounds> {
+        self.clip(self.bounds?)
+    }
+
+    /// The part of `bounds` that is in the view box.
+    #[inline]
+    pub(crate) fn clip(&self, bounds: Bounds) -> Option<Bounds> {
+        bounds.intersection(self.view.unwrap_or(Bounds::LIMIT))
+    }
+
+    /// The opaque cells that are shown in the chunk's row that begins at `start`.
+    pub(super) fn opaque_row(&self, start: [i32; 3]) -> u64 {
+        let row = Bounds::new(start, [start[0] + 63, start[1], start[2]]);
+        let (Some(row), Some(chunk)) = (self.clip(row), self.chunk(chunk_key(start))) else {
+            return 0;
+        };
+        let [first, y, z] = local(row.min);
+        chunk.cells.solid.word(y, z)
+            & !chunk.cells.glass.word(y, z)
+            & span(first, local(row.max)[0])
+    }
+
+    /// Whether `reach` has a solid that is in `view` but not in `other`.
+    fn shows_more(&self, reach: Bounds, view: Bounds, other: Bounds) -> bool {
+        let Some(shown) = reach.intersection(view) else { return false };
+        let Some(both) = shown.intersection(other) else { return self.any_solid(shown) };
+        (0..3).any(|axis| {
+            let (mut below, mut above) = (shown, shown);
+            (below.max[axis], above.min[axis]) = (both.min[axis] - 1, both.max[axis] + 1);
+            self.any_solid(below) || self.any_solid(above)
+        })
+    }
+
+    fn any_solid(&self, bounds: Bounds) -> bool {
+        !bounds.is_empty()
+            && self.parts(bounds).any(|(chunk, part)| chunk.rows(part).any(|(_, _, row)| row != 0))
+    }
+}

@@ -1,0 +1,98 @@
+//! Terrain from a height for each column.
+
+use alloc::vec::Vec;
+
+use crate::{Bounds, CHUNK_SIDE, Grid, GridError, Tint, Voxel};
+
+/// For each column (x, z) from (0, 0) on, the y of its top voxel.
+///
+/// Columns stand on y = 0, or on the lowest of those tops if that is lower, so that none is empty.
+///
+/// ```
+/// let stairs = voxel::Heightmap::from_fn([4, 2], |[x, _]| x)?;
+/// let grid = stairs.to_grid(|[x, y, z]| if stairs.get([x, z]) == Some(y) { 'g' } else { 'd' });
+/// assert_eq!(grid.len(), 2 * (1 + 2 + 3 + 4));
+/// assert_eq!([2, 3, 4].map(|y| grid.get([3, y, 0])), [Some('d'), Some('g'), None]);
+/// # Ok::<(), voxel::GridError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Heightmap {
+    size: [u32; 2],
+    /// x changes fastest.
+    heights: Vec<i32>,
+    tint: Tint,
+}
+
+impl Heightmap {
+    /// `size` columns along x and z, each as high as `height` says.
+    ///
+    /// # Errors
+    /// If there is no column or more than 2²⁸, or a voxel would lie past [`Bounds::LIMIT`].
+    pub fn from_fn(
+        size: impl Into<[u32; 2]>,
+        mut height: impl FnMut([i32; 2]) -> i32,
+    ) -> Result<Self, GridError> {
+        let size = size.into();
+        let mut heights = Vec::with_capacity(column_count(size)?);
+        let mut tint = Tint { lowest: i32::MAX, highest: i32::MIN };
+        for [x, _, z] in Bounds::from_min_size([0; 3], [size[0], 1, size[1]]).cells() {
+            let y = height([x, z]);
+            if !Bounds::LIMIT.contains([x, y, z]) {
+                return Err(GridError::Range([x, y, z]));
+            }
+            tint = Tint { lowest: tint.lowest.min(y), highest: tint.highest.max(y) };
+            heights.push(y);
+        }
+        Ok(Self { size, heights, tint })
+    }
+
+    /// The number of columns along x and z.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// The y of the top voxel at (x, z), unless that is off the map.
+    #[inline]
+    pub fn get(&self, column: impl Into<[i32; 2]>) -> Option<i32> {
+        let [x, z] = column.into().map(i32::cast_unsigned);
+        (x < self.size[0] && z < self.size[1])
+            .then(|| self.heights[(z * self.size[0] + x) as usize])
+    }
+
+    /// The tint from its lowest top to its highest.
+    pub fn tint(&self) -> Tint {
+        self.tint
+    }
+
+    /// The box around its voxels.
+    pub fn bounds(&self) -> Bounds {
+        let [x, z] = self.size.map(|side| side as i32 - 1);
+        Bounds::new([0, self.tint.lowest.min(0), 0], [x, self.tint.highest, z])
+    }
+
+    /// A grid of its voxels, each with the value that `voxel` gives for its cell.
+    pub fn to_grid<T: Voxel>(&self, mut voxel: impl FnMut([i32; 3]) -> T) -> Grid<T> {
+        let (mut grid, bounds) = (Grid::new(), self.bounds());
+        for tile in
+            Bounds::new([0; 3], [bounds.max[0] / CHUNK_SIDE, 0, bounds.max[2] / CHUNK_SIDE]).cells()
+        {
+            // Each stack of chunks is filled only as high as its own columns, so one spire costs little.
+            let mut part = crate::chunk_bounds(tile);
+            (part.max[0], part.max[1], part.max[2]) =
+                (part.max[0].min(bounds.max[0]), 0, part.max[2].min(bounds.max[2]));
+            let top =
+                part.cells().filter_map(|[x, _, z]| self.get([x, z])).fold(i32::MIN, i32::max);
+            (part.min[1], part.max[1]) = (bounds.min[1], top);
+            grid.fill_with(part, |[x, y, z]| (y <= self.get([x, z])?).then(|| voxel([x, y, z])))
+                .expect("a heightmap lies within the limit");
+        }
+        grid
+    }
+}
+
+pub(crate) fn column_count(size: [u32; 2]) -> Result<usize, GridError> {
+    let count = u64::from(size[0]) * u64::from(size[1]);
+    let fits = (1..=1 << 28).contains(&count)
+        && size.iter().all(|&side| side <= Bounds::LIMIT.max[0] as u32);
+    if fits { Ok(count as usize) } else { Err(GridError::HeightmapSize(size)) }
+}
