@@ -22,6 +22,8 @@ mod maze;
 mod mesh;
 mod padded;
 mod shading;
+#[cfg(feature = "vox")]
+pub mod vox;
 mod voxel;
 
 pub use bounds::Bounds;

@@ -141,6 +141,11 @@ impl<T: Voxel> Grid<T> {
         self.chunks.values().map(|chunk| &**chunk)
     }
 
+    /// The number of chunks that are not empty.
+    pub fn chunk_count(&self) -> usize {
+        self.chunks.len()
+    }
+
     /// Continues a [`Chunk`]'s masks upward: which of a region's 4³ children hold a solid.
     ///
     /// A region of `level` has the key `cell >> (6 + 2 * level)`, and the children of level 1 are chunks.
