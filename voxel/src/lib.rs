@@ -22,6 +22,10 @@ mod maze;
 mod mesh;
 mod padded;
 mod shading;
+#[cfg(all(feature = "alloc", any(test, feature = "proptest")))]
+pub mod strategies;
+#[cfg(all(feature = "alloc", test))]
+mod tests;
 #[cfg(feature = "vox")]
 pub mod vox;
 mod voxel;

@@ -1,0 +1,262 @@
+//! A grid done the slow, obvious way, and the checks that hold the real one to it. The `grid` fuzz target uses it too.
+
+use std::array::from_fn;
+use std::collections::{BTreeMap, BTreeSet};
+use std::vec::Vec;
+
+use crate::strategies::Edit;
+use crate::{Bounds, ChangeTracker, Face, FaceMask, Grid, Mesh, Mesher, REGION_LEVELS, chunk_key};
+
+pub(crate) type Color = [u8; 4];
+type Cell = [i32; 3];
+/// One voxel's face: its value, and the occlusion at each of its corners.
+pub(crate) type Faces = BTreeMap<(Cell, Face), (Color, BTreeMap<Cell, u8>)>;
+
+#[derive(Default)]
+pub(crate) struct Model {
+    pub(crate) solids: BTreeMap<Cell, Color>,
+    view: Option<Bounds>,
+}
+
+impl Model {
+    pub(crate) fn apply(&mut self, edit: Edit<Color>) {
+        let (bounds, values) = match edit {
+            Edit::Set(cell, value) => (Bounds::new(cell, cell), [value; 2]),
+            Edit::Fill(bounds, value) => (bounds, [value; 2]),
+            Edit::Checker(bounds, values) => (bounds, values),
+            Edit::View(view) => return self.view = view,
+        };
+        for cell in bounds.cells() {
+            match values[cell.iter().sum::<i32>().rem_euclid(2) as usize] {
+                Some(value) => self.solids.insert(cell, value),
+                None => self.solids.remove(&cell),
+            };
+        }
+    }
+
+    fn shown(&self, cell: Cell) -> Option<Color> {
+        self.solids.get(&cell).copied().filter(|_| self.view.is_none_or(|view| view.contains(cell)))
+    }
+
+    fn blocks(&self, cell: Cell) -> bool {
+        self.shown(cell).is_some_and(|color| color[3] == 255)
+    }
+
+    pub(crate) fn faces(&self) -> Faces {
+        let mut faces = Faces::new();
+        for (cell, value) in self.solids.keys().filter_map(|&cell| Some((cell, self.shown(cell)?)))
+        {
+            for face in Face::ALL {
+                let front = face.neighbor(cell);
+                if self.blocks(front) || self.shown(front) == Some(value) {
+                    continue;
+                }
+                let shade = |corner: Cell| {
+                    let [a, b] = [1, 2].map(|turn| (face.axis() + turn) % 3);
+                    let toward = |axes: &[usize]| {
+                        self.blocks(from_fn(|i| {
+                            front[i]
+                                + if axes.contains(&i) { 2 * (corner[i] - cell[i]) - 1 } else { 0 }
+                        }))
+                    };
+                    let around = [toward(&[a]), toward(&[b]), toward(&[a, b])];
+                    if around[0] && around[1] { 3 } else { around.into_iter().map(u8::from).sum() }
+                };
+                faces.insert(
+                    (cell, face),
+                    (value, corners(cell, face).map(|corner| (corner, shade(corner))).collect()),
+                );
+            }
+        }
+        faces
+    }
+
+    /// The voxels, their count and bounds, and the summaries that rays rely on.
+    pub(crate) fn check_cells(&self, grid: &Grid<Color>) {
+        assert_eq!(grid.len(), self.solids.len() as u64);
+        assert_eq!(grid.iter().count(), self.solids.len());
+        assert_eq!(grid.iter().collect::<BTreeMap<_, _>>(), self.solids);
+        assert!(self.solids.iter().all(|(&cell, &value)| grid.get(cell) == Some(value)));
+        assert_eq!(grid.bounds(), around(self.solids.keys().copied()));
+
+        // For each size of cube, from a brick up, the mask of each one that is not empty.
+        let mut masks = BTreeMap::<(u32, Cell), u64>::new();
+        for cell in self.solids.keys() {
+            for shift in (2..=6 + 2 * REGION_LEVELS).step_by(2) {
+                let [x, y, z] = cell.map(|c| c >> (shift - 2) & 3);
+                *masks.entry((shift, cell.map(|c| c >> shift))).or_default() |=
+                    1 << (x + 4 * y + 16 * z);
+            }
+        }
+        let mask = |shift: u32, key: Cell| masks.get(&(shift, key)).copied().unwrap_or(0);
+        let child = |key: Cell, bit: usize| from_fn(|i| 4 * key[i] + (bit >> (2 * i) & 3) as i32);
+        assert_eq!(grid.chunk_count(), masks.keys().filter(|(shift, _)| *shift == 6).count());
+        for chunk in grid.chunks() {
+            let key = chunk.key();
+            assert_eq!(
+                Some(chunk.bounds()),
+                around(self.solids.keys().copied().filter(|&cell| chunk_key(cell) == key))
+            );
+            assert_eq!(chunk.mask64(), mask(6, key));
+            for block in 0..64 {
+                let bricks = mask(4, child(key, block));
+                assert_eq!(chunk.mask16(block), bricks);
+                let cells =
+                    |brick| if bricks == 0 { 0 } else { mask(2, child(child(key, block), brick)) };
+                assert_eq!(*chunk.masks4(block), from_fn(cells));
+            }
+            for level in 1..=REGION_LEVELS {
+                for region in
+                    Bounds::new(key, key).grow(1).cells().map(|key| key.map(|k| k >> (2 * level)))
+                {
+                    assert_eq!(grid.region_mask(level, region), mask(6 + 2 * level, region));
+                }
+            }
+        }
+    }
+
+    pub(crate) fn check_masks(&self, grid: &Grid<Color>) {
+        let mut expected = BTreeMap::<Cell, FaceMask>::new();
+        for &(cell, face) in self.faces().keys() {
+            let mask = expected.entry(cell).or_default();
+            *mask = *mask | face.into();
+        }
+        for &cell in self.solids.keys() {
+            assert_eq!(
+                grid.faces(cell),
+                expected.get(&cell).copied().unwrap_or_default(),
+                "at {cell:?}"
+            );
+        }
+        let mut listed: Vec<_> = grid.visible_faces().collect();
+        listed.sort_by_key(|&(cell, ..)| cell);
+        assert_eq!(
+            listed,
+            expected
+                .into_iter()
+                .map(|(cell, mask)| (cell, self.solids[&cell], mask))
+                .collect::<Vec<_>>()
+        );
+    }
+
+    pub(crate) fn check_meshes(&self, grid: &Grid<Color>) {
+        check_meshers(self.faces(), |mesher| {
+            let mesh = |chunk: &crate::Chunk<Color>| mesh_of(mesher, grid, chunk.key());
+            grid.chunks().map(mesh).collect()
+        });
+    }
+
+    pub(crate) fn check_boxes(&self, grid: &Grid<Color>, within: Bounds) {
+        let mut covered: Vec<_> = grid.boxes(within).into_iter().flat_map(Bounds::cells).collect();
+        covered.sort_unstable();
+        assert_eq!(
+            covered,
+            self.solids.keys().copied().filter(|&cell| within.contains(cell)).collect::<Vec<_>>()
+        );
+    }
+}
+
+/// Holds what each of the four meshers makes to `expected`.
+pub(crate) fn check_meshers(
+    mut expected: Faces,
+    mut meshes: impl FnMut(&mut Mesher) -> Vec<Mesh<Color>>,
+) {
+    for shaded in [true, false] {
+        for (mesher, merges) in [(Mesher::greedy(), true), (Mesher::per_face(), false)] {
+            let meshes = meshes(&mut if shaded { mesher.with_occlusion() } else { mesher });
+            assert_eq!(unmerge(&meshes), expected);
+            assert!(
+                merges
+                    || meshes.iter().map(|mesh| mesh.quads().len()).sum::<usize>()
+                        == expected.len()
+            );
+        }
+        expected
+            .values_mut()
+            .flat_map(|(_, corners)| corners.values_mut())
+            .for_each(|shade| *shade = 0);
+    }
+}
+
+/// Cuts quads back into faces, with the occlusion that interpolating between their corners gives.
+fn unmerge(meshes: &[Mesh<Color>]) -> Faces {
+    let mut faces = Faces::new();
+    for (mesh, face) in meshes.iter().flat_map(|mesh| Face::ALL.map(|face| (mesh, face))) {
+        let place =
+            |local: [u8; 3]| -> Cell { from_fn(|i| mesh.origin()[i] + i32::from(local[i])) };
+        for quad in mesh.quads_facing(face) {
+            assert_eq!(quad.face(), face);
+            let size = quad.size().map(i32::from);
+            let shade = |point: Cell| {
+                let weight = |corner: Cell| {
+                    (0..3).map(|i| size[i] - (point[i] - corner[i]).abs()).product::<i32>()
+                };
+                let terms = quad.corners().into_iter().zip(quad.occlusion());
+                let sum: i32 =
+                    terms.map(|(corner, shade)| weight(place(corner)) * i32::from(shade)).sum();
+                let area: i32 = size.iter().product();
+                assert_eq!(sum % area, 0, "{quad:?} smears its occlusion");
+                (sum / area) as u8
+            };
+            for cell in
+                Bounds::from_min_size(place(quad.cell()), quad.size().map(u32::from)).cells()
+            {
+                let shades = corners(cell, face).map(|corner| (corner, shade(corner))).collect();
+                assert_eq!(
+                    faces.insert((cell, face), (quad.value(), shades)),
+                    None,
+                    "{cell:?} is covered twice"
+                );
+            }
+        }
+    }
+    faces
+}
+
+/// A reader that meshes only the chunks that its tracker names.
+pub(crate) struct Cache {
+    tracker: ChangeTracker,
+    mesher: Mesher,
+    meshes: BTreeMap<Cell, Mesh<Color>>,
+}
+
+impl Cache {
+    pub(crate) fn new() -> Self {
+        Self {
+            tracker: ChangeTracker::new(),
+            mesher: Mesher::greedy().with_occlusion(),
+            meshes: BTreeMap::new(),
+        }
+    }
+
+    /// Catches up, and checks that meshing every chunk afresh gives the same.
+    pub(crate) fn check(&mut self, grid: &Grid<Color>) {
+        for key in self.tracker.changes(grid) {
+            self.mesher.mesh_chunk(grid, key, self.meshes.entry(key).or_default());
+        }
+        let keys: BTreeSet<_> =
+            grid.chunks().map(|chunk| chunk.key()).chain(self.meshes.keys().copied()).collect();
+        for key in keys {
+            assert_eq!(
+                self.meshes.get(&key),
+                Some(&mesh_of(&mut self.mesher, grid, key)),
+                "chunk {key:?}"
+            );
+        }
+    }
+}
+
+fn mesh_of(mesher: &mut Mesher, grid: &Grid<Color>, key: Cell) -> Mesh<Color> {
+    let mut mesh = Mesh::new();
+    mesher.mesh_chunk(grid, key, &mut mesh);
+    mesh
+}
+
+fn corners(cell: Cell, face: Face) -> impl Iterator<Item = Cell> {
+    let plane = cell[face.axis()] + i32::from(face.is_positive());
+    Bounds::from_min_size(cell, [2; 3]).cells().filter(move |corner| corner[face.axis()] == plane)
+}
+
+fn around(cells: impl Iterator<Item = Cell>) -> Option<Bounds> {
+    cells.map(|cell| Bounds::new(cell, cell)).reduce(Bounds::union)
+}
