@@ -1,0 +1,94 @@
+//! The first solid cell on a ray, exactly.
+
+use crate::course::{Course, Place};
+use crate::solids::extent;
+use crate::track::{Track, narrow};
+use crate::{Bounds, Hit, HitKind, Layout, Ray, Solids};
+use core::array::from_fn;
+
+/// From farther than this many cells, `origin + t * direction` has too few digits left for the hit point.
+const DISTANT: f64 = (1 << 24) as f64;
+
+impl<const N: usize> Layout<N> {
+    /// The first solid cell that `ray` enters, as exact arithmetic gives it for the `f32` inputs.
+    ///
+    /// - Planes are crossed one at a time, in order of t, and on a tie x before y before z before w.
+    ///   So cells that touch only along an edge or at a corner still block.
+    /// - A ray that starts on a plane starts in the cell that it moves into. If it runs along the plane,
+    ///   it is in the cell on the higher side.
+    /// - A solid starting cell gives [`HitKind::Inside`] at t = 0.
+    /// - A hit past the ray's maximum t is a miss.
+    ///
+    /// It takes at most as many steps as the sides of the grid's bounds add up to, however far away the origin is.
+    /// For a ray aimed by a person, use [`pick`](Self::pick).
+    ///
+    /// ```
+    /// use picking::{Layout, Ray};
+    ///
+    /// // Two cells that share only an edge, and a ray straight through that edge.
+    /// let seam = |cell: [i32; 3]| matches!(cell, [1, 0, 0] | [0, 1, 0]).then_some("stone");
+    /// let ray = Ray::new([0.5, 0.5, 0.5], [1.0, 1.0, 0.0])?.with_max_t(10.0)?;
+    /// let hit = Layout::UNIT.cast(ray, &seam).unwrap();
+    /// assert_eq!((hit.cell, hit.value, hit.t), ([1, 0, 0], "stone", 0.5));
+    /// assert_eq!(hit.adjacent(), Some([0, 0, 0]));
+    /// # Ok::<(), picking::InputError>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If neither the ray nor the grid has an end, since a miss would never return. Give a closure's rays a
+    /// [maximum t](Ray::with_max_t), or put the closure [`Within`](crate::Within) bounds.
+    #[inline]
+    #[track_caller]
+    pub fn cast<S: Solids<N> + ?Sized>(self, ray: Ray<N>, solids: &S) -> Option<Hit<S::Value, N>> {
+        let course = Course::new(ray.tracks(self), reach(ray, solids), ray.end());
+        let mut place = course.enter()?;
+        let value = course.seek(solids, &mut place, ray.max_t(), |_| ())?;
+        hit(ray, &course, place, value)
+    }
+}
+
+/// The cells of `solids` that `ray` may be tested against.
+#[inline]
+#[track_caller]
+pub(crate) fn reach<const N: usize>(ray: Ray<N>, solids: &(impl Solids<N> + ?Sized)) -> Bounds<N> {
+    let bounds = extent(solids);
+    assert!(
+        ray.max_t().is_finite() || bounds != Bounds::ALL || solids.bounds().is_some(),
+        "an endless ray in an endless grid may never stop: use `Ray::with_max_t` or `Within`"
+    );
+    bounds
+}
+
+/// The hit on the solid cell at `place`, unless it is past the ray's end.
+#[inline(always)]
+pub(crate) fn hit<T, const N: usize>(
+    ray: Ray<N>,
+    course: &Course<N>,
+    place: Place<N>,
+    value: T,
+) -> Option<Hit<T, N>> {
+    let cell = course.mirror(place.cell);
+    let (Some(face), t) = course.entry(&place) else {
+        return Some(Hit { cell, value, kind: HitKind::Inside, t: 0.0, point: ray.origin() });
+    };
+    let t = ray.admit(t)?;
+    let (crossing, plane) = (&course.tracks[place.axis], place.cell[place.axis].into());
+    let mut point = from_fn(|i| {
+        let track = &course.tracks[i];
+        let estimate = if track.start.abs() < DISTANT {
+            track.coordinate_at(t)
+        } else {
+            track.coordinate_of(track.position_when(crossing, plane))
+        };
+        if i == place.axis { 0.0 } else { round_into(track, place.cell[i].into(), estimate) }
+    });
+    point[place.axis] = crossing.unmirror(crossing.round_plane(plane, -1.0));
+    Some(Hit { cell, value, kind: HitKind::Entered(face), t, point })
+}
+
+/// The caller's `f32` nearest to a mirrored `coordinate` that is in or on `cell`.
+#[inline(always)]
+pub(crate) fn round_into(track: &Track, cell: i64, coordinate: f64) -> f32 {
+    track.unmirror(track.not_past(cell + 1, track.not_before(cell, narrow(coordinate))))
+}

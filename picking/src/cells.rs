@@ -1,0 +1,68 @@
+//! The cells along a ray, one by one.
+
+use crate::course::{Course, Place};
+use crate::{Bounds, Face, Layout, Ray};
+use core::iter::FusedIterator;
+
+/// One cell on a ray's path.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Step<const N: usize> {
+    /// The cell.
+    pub cell: [i32; N],
+    /// Where the ray enters it: 0 for the cell that it starts in.
+    pub t: f64,
+    /// The face that it enters by: `None` for the cell that it starts in.
+    pub face: Option<Face<N>>,
+}
+
+/// The cells that a ray crosses, in order. See [`Layout::cells`].
+#[derive(Clone, Debug)]
+#[must_use = "iterators are lazy"]
+pub struct Cells<const N: usize> {
+    ray: Ray<N>,
+    course: Course<N>,
+    next: Option<Place<N>>,
+    t: f64,
+}
+
+impl<const N: usize> Layout<N> {
+    /// The cells that a ray or a segment crosses: exactly those that [`cast`](Self::cast) tests, in its order.
+    ///
+    /// Each shares a face with the one before, and t never falls. A ray with no maximum t goes on to the end
+    /// of [`Bounds::ALL`].
+    ///
+    /// ```
+    /// use picking::{Layout, Ray};
+    ///
+    /// let sight = Ray::segment([0.5, 0.5], [2.0, 2.0])?;
+    /// let cells: Vec<_> = Layout::UNIT.cells(sight).map(|step| step.cell).collect();
+    /// assert_eq!(cells, [[0, 0], [1, 0], [1, 1]]);
+    /// # Ok::<(), picking::InputError>(())
+    /// ```
+    #[inline]
+    pub fn cells(self, ray: Ray<N>) -> Cells<N> {
+        self.cells_within(ray, Bounds::ALL)
+    }
+
+    /// Those of [`cells`](Self::cells) that are within `bounds`. The ones before cost nothing.
+    #[inline]
+    pub fn cells_within(self, ray: Ray<N>, bounds: Bounds<N>) -> Cells<N> {
+        let course = Course::new(ray.tracks(self), bounds.intersection(Bounds::ALL), ray.end());
+        Cells { ray, next: course.enter(), course, t: 0.0 }
+    }
+}
+
+impl<const N: usize> Iterator for Cells<N> {
+    type Item = Step<N>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Step<N>> {
+        let place = self.next.take().filter(|place| self.course.holds(place))?;
+        let (face, t) = self.course.entry(&place);
+        self.t = self.ray.admit(t)?.max(self.t);
+        self.next = Some(self.course.leave(place.cell, place.cell));
+        Some(Step { cell: self.course.mirror(place.cell), t: self.t, face })
+    }
+}
+
+impl<const N: usize> FusedIterator for Cells<N> {}

@@ -1,0 +1,289 @@
+//! The exact path of a ray through a box of cells.
+//!
+//! A step leaves a box of empty cells, which may be a single cell. It takes the least of the estimated times
+//! to the box's far planes, and works out the position then in fixed point. If exactly one coordinate is
+//! within the error bound of a plane, that is the plane crossed, the others' cells are certain, and the step
+//! is proved right. Otherwise the ray is at or near an edge, and that one step is taken in exact arithmetic.
+
+use crate::track::{ROUNDING, Track};
+use crate::{Bounds, Face, Solids};
+use core::array::from_fn;
+
+/// Bits of a fixed-point position below the cell's index.
+const FRACTION_BITS: u32 = 19;
+
+/// Added to a position within ±2³², this leaves the position in fixed point in the low bits of the sum.
+const FIXED_POINT: f64 = (3u64 << (51 - FRACTION_BITS)) as f64;
+
+/// Covers the roundings of a fixed-point position that do not grow with the distance of the origin, in cells.
+const LEAST_ERROR: f64 = 1.0 / 65536.0;
+
+/// With a larger error than this, in cells, every step is taken exactly.
+const GREATEST_ERROR: f64 = 0.125;
+
+/// A ray and a box, mirrored so that no coordinate falls.
+#[derive(Clone, Debug)]
+pub(crate) struct Course<const N: usize> {
+    pub(crate) tracks: [Track; N],
+    /// The box's first and last cells.
+    pub(crate) first: [i32; N],
+    pub(crate) last: [i32; N],
+    /// A bound on the error of a position worked out from a [`Place::t`], in cells.
+    pub(crate) error: f64,
+    /// The time in which the fastest coordinate crosses a cell.
+    pub(crate) beat: f64,
+    /// The cell that holds the origin.
+    home: [i64; N],
+    /// The tracks' starts less one, so that a cell's index gives the time to its far plane. A still
+    /// coordinate is moved to the middle of its cell, where it is never taken for a crossing.
+    start: [f64; N],
+    /// The starts in fixed point, plus `error`.
+    anchor: [f64; N],
+    /// A fixed-point fraction below this is within `error` of a plane.
+    window: u64,
+}
+
+/// A mirrored cell on a course, and how it was entered.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place<const N: usize> {
+    pub(crate) cell: [i32; N],
+    /// The axis of the plane crossed, or `N` in the origin's cell.
+    pub(crate) axis: usize,
+    /// An estimate, good to an eighth of a `beat`.
+    pub(crate) t: f64,
+}
+
+impl<const N: usize> Course<N> {
+    /// The course of `tracks` through `bounds`, which lie within [`Bounds::ALL`]. A segment gives its `end`.
+    #[inline(always)]
+    pub(crate) fn new(tracks: [Track; N], bounds: Bounds<N>, end: Option<[f32; N]>) -> Self {
+        let (mut first, mut last, mut home, mut start) = ([0; N], [0; N], [0; N], [0.0; N]);
+        let (mut farthest, mut fastest, mut beat, mut slowest) = (0.0, 0.0, f64::INFINITY, 0.0);
+        for (i, track) in tracks.iter().enumerate() {
+            (first[i], last[i]) = track.mirror_span(bounds.min[i], bounds.max[i]);
+            home[i] = track.first_cell(true);
+            start[i] = if track.moves() { track.start } else { home[i] as f64 + 0.5 };
+            farthest = greater(farthest, track.start.abs());
+            fastest = greater(fastest, track.speed);
+            beat = lesser(beat, track.period);
+            slowest = greater(slowest, if track.moves() { track.period } else { 0.0 });
+        }
+        if let Some(end) = end {
+            last = from_fn(|i| {
+                tracks[i].cell_before(end[i]).clamp(i32::MIN.into(), last[i].into()) as i32
+            });
+        }
+        // An error in the slowest coordinate's start shifts its crossings in time, and so all other positions.
+        let error = LEAST_ERROR + farthest * (1.0 + fastest * slowest) * ROUNDING;
+        let window = if error < GREATEST_ERROR {
+            (error * f64::from(2 << FRACTION_BITS)) as u32 + 1
+        } else {
+            u32::MAX
+        }
+        .into();
+        let anchor = from_fn(|i| start[i] + error + FIXED_POINT);
+        Self {
+            tracks,
+            first,
+            last,
+            error,
+            beat,
+            home,
+            start: from_fn(|i| start[i] - 1.0),
+            anchor,
+            window,
+        }
+    }
+
+    /// The first place in the box, or one that the box does not [hold](Self::holds) if the ray passes it by.
+    /// `None` if that is plain without finding a place.
+    #[inline(always)]
+    pub(crate) fn enter(&self) -> Option<Place<N>> {
+        let (mut outside, mut hopeless) = (false, false);
+        let (mut entry, mut exit) = (0.0, f64::INFINITY);
+        for i in 0..N {
+            let before = self.home[i] < self.first[i].into();
+            outside |= before;
+            hopeless |= (self.home[i] > self.last[i].into()) | (self.first[i] > self.last[i]);
+            hopeless |= before & !self.tracks[i].moves();
+            entry = greater(
+                entry,
+                if before { self.time_to_leave(i, self.first[i].wrapping_sub(1)) } else { 0.0 },
+            );
+            exit = lesser(exit, self.time_to_leave(i, self.last[i]));
+        }
+        if hopeless {
+            None
+        } else if !outside {
+            Some(Place { cell: from_fn(|i| self.home[i] as i32), axis: N, t: 0.0 })
+        } else if 0.0 < entry
+            && entry < exit
+            && let Some(place) = self.land(entry)
+        {
+            Some(place)
+        } else if entry - exit > 2.0 * (self.error * self.beat + entry * ROUNDING) {
+            None
+        } else {
+            self.enter_exactly()
+        }
+    }
+
+    #[cold]
+    fn enter_exactly(&self) -> Option<Place<N>> {
+        let axis = self.last_to_reach(self.first.map(i64::from))?;
+        let (track, plane) = (&self.tracks[axis], self.first[axis].into());
+        let cell = from_fn(|i| {
+            let cell = match i {
+                _ if i == axis => plane,
+                _ if self.tracks[i].moves() => self.tracks[i].cell_when(track, plane, i < axis),
+                _ => self.home[i],
+            };
+            cell.min(i64::from(self.last[i]) + 1) as i32
+        });
+        Some(Place { cell, axis, t: track.time(plane) })
+    }
+
+    /// Of the moving coordinates that start before their `planes`, the last to get there.
+    pub(crate) fn last_to_reach(&self, planes: [i64; N]) -> Option<usize> {
+        (0..N).filter(|&i| self.home[i] < planes[i] && self.tracks[i].moves()).reduce(|a, b| {
+            if self.tracks[a].precedes(planes[a], &self.tracks[b], planes[b], true) { b } else { a }
+        })
+    }
+
+    /// Whether the ray has not yet left the box.
+    #[inline(always)]
+    pub(crate) fn holds(&self, place: &Place<N>) -> bool {
+        (0..N).all(|i| place.cell[i] <= self.last[i])
+    }
+
+    /// Goes on from `place` to the first solid cell, which may be that of `place`, and shows `watch` each step.
+    ///
+    /// With `None`, the ray has left the box or is past `max_t`, and the search can go on from `place` with a
+    /// later limit. A solid cell a little past `max_t` may still be returned.
+    #[inline(always)]
+    pub(crate) fn seek<S: Solids<N> + ?Sized>(
+        &self,
+        solids: &S,
+        place: &mut Place<N>,
+        max_t: f64,
+        mut watch: impl FnMut(&Place<N>),
+    ) -> Option<S::Value> {
+        let limit = max_t + max_t * ROUNDING + self.beat * GREATEST_ERROR;
+        while self.holds(place) && place.t <= limit {
+            let cell = self.mirror(place.cell);
+            let corner = match solids.empty_region(cell) {
+                Some(region) => self.far_corner(place.cell, region),
+                None => match solids.get(cell) {
+                    Some(value) => return Some(value),
+                    None => place.cell,
+                },
+            };
+            *place = self.leave(place.cell, corner);
+            watch(place);
+        }
+        None
+    }
+
+    /// The last cell of `region` that is in the box. It is never behind `cell`, so that a wrong region
+    /// cannot keep the ray from ending.
+    #[inline(always)]
+    pub(crate) fn far_corner(&self, cell: [i32; N], region: Bounds<N>) -> [i32; N] {
+        from_fn(|i| {
+            self.tracks[i]
+                .mirror_span(region.min[i], region.max[i])
+                .1
+                .min(self.last[i])
+                .max(cell[i])
+        })
+    }
+
+    /// The first place beyond the cells from `cell` to `corner`.
+    #[inline(always)]
+    pub(crate) fn leave(&self, cell: [i32; N], corner: [i32; N]) -> Place<N> {
+        let t = (1..N).fold(self.time_to_leave(0, corner[0]), |t, i| {
+            lesser(t, self.time_to_leave(i, corner[i]))
+        });
+        match self.land(t) {
+            Some(place) => place,
+            None => self.leave_exactly(cell, corner),
+        }
+    }
+
+    #[inline(never)]
+    #[cold]
+    fn leave_exactly(&self, cell: [i32; N], corner: [i32; N]) -> Place<N> {
+        let plane = |i: usize| i64::from(corner[i]) + 1;
+        let axis = (0..N)
+            .filter(|&i| self.tracks[i].moves())
+            .reduce(|a, b| {
+                if self.tracks[a].precedes(plane(a), &self.tracks[b], plane(b), true) {
+                    a
+                } else {
+                    b
+                }
+            })
+            .expect("a ray's direction is not zero");
+        let track = &self.tracks[axis];
+        let cell = from_fn(|i| match i {
+            _ if i == axis => corner[i] + 1,
+            _ if cell[i] == corner[i] || !self.tracks[i].moves() => cell[i],
+            _ => self.tracks[i].cell_when(track, plane(axis), i < axis) as i32,
+        });
+        let estimate = self.time_to_leave(axis, corner[axis]);
+        Place {
+            cell,
+            axis,
+            t: if self.error < GREATEST_ERROR { estimate } else { track.time(plane(axis)) },
+        }
+    }
+
+    #[inline(always)]
+    fn time_to_leave(&self, axis: usize, cell: i32) -> f64 {
+        (f64::from(cell) - self.start[axis]) * self.tracks[axis].period
+    }
+
+    /// The place entered at `t`, the estimated time of some crossing, unless another is too close to call.
+    #[inline(always)]
+    fn land(&self, t: f64) -> Option<Place<N>> {
+        let (mut cell, mut near) = ([0; N], 0u32);
+        for i in 0..N {
+            // `anchor` is ahead by the error, so a coordinate near a plane lands just past it.
+            let position = (self.anchor[i] + t * self.tracks[i].speed).to_bits();
+            cell[i] = (position >> FRACTION_BITS) as i32;
+            near |= u32::from(position & ((1 << FRACTION_BITS) - 1) < self.window) << i;
+        }
+        (near & near.wrapping_sub(1) == 0).then(|| Place {
+            cell,
+            axis: near.trailing_zeros() as usize,
+            t,
+        })
+    }
+
+    /// Mirrors a cell, or mirrors it back.
+    #[inline(always)]
+    pub(crate) fn mirror(&self, cell: [i32; N]) -> [i32; N] {
+        from_fn(|i| self.tracks[i].mirror(cell[i]))
+    }
+
+    /// The face by which `place` was entered, if any, and the time to full precision.
+    #[inline(always)]
+    pub(crate) fn entry(&self, place: &Place<N>) -> (Option<Face<N>>, f64) {
+        match self.tracks.get(place.axis) {
+            Some(track) => {
+                (Some(Face::against(place.axis, track)), track.time(place.cell[place.axis].into()))
+            }
+            None => (None, 0.0),
+        }
+    }
+}
+
+// `f64::min` and `max` also sort out NaNs, which takes several more instructions.
+#[inline(always)]
+fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+fn greater(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
