@@ -75,6 +75,31 @@ impl Aabb {
         Self::from_center(matrix * self.center() + pose.position, matrix.abs() * self.half_size())
     }
 
+    /// The ends of its 32 edges.
+    pub fn edges(self) -> impl Iterator<Item = [Vec4; 2]> {
+        let corner = move |bits: usize| {
+            self.support(core::array::from_fn(|i| (bits >> i & 1) as f32 - 0.5).into())
+        };
+        let starts = |axis: usize| (0..16).filter(move |bits| bits >> axis & 1 == 0);
+        (0..4).flat_map(move |axis| {
+            starts(axis).map(move |bits| [corner(bits), corner(bits | 1 << axis)])
+        })
+    }
+
+    /// The least box around what the slice w = 0 cuts from this one when it is put at `pose`.
+    /// `None` if the slice misses it.
+    ///
+    /// With `camera.pose.inverse() * pose`, that bounds what the camera can see of it, in the camera's frame.
+    pub fn section(self, pose: Pose) -> Option<Self> {
+        let matrix = pose.rotation.to_matrix();
+        let cuts = self.edges().filter_map(|ends| {
+            let [a, b] = ends.map(|end| matrix * end + pose.position);
+            let crosses = a.w.min(b.w) <= 0.0 && a.w.max(b.w) >= 0.0;
+            crosses.then(|| if a.w == b.w { [a, b] } else { [a.lerp(b, a.w / (a.w - b.w)); 2] })
+        });
+        Self::from_points(cuts.flatten()).map(flatten)
+    }
+
     /// The corner farthest along `direction`.
     #[inline]
     pub fn support(self, direction: Vec4) -> Vec4 {

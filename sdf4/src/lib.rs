@@ -8,19 +8,42 @@ extern crate alloc;
 extern crate std;
 
 mod algebra;
+mod camera;
+mod csg;
+mod error;
 mod extent;
+mod march;
 mod moments;
 #[cfg(feature = "alloc")]
 mod polytope;
+mod primitive;
 mod ray;
+mod real;
+#[cfg(feature = "alloc")]
+mod scene;
 mod sdf;
+#[cfg(feature = "alloc")]
+mod shape;
+mod span;
 
 pub use algebra::{Bivector, Mat4, Plane, Pose, Rotor, Vec4};
+pub use camera::{Camera, CameraError, Orbit, Projected, Projection};
+pub use csg::{Combine, Csg, Intersect, Modified, Modifier, Operation, Repeat, Subtract, Union};
+pub use error::ShapeError;
 pub use extent::{Aabb, Extent};
+pub use march::{Cast, Hit, March};
 pub use moments::Moments;
 #[cfg(feature = "alloc")]
 pub use polytope::{
     OffError, OffErrorKind, Polytope, PolytopeCell, PolytopeError, PolytopeFace, Regular,
 };
+pub use primitive::{
+    Capsule, Cube, Cubinder, Cylinder, Ditorus, Duocylinder, HalfSpace, Hypercone, Hypercube,
+    Hypersphere, Primitive, Sphere, Spherinder, Spheritorus, Tiger, Torisphere, Torus,
+};
 pub use ray::{Ray, RayError};
+#[cfg(feature = "alloc")]
+pub use scene::{Object, ObjectHandle, Scene};
 pub use sdf::Sdf;
+#[cfg(feature = "alloc")]
+pub use shape::{Instruction, IntoShape, Shape};

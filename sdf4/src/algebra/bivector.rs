@@ -106,7 +106,7 @@ impl Bivector {
     /// The length: for a turn in a single plane, its angle.
     #[inline]
     pub fn length(self) -> f32 {
-        libm::sqrtf(self.length_squared())
+        crate::real::sqrt(self.length_squared())
     }
 
     /// Whether no component is NaN or infinite.

@@ -125,7 +125,7 @@ impl Vec4 {
     /// The length.
     #[inline]
     pub fn length(self) -> f32 {
-        libm::sqrtf(self.length_squared())
+        crate::real::sqrt(self.length_squared())
     }
 
     /// The distance between two points.
@@ -151,7 +151,7 @@ impl Vec4 {
     pub fn try_normalize(self) -> Option<Self> {
         let squared = self.length_squared();
         if (1e-30..1e30).contains(&squared) {
-            return Some(self / libm::sqrtf(squared));
+            return Some(self / crate::real::sqrt(squared));
         }
         // The squares lost their digits or overflowed.
         let scaled = self / self.abs().max_element();

@@ -17,7 +17,8 @@ pub use error::PolytopeError;
 pub use off::{OffError, OffErrorKind};
 pub use regular::Regular;
 
-use crate::{Aabb, Extent, Moments, Sdf, Vec4};
+use crate::span::Span;
+use crate::{Aabb, Cast, Extent, March, Moments, Ray, Sdf, Vec4};
 
 /// A convex solid with flat cells: a [regular one](Self::regular), [any other](Self::new), or
 /// [one from a file](Self::from_off).
@@ -195,6 +196,19 @@ impl Sdf for Polytope {
 
     fn normal(&self, point: Vec4) -> Vec4 {
         highest(&self.cells, |cell| cell.distance(point)).0.normal
+    }
+
+    fn distance_bounds(&self, from: Vec4, to: Vec4) -> [f32; 2] {
+        crate::sdf::convex_bounds(self, from, to)
+    }
+
+    fn cast(&self, ray: Ray, march: March) -> Cast {
+        let spans = self.cells.iter().map(|cell| Span::half_space(cell.normal, cell.offset, ray));
+        spans.fold(Span::ALL, Span::intersect).cast(self, ray, march)
+    }
+
+    fn as_polytope(&self) -> Option<&Self> {
+        Some(self)
     }
 
     fn extent(&self) -> Extent {

@@ -1,0 +1,180 @@
+use crate::real::Real;
+use crate::{Extent, Sdf, ShapeError, Vec4, error};
+
+/// A way to make one solid of two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
+pub enum Operation {
+    /// What is in either: `min(a, b)`.
+    Union,
+    /// What is in both: `max(a, b)`.
+    Intersect,
+    /// What is in the first and not in the second: `max(a, -b)`.
+    Subtract,
+}
+
+/// An operation, and how softly it joins.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Combine {
+    /// The operation.
+    pub operation: Operation,
+    /// Zero for a sharp join. Otherwise `min(a, b)` loses `max(blend - |a - b|, 0)² / (4 blend)`, and `max` gains it.
+    pub blend: f32,
+}
+
+impl Combine {
+    pub(crate) fn new(operation: Operation, blend: f32) -> Result<Self, ShapeError> {
+        Ok(Self { operation, blend: error::length_or_zero("a blend", blend)? })
+    }
+
+    #[inline(always)]
+    pub(crate) fn field<R: Real>(self, a: R, b: R) -> R {
+        match self.operation {
+            Operation::Union => self.soft_min(a, b),
+            Operation::Intersect => -self.soft_min(-a, -b),
+            Operation::Subtract => -self.soft_min(-a, b),
+        }
+    }
+
+    #[inline(always)]
+    fn soft_min<R: Real>(self, a: R, b: R) -> R {
+        if self.blend == 0.0 {
+            return a.lesser(b);
+        }
+        let overlap = (-(a - b).magnitude() + self.blend).at_least(0.0);
+        a.lesser(b) - overlap * overlap * (0.25 / self.blend)
+    }
+
+    #[inline]
+    pub(crate) fn gradient(
+        self,
+        (a, a_gradient): (f32, Vec4),
+        (b, b_gradient): (f32, Vec4),
+    ) -> (f32, Vec4) {
+        let (lead, b_gradient) = match self.operation {
+            Operation::Union => (b - a, b_gradient),
+            Operation::Intersect => (a - b, b_gradient),
+            Operation::Subtract => (a + b, -b_gradient),
+        };
+        let gradient = if lead >= self.blend {
+            a_gradient
+        } else if lead > -self.blend {
+            b_gradient.lerp(a_gradient, 0.5 + 0.5 * lead / self.blend)
+        } else {
+            b_gradient
+        };
+        (self.field(a, b), gradient)
+    }
+
+    /// The field rises with each part's, but falls with that of a part taken away.
+    #[inline]
+    pub(crate) fn bounds(self, a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
+        let b = if self.operation == Operation::Subtract { [b[1], b[0]] } else { b };
+        [self.field(a[0], b[0]), self.field(a[1], b[1])]
+    }
+
+    /// How far below both parts' fields it can go.
+    pub(crate) fn bulge(self) -> f32 {
+        if self.operation == Operation::Union { 0.25 * self.blend } else { 0.0 }
+    }
+
+    /// Which of the parts' extents has the kind of the result's.
+    pub(crate) fn kind(self, a: Extent, b: Extent) -> Extent {
+        match (self.operation, a, b) {
+            (Operation::Union, Extent::Bounded(_), Extent::Bounded(_)) => a,
+            (Operation::Union, Extent::Prism(_), Extent::Prism(_)) => a,
+            (Operation::Union, ..) => Extent::Endless,
+            (Operation::Intersect, Extent::Endless, _)
+            | (Operation::Intersect, _, Extent::Bounded(_)) => b,
+            (Operation::Intersect | Operation::Subtract, ..) => a,
+        }
+    }
+
+    fn reach(self, a: &impl Sdf, b: &impl Sdf, direction: Vec4, margin: f32) -> f32 {
+        let margin = margin + self.bulge();
+        match self.operation {
+            Operation::Union => a.reach(direction, margin).max(b.reach(direction, margin)),
+            Operation::Intersect => a.reach(direction, margin).min(b.reach(direction, margin)),
+            Operation::Subtract => a.reach(direction, margin),
+        }
+    }
+}
+
+macro_rules! combination {
+    ($name:ident, $method:literal) => {
+        #[doc = concat!("Two shapes, as [`Csg::", $method, "`](crate::Csg::", $method, ") joins them.")]
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub struct $name<A, B> {
+            a: A,
+            b: B,
+            combine: Combine,
+        }
+
+        impl<A, B> $name<A, B> {
+            pub(super) fn new(a: A, b: B) -> Self {
+                Self { a, b, combine: Combine { operation: Operation::$name, blend: 0.0 } }
+            }
+
+            /// Rounds the join, wherever the two fields are within `width` of each other. Zero keeps it sharp.
+            pub fn blend(self, width: f32) -> Result<Self, ShapeError> {
+                Ok(Self { combine: Combine::new(Operation::$name, width)?, ..self })
+            }
+        }
+
+        impl<A: Sdf, B: Sdf> Sdf for $name<A, B> {
+            #[inline]
+            fn distance(&self, point: Vec4) -> f32 {
+                self.combine.field(self.a.distance(point), self.b.distance(point))
+            }
+
+            fn normal(&self, point: Vec4) -> Vec4 {
+                self.distance_and_gradient(point).1.normalize_or(Vec4::Y)
+            }
+
+            fn distance_and_gradient(&self, point: Vec4) -> (f32, Vec4) {
+                self.combine.gradient(
+                    self.a.distance_and_gradient(point),
+                    self.b.distance_and_gradient(point),
+                )
+            }
+
+            fn distance_bounds(&self, from: Vec4, to: Vec4) -> [f32; 2] {
+                self.combine
+                    .bounds(self.a.distance_bounds(from, to), self.b.distance_bounds(from, to))
+            }
+
+            fn extent(&self) -> Extent {
+                self.combine
+                    .kind(self.a.extent(), self.b.extent())
+                    .measure(|axis| self.reach(axis, 0.0))
+            }
+
+            fn reach(&self, direction: Vec4, margin: f32) -> f32 {
+                self.combine.reach(&self.a, &self.b, direction, margin)
+            }
+
+            fn ignores_w(&self) -> bool {
+                self.a.ignores_w() && self.b.ignores_w()
+            }
+        }
+
+        #[cfg(feature = "alloc")]
+        impl<A: crate::IntoShape, B: crate::IntoShape> crate::IntoShape for $name<A, B> {
+            fn build(self) -> Result<crate::Shape, ShapeError> {
+                crate::Shape::combine(
+                    Operation::$name,
+                    self.combine.blend,
+                    [self.a.build()?, self.b.build()?],
+                )
+            }
+        }
+    };
+}
+
+combination!(Union, "union");
+combination!(Intersect, "intersect");
+combination!(Subtract, "subtract");

@@ -1,0 +1,110 @@
+//! Shapes made of other shapes, as plain values that need no allocator.
+
+mod combine;
+mod modified;
+mod modifier;
+mod repeat;
+
+pub use combine::{Combine, Intersect, Operation, Subtract, Union};
+pub use modified::Modified;
+pub use modifier::Modifier;
+pub(crate) use modifier::fit_pose;
+pub use repeat::Repeat;
+
+use crate::{Extent, Pose, Sdf, ShapeError, Vec4, error};
+
+/// Builds shapes from shapes. Every [`Sdf`] has these methods.
+///
+/// Rounding, shells and blends work on the field. Where that is only a bound, as outside the edges of a polytope
+/// or an intersection, edges move out but stay sharp.
+///
+/// ```
+/// use sdf4::{Csg, Hypercube, Hypersphere, Sdf, Vec4};
+///
+/// let cage = Hypercube::new([2.0; 4])?.subtract(Hypersphere::new(1.3)?).blend(0.1)?;
+/// assert!(cage.contains(Vec4::splat(0.9)));
+/// assert!(!cage.contains(Vec4::ZERO));
+///
+/// let row = cage.scaled(0.5)?.repeated([2.0, 0.0, 0.0, 0.0], [3, 1, 1, 1])?;
+/// assert_eq!(row.extent().aabb().unwrap().size(), Vec4::new(5.0, 1.0, 1.0, 1.0));
+/// # Ok::<(), sdf4::ShapeError>(())
+/// ```
+pub trait Csg: Sdf + Sized {
+    /// What is in either.
+    fn union<B: Sdf>(self, other: B) -> Union<Self, B> {
+        Union::new(self, other)
+    }
+
+    /// What is in both.
+    fn intersect<B: Sdf>(self, other: B) -> Intersect<Self, B> {
+        Intersect::new(self, other)
+    }
+
+    /// What is in this and not in `other`.
+    fn subtract<B: Sdf>(self, other: B) -> Subtract<Self, B> {
+        Subtract::new(self, other)
+    }
+
+    /// The shape turned and moved. A 3D object refuses a turn that involves w.
+    fn posed(self, pose: Pose) -> Result<Modified<Self>, ShapeError> {
+        let modifier = Modifier::pose(fit_pose(self.extent(), pose)?);
+        Ok(Modified::new(self, modifier))
+    }
+
+    /// The shape moved by `offset`.
+    fn translated(self, offset: impl Into<[f32; 4]>) -> Result<Modified<Self>, ShapeError> {
+        self.posed(Pose::from_position(offset))
+    }
+
+    /// The shape `factor` times as large, about the origin.
+    fn scaled(self, factor: f32) -> Result<Modified<Self>, ShapeError> {
+        Ok(Modified::new(self, Modifier::Scale(error::length("a scale", factor)?)))
+    }
+
+    /// The shape grown by `radius` all round, which rounds its edges.
+    fn rounded(self, radius: f32) -> Result<Modified<Self>, ShapeError> {
+        Ok(Modified::new(
+            self,
+            Modifier::Round(error::length_or_zero("a rounding radius", radius)?),
+        ))
+    }
+
+    /// The shape hollowed out, leaving a wall of `thickness` inside its surface.
+    fn shell(self, thickness: f32) -> Result<Modified<Self>, ShapeError> {
+        Ok(Modified::new(self, Modifier::Shell(error::length("a thickness", thickness)?)))
+    }
+
+    /// The part that lies on `normal`'s side of the origin, and its mirror image in place of the rest.
+    fn mirrored(self, normal: impl Into<[f32; 4]>) -> Result<Modified<Self>, ShapeError> {
+        let normal = Vec4::from(normal.into());
+        let unit = error::unit_normal(normal)?;
+        if matches!(self.extent(), Extent::Prism(_)) && unit.w != 0.0 {
+            return Err(ShapeError::MirrorsPrism(normal));
+        }
+        Ok(Modified::new(self, Modifier::Mirror(unit)))
+    }
+
+    /// A grid of copies, `counts` along each axis, at the cost of one. The first stays where the shape is,
+    /// and the others follow toward +, `spacing` apart. An axis with a count of 1 ignores its spacing.
+    ///
+    /// The copies' boxes must be clear of each other, though those of a bare primitive may touch.
+    fn repeated(
+        self,
+        spacing: impl Into<[f32; 4]>,
+        counts: [u32; 4],
+    ) -> Result<Modified<Self>, ShapeError> {
+        let repeat = Repeat::new(&self, spacing.into().into(), counts)?;
+        Ok(Modified::new(self, repeat.map_or(Modifier::Round(0.0), Modifier::Repeat)))
+    }
+
+    /// A 3D object, as it is at w = 0, cut to a whole `thickness` along w. The result is a bounded 4D shape.
+    fn extruded(self, thickness: f32) -> Result<Modified<Self>, ShapeError> {
+        let thickness = error::length("a thickness", thickness)?;
+        match self.extent() {
+            Extent::Prism(_) => Ok(Modified::new(self, Modifier::Extrude(thickness))),
+            _ => Err(ShapeError::NotPrism),
+        }
+    }
+}
+
+impl<S: Sdf> Csg for S {}

@@ -1,0 +1,210 @@
+use crate::span::Span;
+use crate::{Extent, Ray, Sdf, Vec4};
+
+/// Plain steps taken before the marcher starts to ask for longer ones. Most rays end sooner.
+const PATIENCE: u32 = 12;
+
+/// Least step, as a share of the distance already gone, so that `f32` still moves.
+const MIN_RELATIVE_STEP: f32 = 2.0 * f32::EPSILON;
+
+/// Where a ray meets a surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit<O = ()> {
+    /// How far along the ray, never negative.
+    pub distance: f32,
+    /// The point of the ray there.
+    pub point: Vec4,
+    /// The surface's outward unit normal in 4D. For shading, see [`Camera::slice_normal`](crate::Camera::slice_normal).
+    pub normal: Vec4,
+    /// In a scene, the object's handle.
+    pub object: O,
+}
+
+/// How a cast ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cast<O = ()> {
+    /// The ray met a surface from outside.
+    Hit(Hit<O>),
+    /// The ray started more than epsilon deep in this object.
+    Inside(O),
+    /// There is nothing within range.
+    Miss,
+    /// Marching used up its steps.
+    OutOfSteps {
+        /// How far the ray is known to be clear.
+        distance: f32,
+    },
+}
+
+impl<O> Cast<O> {
+    /// The hit, if there is one.
+    #[inline]
+    pub fn hit(self) -> Option<Hit<O>> {
+        match self {
+            Self::Hit(hit) => Some(hit),
+            _ => None,
+        }
+    }
+
+    /// The outcome for `ray`, from that for its image in a frame whose unit is `scale` long.
+    #[inline]
+    pub(crate) fn leave<T>(
+        self,
+        ray: Ray,
+        scale: f32,
+        turn: impl FnOnce(Vec4) -> Vec4,
+        object: T,
+    ) -> Cast<T> {
+        match self {
+            Self::Hit(hit) => {
+                let distance = hit.distance * scale;
+                Cast::Hit(Hit {
+                    distance,
+                    point: ray.at(distance),
+                    normal: turn(hit.normal),
+                    object,
+                })
+            }
+            Self::Inside(_) => Cast::Inside(object),
+            Self::Miss => Cast::Miss,
+            Self::OutOfSteps { distance } => Cast::OutOfSteps { distance: distance * scale },
+        }
+    }
+}
+
+/// The limits of a cast.
+///
+/// A ray hits only what it really reaches, so an object that comes within epsilon of a slice is not seen in it.
+/// A ray that starts on a surface, up to epsilon deep, hits it at distance 0 if it heads inward, and otherwise
+/// goes on to the next one.
+///
+/// ```
+/// use sdf4::{Cast, March, Ray, Vec4};
+///
+/// let ball = |point: Vec4| point.length() - 1.0;
+/// let toward = Ray::new([0.0, 0.0, 0.0, 5.0], -Vec4::W)?;
+/// let hit = March::default().trace(&ball, toward).hit().unwrap();
+/// assert!((hit.distance - 4.0).abs() < 1e-3);
+/// assert_eq!(March::default().trace(&ball, Ray::new(Vec4::ZERO, Vec4::X)?), Cast::Inside(()));
+/// # Ok::<(), sdf4::RayError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct March {
+    /// The shortest step: a hit is this accurate, and a thinner feature may be stepped over. 0.001 by default.
+    pub epsilon: f32,
+    /// How far to look. 100 by default.
+    pub range: f32,
+    /// The most steps for each object. 1,000 by default.
+    pub steps: u32,
+}
+
+impl Default for March {
+    fn default() -> Self {
+        Self { epsilon: 0.001, range: 100.0, steps: 1000 }
+    }
+}
+
+impl March {
+    /// The same limits for a world `factor` times as large.
+    #[inline]
+    pub fn scaled(self, factor: f32) -> Self {
+        Self { epsilon: self.epsilon * factor, range: self.range * factor, ..self }
+    }
+
+    /// Sphere-traces `sdf` within its extent. [`Sdf::cast`] does this where there is no closed form.
+    pub fn trace(self, sdf: &(impl Sdf + ?Sized), ray: Ray) -> Cast {
+        let Some([mut t, end]) = self.clip(sdf.extent(), ray) else { return Cast::Miss };
+        let mut distance = sdf.distance(ray.at(t));
+        // The value that counts as a hit. It is lowered while the ray leaves the surface that it started on.
+        let mut level = 0.0;
+        if distance <= 0.0 && t == 0.0 {
+            if let Some(outcome) = self.start(sdf, ray, distance) {
+                return outcome;
+            }
+            level = -self.epsilon;
+        }
+        let mut leap = 0f32;
+        for step in 0..self.steps {
+            let mut stride = (distance - level).max(self.epsilon).max(t * MIN_RELATIVE_STEP);
+            if step >= PATIENCE {
+                // Beside a surface the steps stay short for as long as the ray runs along it.
+                leap = leap.max(4.0 * stride).min(end - t);
+                let clear = sdf.distance_bounds(ray.at(t), ray.at(t + leap))[0] > level;
+                (stride, leap) =
+                    if clear { (stride.max(leap), leap * 3.0) } else { (stride, leap * 0.25) };
+            }
+            let next = (t + stride).min(end);
+            distance = sdf.distance(ray.at(next));
+            if distance <= level {
+                return Cast::Hit(self.refine(sdf, ray, level, [t, next]));
+            }
+            if next >= end {
+                return Cast::Miss;
+            }
+            if distance > 0.25 * self.epsilon {
+                level = 0.0;
+            }
+            t = next;
+        }
+        Cast::OutOfSteps { distance: t }
+    }
+
+    /// The outcome for a ray whose origin is `distance` ≤ 0 from the surface. `None` if it is leaving.
+    pub(crate) fn start(self, sdf: &(impl Sdf + ?Sized), ray: Ray, distance: f32) -> Option<Cast> {
+        if distance < -self.epsilon {
+            return Some(Cast::Inside(()));
+        }
+        let normal = sdf.normal(ray.origin);
+        (normal.dot(ray.direction) < 0.0).then_some(Cast::Hit(Hit {
+            distance: 0.0,
+            point: ray.origin,
+            normal,
+            object: (),
+        }))
+    }
+
+    /// The stretch of the ray that is in range and near `extent`.
+    fn clip(self, extent: Extent, ray: Ray) -> Option<[f32; 2]> {
+        let span = extent.aabb().map_or(Span::ALL, |aabb| {
+            let origin = ray.origin - aabb.center();
+            let rounding = 4.0
+                * MIN_RELATIVE_STEP
+                * (origin.abs() + aabb.min.abs().max(aabb.max.abs())).max_element();
+            let half_size = aabb.half_size() + Vec4::splat(2.0 * self.epsilon + rounding);
+            let half_size = if matches!(extent, Extent::Prism(_)) {
+                half_size.with_w(f32::INFINITY)
+            } else {
+                half_size
+            };
+            Span::cuboid(half_size, Ray { origin, ..ray })
+        });
+        let start = span.enter.max(0.0);
+        (start <= span.exit && start <= self.range).then_some([start, span.exit.min(self.range)])
+    }
+
+    /// Finds where the field falls to `level` in the last step.
+    fn refine(
+        self,
+        sdf: &(impl Sdf + ?Sized),
+        ray: Ray,
+        level: f32,
+        [before, mut inside]: [f32; 2],
+    ) -> Hit {
+        let height = |t| sdf.distance(ray.at(t)) - level;
+        // A longer step was clear up to its end.
+        let mut outside = before.max(inside - self.epsilon);
+        let (mut above, mut below) = (height(outside), height(inside));
+        for _ in 0..2 {
+            let middle = outside.midpoint(inside);
+            match height(middle) {
+                value if value > 0.0 => (outside, above) = (middle, value),
+                value => (inside, below) = (middle, value),
+            }
+        }
+        let share = if above > 0.0 { above / (above - below) } else { 0.0 };
+        let distance = outside + (inside - outside) * share;
+        // From outside, the normal is that of the surface just crossed. From inside, it could be that of
+        // a nearer cell which lies along the slice, and would have no part within the slice.
+        Hit { distance, point: ray.at(distance), normal: sdf.normal(ray.at(outside)), object: () }
+    }
+}

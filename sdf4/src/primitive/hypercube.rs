@@ -1,0 +1,87 @@
+use super::Solid;
+use super::ball;
+use crate::real::{Real, product};
+use crate::span::Span;
+use crate::{Aabb, Moments, Ray, ShapeError, Vec4, error};
+
+/// A 4D box along the axes: the tesseract, if its sizes are equal.
+///
+/// ```
+/// use sdf4::{Hypercube, Sdf, Vec4};
+///
+/// let slab = Hypercube::new([2.0, 2.0, 2.0, 0.5])?;
+/// assert_eq!(slab.distance(Vec4::W), 0.75);
+/// assert_eq!(slab.normal(Vec4::ZERO), Vec4::W);
+/// # Ok::<(), sdf4::ShapeError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hypercube {
+    half_size: Vec4,
+}
+
+impl Hypercube {
+    /// A box with these whole edge lengths in x, y, z and w.
+    pub fn new(size: impl Into<[f32; 4]>) -> Result<Self, ShapeError> {
+        Ok(Self { half_size: Vec4::from(error::lengths("a size", size.into())?) * 0.5 })
+    }
+
+    /// Half the edge lengths.
+    #[inline]
+    pub const fn half_size(self) -> Vec4 {
+        self.half_size
+    }
+
+    /// The whole edge lengths.
+    #[inline]
+    pub fn size(self) -> [f32; 4] {
+        (self.half_size * 2.0).to_array()
+    }
+
+    /// The ends of its 32 edges.
+    pub fn edges(self) -> impl Iterator<Item = [Vec4; 2]> {
+        Aabb::from_center(Vec4::ZERO, self.half_size).edges()
+    }
+}
+
+impl Solid for Hypercube {
+    #[inline(always)]
+    fn field<R: Real>(&self, [x, y, z, w]: [R; 4]) -> R {
+        let half = self.half_size;
+        product([
+            x.magnitude() - half.x,
+            y.magnitude() - half.y,
+            z.magnitude() - half.z,
+            w.magnitude() - half.w,
+        ])
+    }
+
+    #[inline]
+    fn gradient(&self, point: Vec4) -> Vec4 {
+        box_gradient(self.half_size, point)
+    }
+
+    #[inline]
+    fn farthest(&self, direction: Vec4) -> Option<Vec4> {
+        Some(self.half_size.copysign(direction))
+    }
+
+    #[inline]
+    fn span(&self, ray: Ray) -> Option<Span> {
+        Some(Span::cuboid(self.half_size, ray))
+    }
+
+    fn spread(&self) -> Option<Moments> {
+        ball::spread([0, 1, 2, 3].map(|i| (Vec4::AXES[i], self.half_size[i])))
+    }
+
+    fn resized(&self, factor: f32) -> Result<Self, ShapeError> {
+        Self::new(self.half_size * (2.0 * factor))
+    }
+}
+
+#[inline]
+pub(crate) fn box_gradient(half_size: Vec4, point: Vec4) -> Vec4 {
+    let beyond = point.abs() - half_size;
+    let outside = beyond.max(Vec4::ZERO).try_normalize();
+    outside.unwrap_or_else(|| Vec4::AXES[beyond.max_position()]).copysign(point)
+}

@@ -1,0 +1,72 @@
+use super::Solid;
+use super::ball::{self, Ball, XYZW};
+use crate::real::{Real, length, sqrt};
+use crate::span::Span;
+use crate::{Moments, Ray, ShapeError, Vec4, error};
+
+/// A 4D ball: every point within a radius of the origin.
+///
+/// ```
+/// let ball = sdf4::Hypersphere::new(5.0)?;
+/// assert_eq!(ball.slice_radius(3.0), Some(4.0));
+/// # Ok::<(), sdf4::ShapeError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hypersphere {
+    radius: f32,
+}
+
+impl Hypersphere {
+    /// A ball of this radius.
+    pub fn new(radius: f32) -> Result<Self, ShapeError> {
+        Ok(Self { radius: error::length("a radius", radius)? })
+    }
+
+    /// The radius.
+    #[inline]
+    pub const fn radius(self) -> f32 {
+        self.radius
+    }
+
+    /// The radius of the ball seen in a slice `offset` away from the center. `None` if the slice misses or only touches.
+    pub fn slice_radius(self, offset: f32) -> Option<f32> {
+        // r² − d² in factors, which keep their digits near the rim.
+        let squared = (self.radius - offset) * (self.radius + offset);
+        (squared > 0.0).then(|| sqrt(squared))
+    }
+
+    #[inline]
+    fn balls(&self) -> [Ball; 1] {
+        [(XYZW, self.radius)]
+    }
+}
+
+impl Solid for Hypersphere {
+    #[inline(always)]
+    fn field<R: Real>(&self, [x, y, z, w]: [R; 4]) -> R {
+        length([x, y, z, w]) - self.radius
+    }
+
+    #[inline]
+    fn gradient(&self, point: Vec4) -> Vec4 {
+        ball::outward(point, XYZW)
+    }
+
+    #[inline]
+    fn farthest(&self, direction: Vec4) -> Option<Vec4> {
+        ball::farthest(self.balls(), direction)
+    }
+
+    #[inline]
+    fn span(&self, ray: Ray) -> Option<Span> {
+        Some(Span::ball(XYZW, self.radius, ray))
+    }
+
+    fn spread(&self) -> Option<Moments> {
+        ball::spread(self.balls())
+    }
+
+    fn resized(&self, factor: f32) -> Result<Self, ShapeError> {
+        Self::new(self.radius * factor)
+    }
+}

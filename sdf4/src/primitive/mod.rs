@@ -1,0 +1,230 @@
+//! The solids that have an exact field. Each is centered on the origin.
+
+mod ball;
+mod capsule;
+mod cube;
+mod cubinder;
+mod cylinder;
+mod ditorus;
+mod duocylinder;
+mod half_space;
+mod hypercone;
+mod hypercube;
+mod hypersphere;
+mod sphere;
+mod spherinder;
+mod spheritorus;
+mod tiger;
+mod torisphere;
+mod torus;
+
+pub(crate) use hypercube::box_gradient;
+
+use crate::real::Real;
+use crate::sdf::{convex_bounds, forward_sdf, lipschitz_bounds};
+use crate::span::Span;
+use crate::{Aabb, Cast, Extent, March, Moments, Ray, Sdf, ShapeError, Vec4};
+
+/// What a primitive's file provides. Everything public about it follows from this.
+pub(crate) trait Solid: Copy {
+    /// Whether it is a prism, endless along w.
+    const IS_3D: bool = false;
+    /// Whether it is convex, in which case it has a `span`.
+    const IS_CONVEX: bool = true;
+
+    /// The exact signed distance.
+    fn field<R: Real>(&self, point: [R; 4]) -> R;
+    /// The field's unit gradient.
+    fn gradient(&self, point: Vec4) -> Vec4;
+    /// A point that is farthest along `direction`; for a prism, with w = 0. `None` if it is endless.
+    fn farthest(&self, direction: Vec4) -> Option<Vec4>;
+    fn spread(&self) -> Option<Moments>;
+    /// The same shape, `factor` times as large.
+    fn resized(&self, factor: f32) -> Result<Self, ShapeError>;
+
+    /// Where the ray's line lies inside it, if there is a closed form.
+    fn span(&self, _: Ray) -> Option<Span> {
+        None
+    }
+
+    /// The greatest `direction.dot(point)` of its points.
+    #[inline]
+    fn height(&self, direction: Vec4) -> f32 {
+        match self.farthest(direction) {
+            Some(point) if !Self::IS_3D || direction.w == 0.0 => point.dot(direction),
+            _ => f32::INFINITY,
+        }
+    }
+
+    #[inline]
+    fn is_same_along_w(&self) -> bool {
+        Self::IS_3D
+    }
+}
+
+/// Declares `Primitive`, and `Sdf` for it and for each of its kinds.
+macro_rules! primitives {
+    ($($module:ident::$name:ident),* $(,)?) => {
+        $(pub use $module::$name;)*
+
+        /// Any one of the solids that have an exact field.
+        ///
+        /// [`Cube`], [`Sphere`], [`Cylinder`] and [`Torus`] are 3D objects: they are there at every w.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum Primitive {
+            $(#[doc = concat!("A [`", stringify!($name), "`].")] $name($name),)*
+        }
+
+        /// Evaluates `$body` with `$solid` bound to whichever kind the primitive is.
+        macro_rules! with_solid {
+            ($primitive:expr, $solid:ident => $body:expr) => {
+                match $primitive {
+                    $($crate::Primitive::$name($solid) => $body,)*
+                }
+            };
+        }
+
+        $(
+            impl From<$name> for Primitive {
+                #[inline]
+                fn from(solid: $name) -> Self {
+                    Self::$name(solid)
+                }
+            }
+
+            #[cfg(feature = "alloc")]
+            impl From<$name> for crate::Shape {
+                fn from(solid: $name) -> Self {
+                    Primitive::from(solid).into()
+                }
+            }
+
+            #[cfg(feature = "alloc")]
+            impl crate::IntoShape for $name {
+                fn build(self) -> Result<crate::Shape, ShapeError> {
+                    Ok(self.into())
+                }
+            }
+
+            impl Sdf for $name {
+                #[inline]
+                fn distance(&self, point: Vec4) -> f32 {
+                    self.field(point.to_array())
+                }
+
+                #[inline]
+                fn normal(&self, point: Vec4) -> Vec4 {
+                    self.gradient(point)
+                }
+
+                fn distance_bounds(&self, from: Vec4, to: Vec4) -> [f32; 2] {
+                    let [from, to] = [from, to].map(|point| if Self::IS_3D { point.with_w(0.0) } else { point });
+                    if Self::IS_CONVEX { convex_bounds(self, from, to) } else { lipschitz_bounds(self, from, to) }
+                }
+
+                #[inline]
+                fn cast(&self, ray: Ray, march: March) -> Cast {
+                    match self.span(ray) {
+                        Some(span) => span.cast(self, ray, march),
+                        None => march.trace(self, ray),
+                    }
+                }
+
+                #[inline]
+                fn extent(&self) -> Extent {
+                    extent(self)
+                }
+
+                #[inline]
+                fn reach(&self, direction: Vec4, margin: f32) -> f32 {
+                    self.height(direction) + margin * direction.length()
+                }
+
+                #[inline]
+                fn is_exact(&self) -> bool {
+                    true
+                }
+
+                #[inline]
+                fn ignores_w(&self) -> bool {
+                    self.is_same_along_w()
+                }
+
+                #[inline]
+                fn as_primitive(&self) -> Option<Primitive> {
+                    Some((*self).into())
+                }
+            }
+        )*
+    };
+}
+
+primitives! {
+    cube::Cube,
+    sphere::Sphere,
+    cylinder::Cylinder,
+    torus::Torus,
+    hypercube::Hypercube,
+    hypersphere::Hypersphere,
+    half_space::HalfSpace,
+    capsule::Capsule,
+    spherinder::Spherinder,
+    cubinder::Cubinder,
+    duocylinder::Duocylinder,
+    hypercone::Hypercone,
+    spheritorus::Spheritorus,
+    torisphere::Torisphere,
+    tiger::Tiger,
+    ditorus::Ditorus,
+}
+
+#[cfg(all(feature = "alloc", feature = "simd"))]
+pub(crate) use with_solid;
+
+impl Primitive {
+    /// Whether the segment between any two of its points stays inside it.
+    #[inline]
+    pub fn is_convex(self) -> bool {
+        fn is_convex<S: Solid>(_: S) -> bool {
+            S::IS_CONVEX
+        }
+        with_solid!(self, solid => is_convex(solid))
+    }
+
+    /// A point of it that is farthest along `direction`, of any length. A 3D object's has w = 0.
+    ///
+    /// `None` for the half-space, and for the rings, which are not convex.
+    #[inline]
+    pub fn support(self, direction: Vec4) -> Option<Vec4> {
+        if self.is_convex() { with_solid!(self, solid => solid.farthest(direction)) } else { None }
+    }
+
+    /// Its volume, centroid and second moments, in closed form. `None` for the half-space.
+    pub fn moments(self) -> Option<Moments> {
+        with_solid!(self, solid => solid.spread())
+    }
+
+    pub(crate) fn resized(self, factor: f32) -> Result<Self, ShapeError> {
+        with_solid!(self, solid => solid.resized(factor).map(Self::from))
+    }
+
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    pub(crate) fn field<R: Real>(&self, point: [R; 4]) -> R {
+        with_solid!(self, solid => solid.field(point))
+    }
+}
+
+impl Sdf for Primitive {
+    forward_sdf!(with_solid);
+}
+
+#[inline]
+fn extent<S: Solid>(solid: &S) -> Extent {
+    let kind = match solid.farthest(Vec4::Y) {
+        None => Extent::Endless,
+        Some(_) if S::IS_3D => Extent::Prism(Aabb::default()),
+        Some(_) => Extent::Bounded(Aabb::default()),
+    };
+    kind.measure(|axis| solid.height(axis))
+}

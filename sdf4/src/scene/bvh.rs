@@ -1,0 +1,261 @@
+//! A tree of boxes, four to a node, that is ready for rays after every edit.
+//!
+//! Edits are made in place and wear the nodes above them. A node that has worn in proportion to its size is built
+//! anew, which keeps the depth logarithmic and costs O(log² n) an edit on average.
+
+use crate::{Aabb, Vec4};
+use alloc::vec::Vec;
+
+/// Wear from an insertion or a removal. That from a short move is 1.
+const EDIT_WEAR: u32 = 8;
+
+/// Covers the rounding in a slab test.
+const SLACK: f32 = 1.0 + 8.0 * f32::EPSILON;
+
+const NOTHING: Aabb = Aabb { min: Vec4::splat(f32::INFINITY), max: Vec4::splat(f32::NEG_INFINITY) };
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Child {
+    None,
+    Item(u32),
+    Node(u32),
+}
+
+/// A node, and one of its four lanes.
+type Place = (u32, usize);
+
+#[derive(Clone, Debug)]
+#[repr(C, align(16))]
+struct Node {
+    /// The low and the high sides of the children's boxes on each axis, with a child in each lane.
+    sides: [[Vec4; 2]; 4],
+    children: [Child; 4],
+    parent: Option<Place>,
+    /// The wear that it can still take.
+    life: u32,
+}
+
+impl Node {
+    fn get(&self, lane: usize) -> Aabb {
+        let [min, max] = [0, 1].map(|side| Vec4::from(self.sides.map(|axis| axis[side][lane])));
+        Aabb { min, max }
+    }
+
+    fn set(&mut self, lane: usize, aabb: Aabb) {
+        for (axis, [low, high]) in self.sides.iter_mut().enumerate() {
+            (low[lane], high[lane]) = (aabb.min[axis], aabb.max[axis]);
+        }
+    }
+
+    fn aabb(&self) -> Aabb {
+        let min = self.sides.map(|[low, _]| low.min_element()).into();
+        Aabb { min, max: self.sides.map(|[_, high]| high.max_element()).into() }
+    }
+}
+
+/// Items are small numbers, such as indices. The root is node 0.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Bvh {
+    nodes: Vec<Node>,
+    free: Vec<u32>,
+    places: Vec<Place>,
+}
+
+impl Bvh {
+    pub(super) fn insert(&mut self, item: u32, aabb: Aabb) {
+        if self.places.len() <= item as usize {
+            self.places.resize(item as usize + 1, (0, 0));
+        }
+        if self.nodes.is_empty() {
+            self.build(None, &mut [(item, aabb)]);
+            return;
+        }
+        let mut index = 0;
+        loop {
+            let node = &self.nodes[index as usize];
+            let girth = |aabb: Aabb| aabb.size().element_sum();
+            let cost = |lane| match node.children[lane] {
+                Child::None => girth(aabb),
+                Child::Item(_) => girth(node.get(lane).union(aabb)) + girth(aabb),
+                Child::Node(_) => {
+                    girth(node.get(lane).union(aabb)) - girth(node.get(lane)) + girth(aabb)
+                }
+            };
+            let lane = (-Vec4::from([0, 1, 2, 3].map(cost))).max_position();
+            match node.children[lane] {
+                Child::Node(child) => index = child,
+                Child::None => break self.attach((index, lane), Child::Item(item), aabb),
+                Child::Item(other) => {
+                    break self
+                        .build(Some((index, lane)), &mut [(other, node.get(lane)), (item, aabb)]);
+                }
+            }
+        }
+        self.mend(index, EDIT_WEAR);
+    }
+
+    pub(super) fn remove(&mut self, item: u32) {
+        let place = self.places[item as usize];
+        self.attach(place, Child::None, NOTHING);
+        self.mend(place.0, EDIT_WEAR);
+    }
+
+    pub(super) fn update(&mut self, item: u32, aabb: Aabb) {
+        let (index, lane) = self.places[item as usize];
+        let node = &mut self.nodes[index as usize];
+        if node.get(lane).intersects(aabb) {
+            node.set(lane, aabb);
+            self.mend(index, 1);
+        } else {
+            self.remove(item);
+            self.insert(item, aabb);
+        }
+    }
+
+    /// Calls `visit` with each item whose box the ray meets within `range`, roughly from near to far.
+    /// It returns the new range.
+    #[inline]
+    pub(super) fn cast(
+        &self,
+        origin: Vec4,
+        direction: Vec4,
+        range: f32,
+        mut visit: impl FnMut(u32, f32) -> f32,
+    ) -> f32 {
+        let Some(root) = self.nodes.first() else { return range };
+        let inverse = Vec4::ONE / direction;
+        let probe = [0, 1, 2, 3].map(|axis| Slab {
+            origin: Vec4::splat(origin[axis]),
+            inverse: Vec4::splat(inverse[axis]),
+            backward: inverse[axis] < 0.0,
+        });
+        self.descend(root, &probe, range, &mut visit)
+    }
+
+    fn descend(
+        &self,
+        node: &Node,
+        probe: &[Slab; 4],
+        mut range: f32,
+        visit: &mut impl FnMut(u32, f32) -> f32,
+    ) -> f32 {
+        let (mut enter, mut exit) = (Vec4::ZERO, Vec4::splat(range));
+        for (sides, slab) in node.sides.iter().zip(probe) {
+            // A ray along a side gives NaN, which in this order of operands is ignored.
+            enter = ((sides[usize::from(slab.backward)] - slab.origin) * slab.inverse).max(enter);
+            exit = ((sides[usize::from(!slab.backward)] - slab.origin) * slab.inverse).min(exit);
+        }
+        // Distances are not negative, so their bits sort as they do, and the lowest two can name the lane.
+        let (enter, exit) = (enter.to_array(), (exit * SLACK).to_array());
+        let mut keys: [u32; 4] = core::array::from_fn(|lane| {
+            if enter[lane] <= exit[lane] {
+                enter[lane].to_bits() & !3 | lane as u32
+            } else {
+                u32::MAX
+            }
+        });
+        for (a, b) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
+            (keys[a], keys[b]) = (keys[a].min(keys[b]), keys[a].max(keys[b]));
+        }
+        for key in keys {
+            if key & !3 > (range * SLACK).to_bits() {
+                break;
+            }
+            range = match node.children[key as usize & 3] {
+                Child::Node(child) => {
+                    self.descend(&self.nodes[child as usize], probe, range, visit)
+                }
+                Child::Item(item) => visit(item, range),
+                Child::None => range,
+            };
+        }
+        range
+    }
+
+    fn attach(&mut self, place @ (index, lane): Place, child: Child, aabb: Aabb) {
+        let node = &mut self.nodes[index as usize];
+        node.children[lane] = child;
+        node.set(lane, aabb);
+        if let Child::Item(item) = child {
+            self.places[item as usize] = place;
+        }
+    }
+
+    /// Refits and wears the nodes from `index` up, and rebuilds the highest that is worn out.
+    fn mend(&mut self, mut index: u32, wear: u32) {
+        let mut worn = None;
+        loop {
+            let node = &mut self.nodes[index as usize];
+            node.life = node.life.saturating_sub(wear);
+            if node.life == 0 {
+                worn = Some((index, node.parent));
+            }
+            let (Some((parent, lane)), aabb) = (node.parent, node.aabb()) else { break };
+            self.nodes[parent as usize].set(lane, aabb);
+            index = parent;
+        }
+        if let Some((index, parent)) = worn {
+            let mut items = Vec::new();
+            self.dissolve(index, &mut items);
+            self.build(parent, &mut items);
+        }
+    }
+
+    /// Frees a node and all below it, itself last, so that its index is the first to be used again.
+    fn dissolve(&mut self, index: u32, items: &mut Vec<(u32, Aabb)>) {
+        for (lane, child) in self.nodes[index as usize].children.into_iter().enumerate() {
+            match child {
+                Child::Node(child) => self.dissolve(child, items),
+                Child::Item(item) => items.push((item, self.nodes[index as usize].get(lane))),
+                Child::None => {}
+            }
+        }
+        self.free.push(index);
+    }
+
+    /// Puts `items` at `place`, or at the root.
+    fn build(&mut self, place: Option<Place>, items: &mut [(u32, Aabb)]) {
+        match (place, &*items) {
+            (Some(place), []) => return self.attach(place, Child::None, NOTHING),
+            (Some(place), &[(item, aabb)]) => return self.attach(place, Child::Item(item), aabb),
+            _ => {}
+        }
+        let sides = [[NOTHING.min, NOTHING.max]; 4];
+        let life = EDIT_WEAR * (items.len() as u32 / 2 + 3);
+        let node = Node { sides, children: [Child::None; 4], parent: place, life };
+        let index = self.free.pop().unwrap_or(self.nodes.len() as u32);
+        match self.nodes.get_mut(index as usize) {
+            Some(free) => *free = node,
+            None => self.nodes.push(node),
+        }
+        // Splitting by fours fills the lowest nodes.
+        let unit = if items.len() > 4 { 4 } else { 1 };
+        for (lane, quarter) in
+            halve(items, unit).into_iter().flat_map(|half| halve(half, unit)).enumerate()
+        {
+            self.build(Some((index, lane)), quarter);
+        }
+        if let Some(place) = place {
+            self.attach(place, Child::Node(index), self.nodes[index as usize].aabb());
+        }
+    }
+}
+
+/// A ray on one axis.
+struct Slab {
+    origin: Vec4,
+    inverse: Vec4,
+    backward: bool,
+}
+
+/// Splits across the axis on which the centers spread most, at the multiple of `unit` nearest to the middle.
+fn halve(items: &mut [(u32, Aabb)], unit: usize) -> [&mut [(u32, Aabb)]; 2] {
+    let middle = (items.len().div_ceil(unit).div_ceil(2) * unit).min(items.len());
+    if middle < items.len() {
+        let centers = Aabb::from_points(items.iter().map(|(_, aabb)| aabb.center()));
+        let axis = centers.unwrap_or_default().size().max_position();
+        let key = |aabb: &Aabb| aabb.min[axis] + aabb.max[axis];
+        items.select_nth_unstable_by(middle, |(_, a), (_, b)| key(a).total_cmp(&key(b)));
+    }
+    items.split_at_mut(middle).into()
+}

@@ -1,0 +1,102 @@
+//! Closed-form casts against convex solids.
+
+use crate::real::sqrt;
+use crate::{Cast, Hit, March, Ray, Sdf, Vec4};
+
+/// The stretch of a whole line that lies in a convex solid. It is empty if `enter > exit`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    pub(crate) enter: f32,
+    pub(crate) exit: f32,
+    /// The outward unit normal where it enters.
+    pub(crate) normal: Vec4,
+}
+
+impl Span {
+    pub(crate) const ALL: Self =
+        Self { enter: f32::NEG_INFINITY, exit: f32::INFINITY, normal: Vec4::Y };
+    pub(crate) const EMPTY: Self =
+        Self { enter: f32::INFINITY, exit: f32::NEG_INFINITY, normal: Vec4::Y };
+
+    #[inline]
+    pub(crate) fn all_if(inside: bool) -> Self {
+        if inside { Self::ALL } else { Self::EMPTY }
+    }
+
+    /// Where `normal.dot(point) <= offset`.
+    #[inline]
+    pub(crate) fn half_space(normal: Vec4, offset: f32, ray: Ray) -> Self {
+        let (depth, slope) = (offset - normal.dot(ray.origin), normal.dot(ray.direction));
+        if slope < 0.0 {
+            Self { enter: depth / slope, exit: f32::INFINITY, normal }
+        } else if slope > 0.0 {
+            Self { exit: depth / slope, ..Self::ALL }
+        } else {
+            Self::all_if(depth >= 0.0)
+        }
+    }
+
+    /// Where every coordinate is within `half_size`, which may be infinite.
+    #[inline]
+    pub(crate) fn cuboid(half_size: Vec4, ray: Ray) -> Self {
+        // Mirrored, so that the ray runs toward + on every axis.
+        let signs = Vec4::ONE.copysign(ray.direction);
+        let (origin, speed) = (ray.origin * signs, ray.direction.abs());
+        // 0/0 is a ray that runs along a side, and so is within that pair of sides all the way.
+        let enters = ((-half_size - origin) / speed).max(Vec4::splat(f32::NEG_INFINITY));
+        let exits = ((half_size - origin) / speed).min(Vec4::splat(f32::INFINITY));
+        let (enter, exit) = (enters.max_element(), exits.min_element());
+        if enter > exit {
+            return Self::EMPTY;
+        }
+        Self { enter, exit, normal: Vec4::ZERO - Vec4::AXES[enters.max_position()] * signs }
+    }
+
+    /// Where the coordinates that are 1 in `axes` are within `radius` of zero.
+    #[inline]
+    pub(crate) fn ball(axes: Vec4, radius: f32, ray: Ray) -> Self {
+        let (origin, direction) = (ray.origin * axes, ray.direction * axes);
+        let speed_squared = direction.length_squared();
+        if speed_squared < 1e-30 {
+            return Self::all_if(origin.length() <= radius);
+        }
+        // Measured from the nearest approach: the schoolbook discriminant cancels for a small, far ball.
+        let inverse = 1.0 / speed_squared;
+        let middle = -origin.dot(direction) * inverse;
+        let nearest = origin + direction * middle;
+        let room = radius * radius - nearest.length_squared();
+        if room < 0.0 {
+            return Self::EMPTY;
+        }
+        let half = sqrt(room * inverse);
+        let normal = (nearest - direction * half).normalize_or(Vec4::Y);
+        Self { enter: middle - half, exit: middle + half, normal }
+    }
+
+    #[inline]
+    pub(crate) fn intersect(self, other: Self) -> Self {
+        let exit = if other.exit < self.exit { other.exit } else { self.exit };
+        Self { exit, ..if other.enter > self.enter { other } else { self } }
+    }
+
+    /// Both spans and what lies between them.
+    #[inline]
+    pub(crate) fn hull(self, other: Self) -> Self {
+        let [a, b] =
+            [self, other].map(|span| if span.enter <= span.exit { span } else { Self::EMPTY });
+        Self { exit: a.exit.max(b.exit), ..if b.enter < a.enter { b } else { a } }
+    }
+
+    /// What `ray` meets, if this is its span through `solid`.
+    #[inline]
+    pub(crate) fn cast(self, solid: &impl Sdf, ray: Ray, march: March) -> Cast {
+        let Self { enter, exit, normal } = self;
+        if !(enter <= exit && exit >= 0.0 && enter <= march.range && enter < f32::INFINITY) {
+            Cast::Miss
+        } else if enter > 0.0 {
+            Cast::Hit(Hit { distance: enter, point: ray.at(enter), normal, object: () })
+        } else {
+            march.start(solid, ray, solid.distance(ray.origin)).unwrap_or(Cast::Miss)
+        }
+    }
+}
