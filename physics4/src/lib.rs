@@ -1,3 +1,16 @@
 //! Rigid bodies in four dimensions, colliding by their signed distance fields.
 #![no_std]
 #![forbid(unsafe_code)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(any(test, feature = "std"))]
+extern crate std;
+
+mod contact;
+mod reflect;
+
+pub use contact::{
+    Contact, Manifold, ManifoldPoint, Placed, contact, distance, manifold, touching_pairs,
+};
+pub use reflect::{bounce, reflect};

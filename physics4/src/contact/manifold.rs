@@ -1,0 +1,239 @@
+//! A small set of contacts, and how a larger one is thinned to it.
+
+use super::{Contact, Placed};
+use sdf4::{Mat4, Vec4};
+
+/// Room for candidates before they are thinned. Two cubes cut each other in at most 20 corners.
+const ROOM: usize = 24;
+
+/// The cosine above which two normals belong to one patch.
+const SAME_PATCH: f32 = 0.95;
+
+/// A contact of a [`Manifold`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct ManifoldPoint {
+    /// Where the shapes touch.
+    pub contact: Contact,
+    /// A number that stays the same while the same features touch.
+    pub id: u32,
+}
+
+/// The contacts that hold two shapes apart, as [`manifold`](crate::manifold) finds them.
+///
+/// A convex pair has one normal and at most 8 corners, or 4 if both shapes are 3D, and also the deepest point if that
+/// is not among them. In a hollow, each point has a normal of its own.
+#[derive(Clone)]
+pub struct Manifold {
+    points: [ManifoldPoint; ROOM],
+    len: usize,
+}
+
+impl Manifold {
+    /// The most points that one has.
+    pub const CAPACITY: usize = 16;
+
+    /// A manifold with no points.
+    #[inline]
+    pub fn new() -> Self {
+        Self { points: [ManifoldPoint::default(); ROOM], len: 0 }
+    }
+
+    /// Replaces the points by the contacts of `a` and `b` whose distance is at most `margin`.
+    #[inline]
+    pub fn update(&mut self, a: &Placed<'_>, b: &Placed<'_>, margin: f32) {
+        self.len = 0;
+        let swap = b.kind().rank() < a.kind().rank();
+        let (first, second) = if swap { (b, a) } else { (a, b) };
+        super::collide(first, second, margin, self);
+        if swap {
+            self.map(Contact::flipped);
+        }
+    }
+
+    /// The points, in no particular order.
+    #[inline]
+    pub fn points(&self) -> &[ManifoldPoint] {
+        &self.points[..self.len]
+    }
+
+    /// Whether the shapes are farther apart than the margin, or overlap without limit.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The contact with the least distance.
+    #[inline]
+    pub fn deepest(&self) -> Option<Contact> {
+        self.deepest_point().map(|point| point.contact)
+    }
+
+    #[inline]
+    fn deepest_point(&self) -> Option<ManifoldPoint> {
+        let points = self.points().iter();
+        points.reduce(|a, b| if b.contact.distance < a.contact.distance { b } else { a }).copied()
+    }
+
+    /// Adds a contact if it is within `margin`, which a NaN never is.
+    #[inline]
+    pub(super) fn push(&mut self, contact: Contact, id: u32, margin: f32) {
+        if contact.distance <= margin {
+            if self.len == ROOM {
+                self.thin(Self::CAPACITY, 0.0);
+            }
+            self.points[self.len] = ManifoldPoint { contact, id };
+            self.len += 1;
+        }
+    }
+
+    /// Adds a contact within `margin`. If one like it lies within `spacing`, only the deeper of the two stays.
+    pub(super) fn merge(&mut self, contact: Contact, id: u32, margin: f32, spacing: f32) {
+        let twin = self.points[..self.len].iter_mut().map(|point| &mut point.contact).find(|old| {
+            old.normal.dot(contact.normal) > SAME_PATCH
+                && old.point_a.distance_squared(contact.point_a) <= spacing * spacing
+        });
+        match twin {
+            // Rounding must not choose between them: the later one may be the less settled.
+            Some(old) if contact.distance < old.distance - 1e-4 * spacing => *old = contact,
+            Some(_) => {}
+            None => self.push(contact, id, margin),
+        }
+    }
+
+    /// Adds the pair's deepest contact, unless a point comes within `slack` of its depth.
+    pub(super) fn include(&mut self, deepest: Contact, margin: f32, slack: f32) {
+        if self.deepest().is_none_or(|known| deepest.distance < known.distance - slack) {
+            self.push(deepest, u32::MAX, margin);
+        }
+    }
+
+    #[inline]
+    pub(super) fn map(&mut self, change: impl Fn(Contact) -> Contact) {
+        for point in &mut self.points[..self.len] {
+            point.contact = change(point.contact);
+        }
+    }
+
+    pub(super) fn retain(&mut self, keep: impl Fn(&Contact) -> bool) {
+        let len = core::mem::take(&mut self.len);
+        for index in 0..len {
+            self.points[self.len] = self.points[index];
+            self.len += usize::from(keep(&self.points[index].contact));
+        }
+    }
+
+    /// Thins a single patch to `corners` points, and several to as many as fit.
+    pub(super) fn thin_patches(&mut self, corners: usize, slack: f32) {
+        let first = self.points[0].contact.normal;
+        let single = self.points().iter().all(|point| point.contact.normal.dot(first) > SAME_PATCH);
+        self.thin(if single { corners } else { Self::CAPACITY - 1 }, slack);
+    }
+
+    /// Keeps the `count` points that span the most, and the deepest too if it is more than `slack` below them.
+    #[inline]
+    pub(super) fn thin(&mut self, count: usize, slack: f32) {
+        if self.len > count
+            && let Some(deepest) = self.deepest_point()
+        {
+            self.keep_outermost(count);
+            let depth = deepest.contact.distance + slack;
+            if self.points().iter().all(|point| point.contact.distance > depth) {
+                self.points[self.len] = deepest;
+                self.len += 1;
+            }
+        }
+    }
+
+    /// Drops the inner of the two closest points until `count` remain.
+    ///
+    /// Taking the farthest point again and again would not do: after two opposite corners of a cube, it prefers the
+    /// middles of edges to the other corners.
+    fn keep_outermost(&mut self, count: usize) {
+        let mut places = self.whitened();
+        let mut neighbors = [(f32::INFINITY, 0); ROOM];
+        let apart = |points: &[ManifoldPoint], places: &[Vec4], i: usize, j: usize| {
+            let turn = points[i].contact.normal.distance_squared(points[j].contact.normal);
+            places[i].distance_squared(places[j]) + turn
+        };
+        // Each point notes its nearest among the earlier ones, so every pair is covered once.
+        let nearest = |points: &[ManifoldPoint], places: &[Vec4], gone: u32, i: usize| {
+            let others = (0..i).filter(|j| gone >> j & 1 == 0);
+            others.fold((f32::INFINITY, 0), |best, j| {
+                let squared = apart(points, places, i, j);
+                if squared < best.0 { (squared, j) } else { best }
+            })
+        };
+        let (len, mut gone) = (self.len, 0);
+        let places = &mut places[..len];
+        for (i, neighbor) in neighbors.iter_mut().enumerate().take(len) {
+            *neighbor = nearest(&self.points, places, gone, i);
+        }
+        for _ in count..len {
+            let i = (1..len).fold(0, |i, j| if neighbors[j].0 < neighbors[i].0 { j } else { i });
+            let j = neighbors[i].1;
+            // The later point loses a near tie, so that a symmetric patch keeps the same corners from step to step.
+            let outer = places[i].length_squared() > 1.001 * places[j].length_squared();
+            let dropped = if outer { j } else { i };
+            gone |= 1 << dropped;
+            neighbors[dropped] = (f32::INFINITY, usize::MAX);
+            for (k, neighbor) in neighbors.iter_mut().enumerate().take(len) {
+                if neighbor.1 == dropped {
+                    *neighbor = nearest(&self.points, places, gone, k);
+                }
+            }
+        }
+        self.len = 0;
+        for index in (0..len).filter(|index| gone >> index & 1 == 0).take(count) {
+            self.points[self.len] = self.points[index];
+            self.len += 1;
+        }
+    }
+
+    /// The points about their mean, stretched to spread alike in every direction, so that a plank counts as a square.
+    fn whitened(&self) -> [Vec4; ROOM] {
+        let points = self.points().iter().map(|point| point.contact.point_a);
+        let mean = points.clone().sum::<Vec4>() / self.len as f32;
+        let mut places = [Vec4::ZERO; ROOM];
+        let outer = |a: Vec4, b: Vec4| Mat4::from_cols(a * b.x, a * b.y, a * b.z, a * b.w);
+        let mut spread = Mat4::ZERO;
+        for (place, point) in places.iter_mut().zip(points) {
+            *place = point - mean;
+            spread += outer(*place, *place);
+        }
+        // Directions less than about 3% as wide as the patch are not stretched to the full.
+        let floor = 1e-3 * spread.diagonal().element_sum() + f32::MIN_POSITIVE;
+        spread += Mat4::from_diagonal(Vec4::splat(floor));
+        // Elimination leaves the inverse of the spread's Cholesky factor.
+        let mut stretch = Mat4::IDENTITY;
+        for axis in 0..4 {
+            let column = spread.col(axis);
+            let scale = 1.0 / libm::sqrtf(column[axis].max(floor));
+            let factor = column * scale;
+            stretch -= outer(factor - Vec4::AXES[axis], stretch.row(axis) * scale);
+            spread -= outer(factor, factor);
+        }
+        for place in &mut places[..self.len] {
+            *place = stretch * *place;
+        }
+        places
+    }
+}
+
+impl Default for Manifold {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl PartialEq for Manifold {
+    fn eq(&self, other: &Self) -> bool {
+        self.points() == other.points()
+    }
+}
+
+impl core::fmt::Debug for Manifold {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_list().entries(self.points()).finish()
+    }
+}

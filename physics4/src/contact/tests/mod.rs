@@ -1,0 +1,90 @@
+//! The narrow phase against closed forms and brute force.
+
+mod boxes;
+mod convex;
+mod faults;
+mod fields;
+mod oracle;
+mod patches;
+mod reflect;
+
+use crate::{Contact, Manifold};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use sdf4::*;
+use std::vec::Vec;
+
+fn config(cases: u32) -> Config {
+    let cases = std::env::var("MORE").map_or(1, |more| more.parse().unwrap()) * cases;
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Config::default()
+    }
+}
+
+fn at(x: f32, y: f32, z: f32, w: f32) -> Pose {
+    Pose::from_position([x, y, z, w])
+}
+
+fn turned(pose: Pose, plane: Plane, angle: f32) -> Pose {
+    Pose::new(pose.position, Rotor::from_plane_angle(plane, angle) * pose.rotation)
+}
+
+fn floor() -> HalfSpace {
+    HalfSpace::new(Vec4::Y).unwrap()
+}
+
+fn block(size: [f32; 4]) -> Hypercube {
+    Hypercube::new(size).unwrap()
+}
+
+fn ball(radius: f32) -> Hypersphere {
+    Hypersphere::new(radius).unwrap()
+}
+
+fn contacts(manifold: &Manifold) -> Vec<Contact> {
+    manifold.points().iter().map(|point| point.contact).collect()
+}
+
+/// A shape that gives only its field and its extent, as a user's own does.
+#[derive(Clone, Debug)]
+struct Opaque<S>(S);
+
+impl<S: Sdf> Sdf for Opaque<S> {
+    fn distance(&self, point: Vec4) -> f32 {
+        self.0.distance(point)
+    }
+
+    fn normal(&self, point: Vec4) -> Vec4 {
+        self.0.normal(point)
+    }
+
+    fn extent(&self) -> Extent {
+        self.0.extent()
+    }
+}
+
+/// Checks what holds of every contact: both points are on their surfaces, and face each other along a unit normal.
+#[track_caller]
+fn assert_sound(contact: Contact, a: (&dyn Sdf, Pose), b: (&dyn Sdf, Pose), tolerance: f32) {
+    assert!(contact.normal.is_normalized(), "{contact:?}");
+    for ((shape, pose), point) in [(a, contact.point_a), (b, contact.point_b)] {
+        let off = shape.distance(pose.inverse_transform_point(point));
+        assert!(off.abs() <= tolerance, "{point} is {off} off its surface in {contact:?}");
+    }
+    let along = (contact.point_b - contact.point_a).dot(contact.normal);
+    assert!((along - contact.distance).abs() <= tolerance, "{contact:?}");
+    assert!(contact.slip().length() <= 20.0 * tolerance, "askew: {contact:?}");
+}
+
+#[track_caller]
+fn assert_near(found: f32, expected: f32, tolerance: f32) {
+    assert!((found - expected).abs() <= tolerance, "found {found}, expected {expected}");
+}
+
+fn directions() -> impl Strategy<Value = Vec4> {
+    prop::array::uniform4(-1.0_f32..1.0).prop_map(|v| Vec4::from(v).normalize_or(Vec4::Y))
+}
