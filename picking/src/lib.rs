@@ -37,8 +37,12 @@ mod ray;
 mod solids;
 #[cfg(feature = "serde")]
 mod stored;
+#[cfg(any(test, feature = "proptest"))]
+pub mod strategies;
 #[cfg(feature = "alloc")]
 mod table;
+#[cfg(test)]
+mod tests;
 mod track;
 #[cfg(feature = "voxel")]
 mod voxel_grid;

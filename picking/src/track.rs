@@ -53,7 +53,7 @@ impl Track {
     /// The track of a point that keeps `shift` ahead of this one.
     pub(crate) fn shifted(self, shift: f64) -> Self {
         let shifted = Self { shift, ..self };
-        Self { start: -shifted.gap(0, self.origin) / self.size, ..shifted }
+        Self { start: -shifted.gap_at_start(0) / self.size, ..shifted }
     }
 
     #[inline]
@@ -80,10 +80,16 @@ impl Track {
         f32::from_bits(x.to_bits() ^ ((self.flip as u32) << 31)) + 0.0
     }
 
+    /// How far plane `k` is ahead at t = 0, in the caller's units. The sign is exact.
+    #[inline]
+    pub(crate) fn gap_at_start(&self, k: i64) -> f64 {
+        self.gap(k, self.origin)
+    }
+
     /// The t at which plane `k` is crossed, correctly rounded unless the inputs span over 53 bits.
     #[inline]
     pub(crate) fn time(&self, k: i64) -> f64 {
-        self.gap(k, self.origin) / self.rate() + 0.0
+        self.gap_at_start(k) / self.rate() + 0.0
     }
 
     /// The estimated mirrored coordinate at `t`, without the shift.
@@ -100,7 +106,7 @@ impl Track {
     /// The cell at t = 0. A point on a plane counts as past it if `eager`.
     #[inline]
     pub(crate) fn first_cell(&self, eager: bool) -> i64 {
-        settle(self.start, FAR as f64 * ROUNDING, eager, |k| self.gap(k, self.origin))
+        settle(self.start, FAR as f64 * ROUNDING, eager, |k| self.gap_at_start(k))
     }
 
     /// The cell at t = 1. A point on a plane counts as past it if `eager`.

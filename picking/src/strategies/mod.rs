@@ -1,0 +1,171 @@
+//! [proptest] strategies that favor what breaks ray casters, and a check of any caster's answer.
+//!
+//! [`cases`] gives a grid and a ray aimed at its edges and corners. They shrink together, and a failing
+//! [`Case`] prints as Rust to paste into a test. Here it finds the fault in the caster that most tutorials
+//! give (`examples/textbook.rs` runs this and prints the case):
+//!
+//! ```
+//! use picking::strategies::{Case, cases};
+//! use proptest::test_runner::{TestError, TestRunner};
+//!
+//! fn textbook(case: &Case<2>) -> Option<[i32; 2]> {
+//!     let (size, direction) = (f64::from(case.size), case.direction.map(f64::from));
+//!     let start = [0, 1].map(|i| (f64::from(case.origin[i]) - f64::from(case.offset[i])) / size);
+//!     let mut cell = start.map(|x| x.floor() as i32);
+//!     let mut next = [0, 1].map(|i| (f64::from(cell[i] + i32::from(direction[i] > 0.0)) - start[i]) / direction[i]);
+//!     for _ in 0..100_000 {
+//!         if case.cells.contains(&cell) {
+//!             return Some(cell);
+//!         }
+//!         let i = if next[0] < next[1] { 0 } else { 1 };
+//!         cell[i] += direction[i].signum() as i32;
+//!         next[i] += 1.0 / direction[i].abs();
+//!     }
+//!     None
+//! }
+//!
+//! let outcome = TestRunner::deterministic().run(&cases::<2>(), |case| Ok(case.check_within(1e-4, textbook(&case))?));
+//! let Err(TestError::Fail(_, case)) = outcome else { panic!("the fault went unnoticed") };
+//! assert!(case.cells.len() <= 2, "it has shrunk: {case:?}");
+//! assert_eq!(case.check(case.layout().cast(case.ray(), &case).map(|hit| hit.cell)), Ok(()));
+//! ```
+
+mod case;
+
+pub use case::{Case, Mismatch};
+
+use crate::{Hitbox, Layout, Ray};
+use core::array::from_fn;
+use proptest::prelude::*;
+use proptest::{array::uniform, collection::vec, sample::select};
+use std::vec::Vec;
+
+/// Layouts with sizes and offsets that are and are not round in binary. They shrink to [`Layout::UNIT`].
+pub fn layouts<const N: usize>() -> impl Strategy<Value = Layout<N>> {
+    let sizes = select(&[1.0, 0.5, 0.1875, 0.1, 0.3, 3.0, 1e-3, 1000.0][..]);
+    let offsets = prop_oneof![
+        3 => Just([0.0; N]),
+        1 => uniform(select(&[0.0, 0.5, -3.0, 0.1, 1e-30, 100.7][..])),
+    ];
+    (sizes, offsets).prop_map(|(size, offset)| {
+        Layout::new(size)
+            .and_then(|layout| layout.with_offset(offset.map(|x| x * size)))
+            .expect("all are finite")
+    })
+}
+
+/// Finite numbers: small integers, both zeros, subnormals, and the largest. They shrink to 0.
+pub fn coordinates() -> impl Strategy<Value = f32> {
+    let extremes = select(
+        &[-0.0, 1e-45, -1e-45, f32::MIN_POSITIVE, -1e-30, 16_777_216.0, -1e30, f32::MAX, f32::MIN]
+            [..],
+    );
+    prop_oneof![
+        3 => (-8..=8_i8).prop_map(f32::from),
+        2 => (-64..=64_i8).prop_map(|sixteenths| f32::from(sixteenths) / 16.0),
+        2 => -10.0..10.0_f32,
+        1 => extremes,
+    ]
+}
+
+/// Rays made of [`coordinates`], aimed at nothing in particular.
+pub fn rays<const N: usize>() -> impl Strategy<Value = Ray<N>> {
+    (uniform::<_, N>(coordinates()), uniform::<_, N>(coordinates())).prop_map(
+        |(origin, direction)| Ray::new(origin, not_zero(direction)).expect("all are finite"),
+    )
+}
+
+/// Boxes near the origin, often a whole number of unit cells wide and flush with them.
+pub fn hitboxes<const N: usize>() -> impl Strategy<Value = Hitbox<N>> {
+    let positions = prop_oneof![3 => (-8..=8_i8).prop_map(|halves| f32::from(halves) / 2.0), 1 => -4.0..4.0_f32];
+    let sizes = prop_oneof![3 => select(&[1.0, 2.0, 0.5, 0.6, 1.8][..]), 1 => 0.01..3.0_f32];
+    (uniform::<_, N>(positions), uniform::<_, N>(sizes))
+        .prop_map(|(position, size)| Hitbox::new(position, size).expect("the sizes are positive"))
+}
+
+/// A few solid cells, and a ray aimed at a corner, an edge or a face among them.
+///
+/// The cells form seams around the target, which is often on a chunk border or at negative coordinates.
+/// Rays run along faces and diagonals, have zero and tiny components, are a few `f32`s off their aim, and
+/// start on planes, in solids, and up to 10⁴ cells away.
+pub fn cases<const N: usize>() -> impl Strategy<Value = Case<N>> {
+    let places = prop_oneof![
+        2 => Just([0; N]),
+        2 => uniform(-20..=20),
+        2 => uniform(select(&[0, 16, -16, 64, -64, 256, -1024, 10_000][..])),
+    ];
+    let seam = vec(uniform(-1..=0), 0..=2 * N);
+    let scatter = vec(uniform(-4..4), 0..3 << N);
+    (layouts(), places, seam, scatter, aims()).prop_map(
+        |(layout, place, seam, scatter, aim): (_, [i32; N], _, _, _)| {
+            let mut cells: Vec<[i32; N]> = (seam.into_iter().chain(scatter))
+                .map(|cell: [i32; N]| from_fn(|i| place[i] + cell[i]))
+                .collect();
+            cells.sort_unstable();
+            cells.dedup();
+            let (origin, direction) = aim.ray(layout, place);
+            Case { size: layout.size(), offset: layout.offset(), cells, origin, direction }
+        },
+    )
+}
+
+/// A ray, told by where it goes relative to a corner of the grid, so that it keeps its aim as it shrinks.
+#[derive(Clone, Debug)]
+struct Aim<const N: usize> {
+    /// From the corner to the target, in cells.
+    target: [f32; N],
+    direction: [f32; N],
+    /// From the origin to the target along the direction's largest component, in cells.
+    distance: f32,
+    /// How many `f32`s each coordinate of the origin is off.
+    nudge: [i8; N],
+    /// Scales the direction.
+    length: f32,
+}
+
+fn aims<const N: usize>() -> impl Strategy<Value = Aim<N>> {
+    let targets = prop_oneof![6 => Just(0.0), 2 => select(&[0.5, -0.5, 0.25, 5e-4, -5e-4, 2e-3][..]), 1 => -1.0..1.0_f32];
+    let components = prop_oneof![
+        4 => select(&[1.0, -1.0, 0.0][..]),
+        4 => (-7..=7_i8).prop_map(f32::from),
+        1 => select(&[-0.0, 1e-7, -1e-7, 1e-30, -1e-30, 1e-42][..]),
+    ];
+    let directions = prop_oneof![4 => uniform(components), 1 => uniform(-1.0..1.0_f32)];
+    let distances = prop_oneof![4 => (0..=12_u8).prop_map(|halves| f32::from(halves) / 2.0), 2 => 0.0..12.0_f32, 1 => select(&[100.0, 10_000.0][..])];
+    let nudges = prop_oneof![3 => Just([0; N]), 1 => uniform(-2..=2_i8)];
+    let lengths = prop_oneof![6 => Just(1.0), 1 => select(&[0.1, 1e-3, 1e6][..])];
+    (uniform(targets), directions, distances, nudges, lengths).prop_map(
+        |(target, direction, distance, nudge, length)| Aim {
+            target,
+            direction,
+            distance,
+            nudge,
+            length,
+        },
+    )
+}
+
+impl<const N: usize> Aim<N> {
+    fn ray(&self, layout: Layout<N>, corner: [i32; N]) -> ([f32; N], [f32; N]) {
+        let direction = not_zero(self.direction);
+        // Dividing by a power of two keeps the origin on round numbers, so that the ray goes exactly through its target.
+        let largest = direction.iter().fold(0.0, |largest, x| x.abs().max(largest));
+        let back = libm::ldexp(self.distance.into(), -libm::ilogbf(largest));
+        let origin = from_fn(|i| {
+            let cells =
+                f64::from(corner[i]) + f64::from(self.target[i]) - back * f64::from(direction[i]);
+            let x = (f64::from(layout.offset()[i]) + cells * f64::from(layout.size())) as f32;
+            (0..self.nudge[i].abs())
+                .fold(x, |x, _| if self.nudge[i] > 0 { x.next_up() } else { x.next_down() })
+        });
+        (origin, not_zero(direction.map(|x| x * self.length)))
+    }
+}
+
+fn not_zero<const N: usize>(direction: [f32; N]) -> [f32; N] {
+    if direction == [0.0; N] {
+        from_fn(|i| if i == 0 { 1.0 } else { direction[i] })
+    } else {
+        direction
+    }
+}
