@@ -90,9 +90,8 @@ impl approx::AbsDiffEq for Contact {
     }
 
     fn abs_diff_eq(&self, other: &Self, epsilon: f32) -> bool {
-        self.point_a.abs_diff_eq(&other.point_a, epsilon)
-            && self.point_b.abs_diff_eq(&other.point_b, epsilon)
-            && self.normal.abs_diff_eq(&other.normal, epsilon)
+        let vectors = |c: &Self| [c.point_a, c.point_b, c.normal].map(Vec4::to_array);
+        vectors(self).as_flattened().abs_diff_eq(vectors(other).as_flattened(), epsilon)
             && self.distance.abs_diff_eq(&other.distance, epsilon)
     }
 }
