@@ -25,6 +25,8 @@ mod sdf;
 #[cfg(feature = "alloc")]
 mod shape;
 mod span;
+#[cfg(any(test, feature = "proptest"))]
+pub mod strategies;
 
 pub use algebra::{Bivector, Mat4, Plane, Pose, Rotor, Vec4};
 pub use camera::{Camera, CameraError, Orbit, Projected, Projection};

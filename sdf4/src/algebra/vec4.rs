@@ -10,7 +10,7 @@ use core::ops::{Index, IndexMut};
 /// assert_eq!(diagonal.length(), 2.0);
 /// assert_eq!(Vec4::ZERO.normalize_or(Vec4::Y), Vec4::Y);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(from = "[f32; 4]", into = "[f32; 4]"))]
 #[repr(C)]
@@ -315,5 +315,11 @@ impl From<Vec4> for [f32; 4] {
 impl core::fmt::Display for Vec4 {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_list().entries(self.to_array()).finish()
+    }
+}
+
+impl core::fmt::Debug for Vec4 {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_tuple("Vec4").field(&self.x).field(&self.y).field(&self.z).field(&self.w).finish()
     }
 }

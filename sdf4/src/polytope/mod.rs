@@ -35,7 +35,7 @@ use crate::{Aabb, Cast, Extent, March, Moments, Ray, Sdf, Vec4};
 /// assert_eq!(tesseract.closest_point(past_corner), Vec4::ONE);
 /// # Ok::<(), sdf4::PolytopeError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Polytope {
     vertices: Vec<Vec4>,
     edges: Vec<[u32; 2]>,
@@ -176,6 +176,17 @@ impl Polytope {
     /// The first of the vertices farthest along `direction`.
     pub fn support(&self, direction: Vec4) -> Vec4 {
         *highest(&self.vertices, |vertex| vertex.dot(direction)).0
+    }
+}
+
+/// A summary: the 120-cell's lists would run to pages.
+impl core::fmt::Debug for Polytope {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Polytope")
+            .field("vertices", &self.vertices.len())
+            .field("cells", &self.cells.len())
+            .field("aabb", &self.aabb)
+            .finish_non_exhaustive()
     }
 }
 

@@ -178,7 +178,7 @@ primitives! {
     ditorus::Ditorus,
 }
 
-#[cfg(all(feature = "alloc", feature = "simd"))]
+#[cfg(feature = "alloc")]
 pub(crate) use with_solid;
 
 impl Primitive {

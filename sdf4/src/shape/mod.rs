@@ -2,6 +2,7 @@
 
 #[cfg(feature = "simd")]
 mod batch;
+mod debug;
 mod program;
 
 pub use program::Instruction;
@@ -255,12 +256,6 @@ impl Sdf for Shape {
 impl PartialEq for Shape {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0) || self.program() == other.program()
-    }
-}
-
-impl core::fmt::Debug for Shape {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.debug_tuple("Shape").field(&self.program()).finish()
     }
 }
 

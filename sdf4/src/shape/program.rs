@@ -127,7 +127,7 @@ pub(super) fn reach(program: &[Instruction], direction: Vec4, margin: f32) -> f3
 }
 
 /// The links of a chain of combinations, from the last: all that comes before, how it is joined, and with what.
-fn chain(
+pub(super) fn chain(
     mut program: &[Instruction],
 ) -> impl Iterator<Item = (&[Instruction], Combine, &[Instruction])> {
     core::iter::from_fn(move || {
