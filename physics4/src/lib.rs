@@ -14,3 +14,21 @@ pub use contact::{
     Contact, Manifold, ManifoldPoint, Placed, contact, distance, manifold, touching_pairs,
 };
 pub use reflect::{bounce, reflect};
+
+mod moments;
+pub use moments::moments;
+
+#[cfg(feature = "alloc")]
+mod body;
+#[cfg(feature = "alloc")]
+mod error;
+#[cfg(feature = "alloc")]
+mod solver;
+#[cfg(feature = "alloc")]
+mod world;
+#[cfg(feature = "alloc")]
+pub use {
+    body::{Body, BodyBuilder, BodyKind, CombineRule, Layers, Spring},
+    error::PhysicsError,
+    world::{BodyHandle, ContactEvent, ContactPair, QueryFilter, World},
+};

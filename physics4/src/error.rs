@@ -1,0 +1,93 @@
+use core::fmt;
+use sdf4::{Bivector, Rotor, Vec4};
+
+/// The largest magnitude of any number that a world accepts. Products of two stay finite.
+pub(crate) const MAX_INPUT: f32 = 1e12;
+
+/// Why a world or a body refused its input. Whatever returns one has changed nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum PhysicsError {
+    /// A number is out of its range.
+    Number {
+        /// What the number is, such as `"mass"`.
+        name: &'static str,
+        /// The number.
+        value: f32,
+        /// The least and the greatest that are accepted.
+        range: [f32; 2],
+    },
+    /// A vector has a component that is not finite, or is beyond ±10¹².
+    Vector {
+        /// What the vector is, such as `"force"`.
+        name: &'static str,
+        /// The vector.
+        value: Vec4,
+    },
+    /// A spin or a torque has a component that is not finite, or is beyond ±10¹².
+    Bivector {
+        /// What the bivector is, such as `"spin"`.
+        name: &'static str,
+        /// The bivector.
+        value: Bivector,
+    },
+    /// A rotation is not finite.
+    Rotation(Rotor),
+    /// A 3D body was given a turn or a spin that involves w. This is the turn.
+    TurnInW(Bivector),
+    /// An endless shape was to be dynamic.
+    Endless,
+    /// A shape with nothing inside was to be dynamic.
+    Empty,
+    /// A fixed body was given a velocity or a spin.
+    Fixed,
+}
+
+impl fmt::Display for PhysicsError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number { name, value, range: [min, max] } => {
+                write!(f, "{name} must be from {min:?} to {max:?}, not {value:?}")
+            }
+            Self::Vector { name, value } => {
+                write!(f, "{name} must be finite and within ±{MAX_INPUT:e}, not {value}")
+            }
+            Self::Bivector { name, value } => {
+                write!(f, "{name} must be finite and within ±{MAX_INPUT:e}, not {value:?}")
+            }
+            Self::Rotation(rotor) => write!(f, "a rotation must be finite, not {rotor:?}"),
+            Self::TurnInW(Bivector { xw, yw, zw, .. }) => {
+                write!(
+                    f,
+                    "a 3D body cannot turn in xw, yw or zw, but was given {xw}, {yw} and {zw}"
+                )
+            }
+            Self::Endless => {
+                f.write_str("an endless shape has no mass: make it fixed or kinematic")
+            }
+            Self::Empty => f.write_str("an empty shape has no mass: make it fixed or kinematic"),
+            Self::Fixed => f.write_str("a fixed body cannot move: make it kinematic"),
+        }
+    }
+}
+
+impl core::error::Error for PhysicsError {}
+
+pub(crate) fn number(name: &'static str, value: f32, range: [f32; 2]) -> Result<f32, PhysicsError> {
+    let good = (range[0]..=range[1]).contains(&value);
+    if good { Ok(value) } else { Err(PhysicsError::Number { name, value, range }) }
+}
+
+pub(crate) fn vector(name: &'static str, value: impl Into<[f32; 4]>) -> Result<Vec4, PhysicsError> {
+    let value = Vec4::from(value.into());
+    if accepted(&value.to_array()) { Ok(value) } else { Err(PhysicsError::Vector { name, value }) }
+}
+
+pub(crate) fn bivector(name: &'static str, value: Bivector) -> Result<Bivector, PhysicsError> {
+    let good = accepted(&value.to_array());
+    if good { Ok(value) } else { Err(PhysicsError::Bivector { name, value }) }
+}
+
+fn accepted(components: &[f32]) -> bool {
+    components.iter().all(|component| component.abs() <= MAX_INPUT)
+}

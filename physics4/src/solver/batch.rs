@@ -1,0 +1,344 @@
+//! The contacts of a few pairs that share no dynamic body, solved side by side.
+//!
+//! A *row* holds one point of each pair. With n its normal and r an arm, the lever r∧n is the angular impulse
+//! of a unit push, and the speed of parting is n·(v₂ − v₁) + lever₂·ω₂ − lever₁·ω₁.
+
+use super::wide::{Bivector, LANES, Vector, Wide, Wides};
+use super::{Motion, Mover, Point};
+use core::array::from_fn;
+
+/// The fastest that overlapping bodies are pushed apart, in m/s.
+const MAX_PUSH_SPEED: f32 = 2.0;
+
+/// A direction in which locks leave a pair less than this share of its mobility is not solved: the impulses
+/// would have no bound.
+const MIN_MOBILITY: f32 = 1e-4;
+
+/// A spring and damper, in the form that one implicit Euler step gives to a constraint.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Softness {
+    /// The speed asked for, for each meter of error.
+    pub(super) rate: f32,
+    /// The share of the rigid impulse that is given.
+    pub(super) firmness: f32,
+}
+
+impl Softness {
+    pub(super) fn new(hertz: f32, damping_ratio: f32, time: f32) -> Self {
+        let omega = core::f32::consts::TAU * hertz;
+        let damping = 2.0 * damping_ratio + time * omega;
+        let stiffness = time * omega * damping;
+        Self { rate: omega / damping, firmness: stiffness / (1.0 + stiffness) }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Row {
+    pub(super) normal: Vector,
+    levers: [Bivector; 2],
+    /// The impulse that changes the speed of parting by 1, or 0 in a lane with no point.
+    pub(super) mass: Wide,
+    /// The impulse along the normal in this substep.
+    pub(super) impulse: Wide,
+    pub(super) gap: Wide,
+    pub(super) first_gap: Wide,
+    /// The sum of `impulse` over the substeps.
+    pub(super) total: Wide,
+    arms: [Vector; 2],
+    /// At most the impulse that changes the speed of sliding by 1, in whichever direction. With one mass for
+    /// all three, friction settles exactly against the sliding.
+    sliding_mass: Wide,
+    pub(super) friction: Vector,
+    /// The speed of parting before the step.
+    pub(super) first_speed: Wide,
+}
+
+/// The motions of one side of every pair.
+#[derive(Clone, Copy)]
+struct Side {
+    linear: Vector,
+    angular: Bivector,
+}
+
+/// The inverse inertias of both sides, by columns.
+pub(super) type Tensors = [[Bivector; 6]; 2];
+
+/// How the sides answer an angular impulse.
+pub(super) trait Turning: Copy {
+    fn spin(self, batch: &Batch, side: usize, impulse: Bivector) -> Bivector;
+}
+
+/// Every body in the batch turns alike in all its free planes, as balls, cubes and regular polytopes do.
+#[derive(Clone, Copy)]
+pub(super) struct Even;
+
+impl Turning for Even {
+    #[inline(always)]
+    fn spin(self, batch: &Batch, side: usize, impulse: Bivector) -> Bivector {
+        batch.inverse_inertias[side] * impulse
+    }
+}
+
+impl Turning for &Tensors {
+    #[inline(always)]
+    fn spin(self, _: &Batch, side: usize, impulse: Bivector) -> Bivector {
+        let mut spin = self[side][0] * impulse.0[0];
+        for plane in 1..6 {
+            spin = spin + self[side][plane] * impulse.0[plane];
+        }
+        spin
+    }
+}
+
+/// Resistance to rolling and twisting, for a batch that has any.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rolling {
+    /// The most angular impulse for each unit of impulse along the normals.
+    pub(super) reach: Wide,
+    pub(super) inertia: Wide,
+    pub(super) impulse: Bivector,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Batch {
+    slots: [[u32; LANES]; 2],
+    inverse_masses: [Vector; 2],
+    inverse_inertias: [Bivector; 2],
+    friction: Wide,
+}
+
+impl Batch {
+    #[inline(always)]
+    pub(super) fn new(
+        slots: [[u32; LANES]; 2],
+        movers: &[[&Mover; LANES]; 2],
+        friction: Wide,
+    ) -> Self {
+        let masses =
+            |side: usize| Wides::from_lanes(from_fn(|lane| movers[side][lane].inverse_masses));
+        let inertias =
+            |side: usize| Wides::from_lanes(from_fn(|lane| movers[side][lane].inverse_inertias));
+        Self {
+            slots,
+            inverse_masses: [masses(0), masses(1)],
+            inverse_inertias: [inertias(0), inertias(1)],
+            friction,
+        }
+    }
+
+    #[inline(always)]
+    fn gather(&self, motions: &[Motion]) -> [Side; 2] {
+        #[inline(always)]
+        fn side([a, b, c, d]: [u32; LANES], motions: &[Motion]) -> Side {
+            let (a, b, c, d) = (
+                &motions[a as usize],
+                &motions[b as usize],
+                &motions[c as usize],
+                &motions[d as usize],
+            );
+            Side {
+                linear: Wides::from_lanes([a.linear, b.linear, c.linear, d.linear]),
+                angular: Wides::from_lanes([a.angular, b.angular, c.angular, d.angular]),
+            }
+        }
+        [side(self.slots[0], motions), side(self.slots[1], motions)]
+    }
+
+    /// Lanes may share a body that is not dynamic. They all write back what they read.
+    #[inline(always)]
+    fn scatter(&self, sides: &[Side; 2], motions: &mut [Motion]) {
+        for (side, slots) in sides.iter().zip(&self.slots) {
+            for (lane, &slot) in slots.iter().enumerate() {
+                motions[slot as usize] =
+                    Motion { linear: side.linear.lane(lane), angular: side.angular.lane(lane) };
+            }
+        }
+    }
+
+    /// Gives `impulse` to the second side and takes it from the first, each with its own `angular` impulse.
+    #[inline(always)]
+    fn exchange(
+        &self,
+        turning: impl Turning,
+        [a, b]: &mut [Side; 2],
+        impulse: Vector,
+        angular: [Bivector; 2],
+    ) {
+        a.linear = a.linear - self.inverse_masses[0] * impulse;
+        a.angular = a.angular - turning.spin(self, 0, angular[0]);
+        b.linear = b.linear + self.inverse_masses[1] * impulse;
+        b.angular = b.angular + turning.spin(self, 1, angular[1]);
+    }
+
+    #[inline(always)]
+    fn exchange_at(
+        &self,
+        turning: impl Turning,
+        sides: &mut [Side; 2],
+        row: &Row,
+        impulse: Vector,
+    ) {
+        self.exchange(
+            turning,
+            sides,
+            impulse,
+            [row.arms[0].wedge(impulse), row.arms[1].wedge(impulse)],
+        );
+    }
+
+    /// Sets the impulse along the normal to `wanted`, unless that would pull.
+    #[inline(always)]
+    fn press(&self, turning: impl Turning, sides: &mut [Side; 2], row: &mut Row, wanted: Wide) {
+        let impulse = wanted.max(Wide::ZERO);
+        let change = impulse - row.impulse;
+        row.impulse = impulse;
+        self.exchange(
+            turning,
+            sides,
+            row.normal * change,
+            [row.levers[0] * change, row.levers[1] * change],
+        );
+    }
+
+    /// Makes a row for each of the pairs' points, and adds to `carried` what their last forces do in `time`.
+    #[inline(always)]
+    pub(super) fn prepare(
+        &self,
+        turning: impl Turning,
+        (points, mobility): ([&[Point]; LANES], Wide),
+        (velocities, carried): (&[Motion], &mut [Motion]),
+        rolling: Option<&Rolling>,
+        time: f32,
+        rows: &mut alloc::vec::Vec<Row>,
+    ) {
+        let (velocities, mut sides) = (self.gather(velocities), self.gather(carried));
+        let inverse_mass = self.inverse_masses[0] + self.inverse_masses[1];
+        let (nothing, time) = (Point::default(), Wide::splat(time));
+        let floor = mobility * Wide::splat(MIN_MOBILITY);
+        for index in 0..points.iter().map(|points| points.len()).max().unwrap_or(0) {
+            let [a, b, c, d] = from_fn(|lane| points[lane].get(index).unwrap_or(&nothing));
+            macro_rules! vector {
+                ($($field:tt)*) => {
+                    Wides::from_lanes([a.$($field)*.into(), b.$($field)*.into(), c.$($field)*.into(), d.$($field)*.into()])
+                };
+            }
+            let (normal, arms): (Vector, [Vector; 2]) =
+                (vector!(normal), [vector!(arms[0]), vector!(arms[1])]);
+            let levers = [arms[0].wedge(normal), arms[1].wedge(normal)];
+            let response = normal.dot(inverse_mass * normal)
+                + levers[0].dot(turning.spin(self, 0, levers[0]))
+                + levers[1].dot(turning.spin(self, 1, levers[1]));
+
+            // No eigenvalue of the 3×3 response to friction exceeds its largest sum of magnitudes along a row.
+            let (tangents, mut largest) = (normal.tangents(), Wide::ZERO);
+            for push in tangents {
+                let slide = inverse_mass * push
+                    + turning.spin(self, 0, arms[0].wedge(push)).velocity_at(arms[0])
+                    + turning.spin(self, 1, arms[1].wedge(push)).velocity_at(arms[1]);
+                largest = largest.max(
+                    slide.dot(tangents[0]).abs()
+                        + slide.dot(tangents[1]).abs()
+                        + slide.dot(tangents[2]).abs(),
+                );
+            }
+
+            let (gap, solved) =
+                (Wide([a.gap, b.gap, c.gap, d.gap]), time * response.exceeds(floor));
+            let mut row = Row {
+                normal,
+                levers,
+                mass: response.recip_above(floor),
+                impulse: Wide([a.force, b.force, c.force, d.force]) * solved,
+                gap,
+                first_gap: gap,
+                total: Wide::ZERO,
+                arms,
+                sliding_mass: largest.recip_above(floor),
+                friction: Vector::reject(vector!(friction), normal) * solved,
+                first_speed: Wide::ZERO,
+            };
+            row.first_speed = parting(&row, &velocities);
+            self.exchange_at(turning, &mut sides, &row, normal * row.impulse + row.friction);
+            rows.push(row);
+        }
+        if let Some(rolling) = rolling {
+            self.exchange(turning, &mut sides, Wides::ZERO, [rolling.impulse; 2]);
+        }
+        self.scatter(&sides, carried);
+    }
+
+    /// Stops open gaps from closing further than they are wide, and pushes overlaps apart as springs do.
+    #[inline(always)]
+    pub(super) fn push(
+        &self,
+        turning: impl Turning,
+        rows: &mut [Row],
+        velocities: &mut [Motion],
+        soft: Softness,
+        hertz: f32,
+    ) {
+        let mut sides = self.gather(velocities);
+        for row in rows {
+            let closing = row.gap.max(Wide::ZERO) * Wide::splat(hertz)
+                + (row.gap.min(Wide::ZERO) * Wide::splat(soft.rate))
+                    .max(Wide::splat(-MAX_PUSH_SPEED));
+            let firmness = row.gap.exceeds(Wide::ZERO).max(Wide::splat(soft.firmness));
+            let wanted = firmness * (row.impulse - row.mass * (parting(row, &sides) + closing));
+            self.press(turning, &mut sides, row, wanted);
+        }
+        self.scatter(&sides, velocities);
+    }
+
+    /// Brings the gaps up to date with how far the bodies have moved in this step.
+    #[inline(always)]
+    pub(super) fn measure(&self, rows: &mut [Row], moves: &[Motion]) {
+        let moves = self.gather(moves);
+        for row in rows {
+            row.gap = row.first_gap + parting(row, &moves);
+        }
+    }
+
+    /// Solves the contacts as rigid, which takes back the speed that `push` gave, and then friction.
+    /// Each may close by its gap in 1/`hertz` seconds, or by `least_gap` if that is more.
+    #[inline(always)]
+    pub(super) fn relax(
+        &self,
+        turning: impl Turning,
+        (rows, rolling): (&mut [Row], Option<&mut Rolling>),
+        velocities: &mut [Motion],
+        least_gap: f32,
+        hertz: f32,
+    ) {
+        let mut sides = self.gather(velocities);
+        let mut pressure = Wide::ZERO;
+        for row in rows.iter_mut() {
+            let closing = row.gap.max(Wide::splat(least_gap)) * Wide::splat(hertz);
+            let wanted = row.impulse - row.mass * (parting(row, &sides) + closing);
+            self.press(turning, &mut sides, row, wanted);
+            (row.total, pressure) = (row.total + row.impulse, pressure + row.impulse);
+        }
+        if let Some(rolling) = rolling {
+            let wanted = rolling.impulse - (sides[1].angular - sides[0].angular) * rolling.inertia;
+            let impulse = wanted.clamp_length(rolling.reach * pressure);
+            self.exchange(turning, &mut sides, Wides::ZERO, [impulse - rolling.impulse; 2]);
+            rolling.impulse = impulse;
+        }
+        for row in rows {
+            let [a, b] = &sides;
+            let slide = (b.linear + b.angular.velocity_at(row.arms[1]))
+                - (a.linear + a.angular.velocity_at(row.arms[0]));
+            let wanted = row.friction - slide.reject(row.normal) * row.sliding_mass;
+            let friction = wanted.clamp_length(self.friction * row.impulse);
+            self.exchange_at(turning, &mut sides, row, friction - row.friction);
+            row.friction = friction;
+        }
+        self.scatter(&sides, velocities);
+    }
+}
+
+/// The speed of parting or, given the bodies' moves, how much the gap has opened.
+#[inline(always)]
+fn parting(row: &Row, [a, b]: &[Side; 2]) -> Wide {
+    row.normal.dot(b.linear - a.linear)
+        + (row.levers[1].dot(b.angular) - row.levers[0].dot(a.angular))
+}

@@ -1,0 +1,65 @@
+use super::wide::LANES;
+use super::{Link, Mover};
+use crate::Manifold;
+use alloc::vec::Vec;
+
+/// No two pairs of one color share a dynamic body. A body's pairs beyond this many are solved one at a time.
+const COLORS: usize = u64::BITS as usize;
+
+/// Sorts pairs into groups that can be solved side by side.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Schedule {
+    /// For each slot, a bit for each color that it has.
+    colors: Vec<u64>,
+    /// For each link, its color and then its number of points, so that lanes have equal work.
+    keys: Vec<u16>,
+    order: Vec<u32>,
+}
+
+impl Schedule {
+    /// Calls `group` with up to [`LANES`] indices into `links` at a time, in the order of solving.
+    pub(super) fn plan(&mut self, links: &[Link], movers: &[Mover], mut group: impl FnMut(&[u32])) {
+        if links.is_empty() {
+            return;
+        }
+        self.colors.clear();
+        self.colors.resize(movers.len(), 0);
+        self.keys.clear();
+        let mut starts = [0; (COLORS + 1) * Manifold::CAPACITY + 1];
+        for link in links {
+            let slots = link.slots.map(|slot| slot as usize);
+            let dynamic = slots.map(|slot| movers[slot].inverse_mass > 0.0);
+            let free = !(self.colors[slots[0]] | self.colors[slots[1]]);
+            // What is solved last is kept best, and that should be the floor and the walls.
+            let color = match free {
+                0 => COLORS as u32,
+                _ if dynamic == [true; 2] => free.trailing_zeros(),
+                _ => free.ilog2(),
+            };
+            for side in 0..2 {
+                self.colors[slots[side]] |= u64::from(dynamic[side]).unbounded_shl(color);
+            }
+            let key = color as usize * Manifold::CAPACITY + link.run.len as usize - 1;
+            self.keys.push(key as u16);
+            starts[key + 1] += 1;
+        }
+        for key in 1..starts.len() {
+            starts[key] += starts[key - 1];
+        }
+        self.order.resize(links.len(), 0);
+        for (link, &key) in self.keys.iter().enumerate() {
+            let next = &mut starts[usize::from(key)];
+            self.order[*next as usize] = link as u32;
+            *next += 1;
+        }
+
+        let mut start = 0;
+        for color in 0..=COLORS {
+            let end = starts[(color + 1) * Manifold::CAPACITY - 1] as usize;
+            self.order[start..end]
+                .chunks(if color < COLORS { LANES } else { 1 })
+                .for_each(&mut group);
+            start = end;
+        }
+    }
+}

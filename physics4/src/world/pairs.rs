@@ -1,0 +1,138 @@
+//! The graph of bodies whose loose bounds overlap.
+
+use super::slab::put;
+use super::{MARGIN, State};
+use crate::BodyKind;
+use crate::solver::{Patch, Run};
+use sdf4::{Extent, Vec4};
+
+/// How much larger than needed a moving body's bound is made, as a share of its radius.
+const SLACK: f32 = 0.1;
+
+/// For how many steps of its present velocity a bound is made.
+const STEPS_AHEAD: f32 = 3.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pair {
+    /// A sensor comes first.
+    pub(super) bodies: [u32; 2],
+    /// Its place among each body's edges.
+    places: [u32; 2],
+    /// What is known of the pair holds until the sum of the two bodies' travel passes this.
+    pub(super) expiry: f64,
+    pub(super) run: Run,
+    pub(super) sensor: bool,
+    pub(super) touching: bool,
+}
+
+/// A pair, as one of its bodies sees it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub(super) other: u32,
+    pub(super) pair: u32,
+}
+
+impl State {
+    /// Whether the two can collide, or one can sense the other.
+    pub(super) fn interact(&self, a: u32, b: u32) -> bool {
+        let (first, second) = (&self.bodies[a], &self.bodies[b]);
+        let either = |kind| first.kind == kind || second.kind == kind;
+        let sensing = (first.sensor || second.sensor) && either(BodyKind::Kinematic);
+        a != b && (either(BodyKind::Dynamic) || sensing) && first.layers.meets(second.layers)
+    }
+
+    /// A bound that will do for the body for some steps, if it moves by `shift` in each.
+    pub(super) fn loose_bound(&self, index: u32, shift: Vec4, margin: f32) -> Extent {
+        let body = &self.bodies[index];
+        let slack = if body.kind == BodyKind::Fixed { 0.0 } else { SLACK * body.outline.radius };
+        body.outline.swept(
+            body.pose,
+            body.center,
+            shift * STEPS_AHEAD,
+            0.5 * MARGIN + margin + slack,
+        )
+    }
+
+    /// Gives a body another bound, and the pairs that go with it.
+    pub(super) fn rebound(&mut self, index: u32, bound: Extent) {
+        self.broad.remove(index);
+        self.broad.insert(index, bound);
+        self.stamp += 1;
+        for place in (0..self.edges[index as usize].len()).rev() {
+            let Edge { other, pair } = self.edges[index as usize][place];
+            if bound.intersects(self.broad.bound(other)) {
+                self.stamps[other as usize] = self.stamp;
+            } else {
+                self.unpair(pair);
+            }
+        }
+        let mut found = core::mem::take(&mut self.found);
+        self.broad.overlapping(bound, |other| {
+            if self.stamps[other as usize] != self.stamp && self.interact(index, other) {
+                found.push(other);
+            }
+        });
+        found.drain(..).for_each(|other| self.pair(index, other));
+        self.found = found;
+    }
+
+    fn pair(&mut self, a: u32, b: u32) {
+        let key = |index: u32| (!self.bodies[index].sensor, index);
+        let bodies = if key(a) < key(b) { [a, b] } else { [b, a] };
+        let pair = self.pairs.insert(Pair {
+            bodies,
+            places: bodies.map(|body| self.edges[body as usize].len() as u32),
+            expiry: f64::NEG_INFINITY,
+            run: Run::default(),
+            sensor: self.bodies[bodies[0]].sensor,
+            touching: false,
+        });
+        self.edges[a as usize].push(Edge { other: b, pair });
+        self.edges[b as usize].push(Edge { other: a, pair });
+        let material = self.bodies[a].material.combine(self.bodies[b].material);
+        put(&mut self.patches, pair, Patch { material, ..Patch::default() });
+    }
+
+    /// Ends a pair, and wakes whichever of the two may have been leaning on the other.
+    pub(super) fn unpair(&mut self, id: u32) {
+        self.set_touching(id, false);
+        let Pair { bodies, places, run, .. } = self.pairs[id];
+        self.points.replace(&mut self.pairs[id].run, &[]);
+        self.pairs.release(id);
+        for (body, place) in bodies.into_iter().zip(places) {
+            if run.len > 0 {
+                self.wake(body);
+            }
+            let edges = &mut self.edges[body as usize];
+            edges.swap_remove(place as usize);
+            if let Some(moved) = edges.get(place as usize) {
+                let pair = &mut self.pairs[moved.pair];
+                pair.places[usize::from(pair.bodies[1] == body)] = place;
+            }
+        }
+    }
+
+    /// Takes in what the caller has done to the body that was last lent out.
+    pub(super) fn settle_edits(&mut self) {
+        let Some(index) = self.edited.take() else { return };
+        if !self.bodies[index].asleep {
+            self.wake(index);
+        }
+        if !core::mem::take(&mut self.bodies[index].displaced) {
+            return;
+        }
+        self.rebound(index, self.loose_bound(index, Vec4::ZERO, 0.0));
+        for place in (0..self.edges[index as usize].len()).rev() {
+            let Edge { other, pair } = self.edges[index as usize][place];
+            if self.interact(index, other) {
+                self.pairs[pair].expiry = f64::NEG_INFINITY;
+                // A fixed body is never awake to look at its own pairs.
+                if self.pairs[pair].run.len > 0 || self.bodies[index].kind == BodyKind::Fixed {
+                    self.wake(other);
+                }
+            } else {
+                self.unpair(pair);
+            }
+        }
+    }
+}

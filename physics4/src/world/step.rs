@@ -1,0 +1,164 @@
+//! One step, from finding pairs to putting islands to sleep.
+
+use super::pairs::Edge;
+use super::{MARGIN, Shapes, State};
+use crate::BodyKind;
+use crate::body::capped;
+use crate::solver::{Contacts, Link};
+use sdf4::Vec4;
+
+/// How far a body has gone, and is about to go. Pairs are looked at again only when this calls for it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Track {
+    /// The length of the path of whichever point of its surface has moved most, or more.
+    pub(super) travel: f64,
+    /// What `travel` should be after this step.
+    pub(super) foreseen: f64,
+    /// How far forces and turning may take it from a straight path in this step.
+    pub(super) stray: f32,
+    /// Its place among the awake bodies, from 1, or 0.
+    pub(super) slot: u32,
+}
+
+impl State {
+    pub(super) fn step(&mut self, time: f32, shapes: Shapes<'_>) {
+        self.settle_edits();
+        if !self.awake.is_empty() {
+            let substep = time / self.substeps as f32;
+            // The solver ends by stopping what would meet in the substep after.
+            let horizon = time + substep;
+            self.foresee(horizon);
+            self.collide(shapes, horizon);
+            let awake = self.awake.iter().map(|&index| &self.bodies[index]);
+            let contacts = Contacts {
+                links: &self.links,
+                patches: &mut self.patches,
+                points: &mut self.points,
+            };
+            self.solver.solve(awake, contacts, self.gravity, (self.substeps, substep));
+            self.guard(shapes);
+            self.advance(time);
+            self.report_contacts();
+            for index in 0..self.sensor_pairs.len() {
+                let id = self.sensor_pairs[index];
+                let [a, b] = self.pairs[id].bodies.map(|body| self.tracks[body as usize].travel);
+                if a + b >= self.pairs[id].expiry {
+                    self.sense(id, shapes);
+                }
+            }
+            self.lull(time);
+            self.follow_strays();
+        }
+        self.events.clear();
+        self.events.append(&mut self.pending);
+    }
+
+    /// Bounds where each awake body may go within `horizon` seconds.
+    fn foresee(&mut self, horizon: f32) {
+        let mut place = 0;
+        while let Some(&index) = self.awake.get(place) {
+            place += 1;
+            let (body, track) = (&self.bodies[index], &mut self.tracks[index as usize]);
+            let shift = body.velocity * horizon;
+            let fall = 0.5
+                * horizon
+                * Vec4::from(capped((body.acceleration(self.gravity) * horizon).into())).length();
+            let swing = (body.spin.length() * horizon).min(2.0) * body.outline.swing();
+            // The margin has room for a step of ordinary gravity, which a resting body never really falls.
+            let stray = swing + (fall - 0.25 * MARGIN).max(0.0);
+            (track.stray, track.foreseen) =
+                (stray, track.travel + f64::from(shift.length() + stray));
+            if !self.broad.covers(
+                index,
+                body.outline.swept(body.pose, body.center, shift, 0.5 * MARGIN + stray),
+            ) {
+                self.rebound(index, self.loose_bound(index, shift, stray));
+            }
+        }
+    }
+
+    /// Brings the awake bodies' contacts up to date and lists them. What they reach wakes, and is gone through too.
+    fn collide(&mut self, shapes: Shapes<'_>, horizon: f32) {
+        self.links.clear();
+        self.sensor_pairs.clear();
+        let mut slot = 0;
+        while let Some(&index) = self.awake.get(slot as usize) {
+            slot += 1;
+            let foreseen = self.tracks[index as usize].foreseen;
+            let mut refreshed = false;
+            self.fixed_pairs.clear();
+            for place in 0..self.edges[index as usize].len() {
+                let Edge { other, pair: id } = self.edges[index as usize][place];
+                let track = self.tracks[other as usize];
+                if (1..slot).contains(&track.slot) {
+                    continue;
+                }
+                let pair = &self.pairs[id];
+                if pair.sensor {
+                    self.sensor_pairs.push(id);
+                    continue;
+                }
+                let stale = foreseen + track.foreseen > pair.expiry;
+                if stale {
+                    self.refresh(id, shapes, horizon);
+                }
+                if self.pairs[id].run.len == 0 {
+                    continue;
+                }
+                if track.slot == 0 {
+                    match self.bodies[other].kind {
+                        BodyKind::Dynamic => self.wake(other),
+                        BodyKind::Kinematic => {}
+                        BodyKind::Fixed => {
+                            self.fixed_pairs.push(id);
+                            refreshed |= stale;
+                            continue;
+                        }
+                    }
+                }
+                self.link(id);
+            }
+            if refreshed && self.fixed_pairs.len() > 1 {
+                self.hide_seams(index, shapes);
+            }
+            for place in 0..self.fixed_pairs.len() {
+                self.link(self.fixed_pairs[place]);
+            }
+        }
+    }
+
+    #[inline]
+    fn link(&mut self, id: u32) {
+        let pair = &self.pairs[id];
+        if pair.run.len > 0 {
+            let slots = pair.bodies.map(|body| self.tracks[body as usize].slot);
+            self.links.push(Link { pair: id, slots, run: pair.run });
+        }
+    }
+
+    fn advance(&mut self, time: f32) {
+        let motions = self.solver.moves.iter().zip(&self.solver.velocities).skip(1);
+        for (&index, (moved, velocity)) in self.awake.iter().zip(motions) {
+            let (body, track) = (&mut self.bodies[index], &mut self.tracks[index as usize]);
+            let (shift, turn) = moved.parts();
+            body.advance((shift, turn), velocity.parts(), time);
+            track.travel += f64::from(shift.length() + turn.length() * body.outline.swing());
+        }
+    }
+
+    /// Queries go by the bounds, which a body that was struck within the step may have left.
+    fn follow_strays(&mut self) {
+        for place in 0..self.awake.len() {
+            let index = self.awake[place];
+            let (body, track) = (&self.bodies[index], &self.tracks[index as usize]);
+            let strayed = track.travel > track.foreseen + f64::from(0.5 * MARGIN);
+            if strayed
+                && !self
+                    .broad
+                    .covers(index, body.outline.swept(body.pose, body.center, Vec4::ZERO, 0.0))
+            {
+                self.rebound(index, self.loose_bound(index, Vec4::ZERO, 0.0));
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+use crate::*;
+use sdf4::Cube;
+
+/// Stacks `count` bodies, each shifted by up to `shift`, and gives the top one's farthest drift and its last sinking.
+fn stack(body: &BodyBuilder, count: u32, shift: f32, seed: u64, seconds: f32) -> (f32, f32) {
+    let (mut world, mut noise) = (floored(), Noise(seed));
+    let mut place = |level| Vec4 { y: level as f32 + 0.5, ..noise.vector() * shift };
+    let top = (0..count)
+        .map(|level| add(&mut world, body.clone().position(place(level))))
+        .last()
+        .unwrap();
+    let (start, mut drift) = (world[top].position(), 0f32);
+    watch(&mut world, seconds, |world| {
+        drift = drift.max(Vec4 { y: 0.0, ..world[top].position() - start }.length())
+    });
+    (drift, start.y - world[top].position().y)
+}
+
+#[test]
+fn ten_hypercubes_stand_for_a_minute() {
+    let (drift, sinking) = stack(&block(), 10, 0.0, 0, 60.0);
+    assert!(drift < 0.01 && sinking.abs() < 0.03, "drifted {drift}, sank {sinking}");
+}
+
+#[test]
+fn twenty_shifted_hypercubes_stand_for_a_minute() {
+    for seed in 0..4 {
+        let (drift, sinking) = stack(&block(), 20, 0.02, seed, 60.0);
+        assert!(drift < 0.1 && sinking.abs() < 0.1, "seed {seed} drifted {drift}, sank {sinking}");
+    }
+}
+
+#[test]
+fn twenty_shifted_3d_cubes_stand() {
+    let (drift, sinking) =
+        stack(&BodyBuilder::dynamic(Cube::new([1.0; 3]).unwrap()), 20, 0.02, 0, 30.0);
+    assert!(drift < 0.1 && sinking.abs() < 0.1, "drifted {drift}, sank {sinking}");
+}
+
+#[test]
+fn stacks_of_small_and_of_large_boxes_stand() {
+    for (size, count) in [(0.05, 3), (0.2, 6), (20.0, 10)] {
+        let mut world = floored();
+        let place = |level: u32| Vec4::Y * (level as f32 + 0.5) * size;
+        let body = BodyBuilder::dynamic(hypercube([size; 4]));
+        let top = (0..count)
+            .map(|level| add(&mut world, body.clone().position(place(level))))
+            .last()
+            .unwrap();
+        run(&mut world, 10.0);
+        let moved = world[top].position().distance(place(count - 1));
+        assert!(moved < 0.05 * size, "the top box of size {size} moved {moved}");
+    }
+}
+
+#[test]
+fn a_box_bears_one_a_hundred_times_as_heavy() {
+    let mut world = floored();
+    add(&mut world, block().position(Vec4::Y * 0.5));
+    let heavy = add(&mut world, block().position(Vec4::Y * 1.5).mass(100.0));
+    run(&mut world, 10.0);
+    let (moved, speed) =
+        (world[heavy].position().distance(Vec4::Y * 1.5), world[heavy].velocity().length());
+    assert!(moved < 0.03 && speed < 0.01, "moved {moved}, at {speed}");
+}
+
+#[test]
+fn a_plank_bears_more_boxes_than_the_solver_has_colors() {
+    let mut world = floored();
+    add(
+        &mut world,
+        BodyBuilder::dynamic(hypercube([8.0, 1.0, 8.0, 8.0])).position(Vec4::Y * 0.5).mass(100.0),
+    );
+    let place = |i: u32| {
+        Vec4::new((i % 5) as f32, 0.0, (i / 5 % 5) as f32, (i / 25) as f32) * 1.5
+            + Vec4::new(-3.0, 1.5, -3.0, -2.0)
+    };
+    let boxes: Vec<_> = (0..100).map(|i| add(&mut world, block().position(place(i)))).collect();
+    run(&mut world, 2.0);
+    assert!((0..).zip(boxes).all(|(i, body)| world[body].position().distance(place(i)) < 0.005));
+}
