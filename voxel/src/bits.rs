@@ -21,6 +21,25 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
+/// Calls `each` with the bits and the value of every run of equal `values`, which stand at bit `first` and on.
+#[inline]
+pub(crate) fn for_runs<V: Copy + Eq>(
+    first: usize,
+    mut values: impl Iterator<Item = V>,
+    mut each: impl FnMut(u64, V),
+) {
+    let Some(mut held) = values.next() else { return };
+    let (mut start, mut end) = (first, first);
+    for value in values {
+        if value != held {
+            each(span(start, end), held);
+            (start, held) = (end + 1, value);
+        }
+        end += 1;
+    }
+    each(span(start, end), held);
+}
+
 /// Swaps bit `j` of word `i` with bit `i` of word `j`.
 pub(crate) fn transpose(page: &mut Page) {
     #[inline(always)]
@@ -79,6 +98,30 @@ impl Pages {
         self.slots == [ZEROS; 64]
     }
 
+    /// Spare capacity is left out, so that a clone gives the same.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        self.mixed.len() * size_of::<Page>()
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.mixed.shrink_to_fit();
+    }
+
+    /// Zeroes it and keeps its memory.
+    pub(crate) fn clear(&mut self) {
+        self.slots = [ZEROS; 64];
+        self.mixed.clear();
+    }
+
+    /// A page to change at will. It keeps its memory even if it becomes uniform.
+    #[inline]
+    pub(crate) fn page_mut(&mut self, page: usize) -> &mut Page {
+        if self.slots[page] >= ZEROS {
+            self.unshare(page);
+        }
+        &mut self.mixed[usize::from(self.slots[page])]
+    }
+
     /// Sets or clears the bits of `mask` in one word.
     #[inline]
     pub(crate) fn assign(&mut self, page: usize, word: usize, mask: u64, set: bool) {
@@ -91,10 +134,7 @@ impl Pages {
         if self.word(page, word) == bits {
             return;
         }
-        if self.slots[page] >= ZEROS {
-            self.unshare(page);
-        }
-        let words = &mut self.mixed[usize::from(self.slots[page])];
+        let words = self.page_mut(page);
         words[word] = bits;
         // Fills run forward, so looking from the end finds a difference at once.
         if (bits == 0 || bits == u64::MAX) && words.iter().rev().all(|&other| other == bits) {

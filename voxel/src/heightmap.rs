@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use crate::error::MAX_COLUMNS;
 use crate::{Bounds, CHUNK_SIDE, Grid, GridError, Tint, Voxel};
 
 /// For each column (x, z) from (0, 0) on, the y of its top voxel.
@@ -27,7 +28,7 @@ impl Heightmap {
     /// `size` columns along x and z, each as high as `height` says.
     ///
     /// # Errors
-    /// If there is no column or more than 2²⁸, or a voxel would lie past [`Bounds::LIMIT`].
+    /// If there is no column or more than 2²⁶, or a voxel would lie past [`Bounds::LIMIT`].
     pub fn from_fn(
         size: impl Into<[u32; 2]>,
         mut height: impl FnMut([i32; 2]) -> i32,
@@ -92,7 +93,7 @@ impl Heightmap {
 
 pub(crate) fn column_count(size: [u32; 2]) -> Result<usize, GridError> {
     let count = u64::from(size[0]) * u64::from(size[1]);
-    let fits = (1..=1 << 28).contains(&count)
+    let fits = (1..=MAX_COLUMNS).contains(&count)
         && size.iter().all(|&side| side <= Bounds::LIMIT.max[0] as u32);
     if fits { Ok(count as usize) } else { Err(GridError::HeightmapSize(size)) }
 }

@@ -69,7 +69,7 @@ impl Heightmap {
 
         // Rooms only take walls away, so everything stays connected.
         for _ in 0..(visited.len() + JUNCTIONS_PER_ROOM / 2) / JUNCTIONS_PER_ROOM {
-            let span = junctions.map(|count| (2 + random.below(3)).min(count));
+            let span = junctions.map(|count| (2 + random.below(3)).min(count.div_ceil(3)));
             let first = [0, 1].map(|i| random.below(junctions[i] - span[i] + 1));
             open(first, [0, 1].map(|i| first[i] + span[i] - 1));
         }

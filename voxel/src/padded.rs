@@ -74,10 +74,10 @@ impl<'a, C: Copy, T: Voxel, F: Fn(C) -> Option<T>> Padded<'a, C, F> {
         masks.filter(|(_, _, faces)| !faces.is_empty())
     }
 
-    /// The cells along x, from −1 on.
+    /// The inner cells of a row along x.
     #[cfg(feature = "alloc")]
     pub(crate) fn voxels(&self, y: i32, z: i32) -> impl Iterator<Item = Option<T>> {
-        self.row(y, z).iter().map(|&cell| (self.voxel)(cell))
+        self.row(y, z)[1..self.size[0] - 1].iter().map(|&cell| (self.voxel)(cell))
     }
 
     fn row(&self, y: i32, z: i32) -> &'a [C] {

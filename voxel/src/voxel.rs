@@ -20,7 +20,7 @@ use crate::FaceMask;
 /// }
 ///
 /// // Stone shows through glass, while the glass has no face against the stone.
-/// let world = |cell| match cell {
+/// let world = |cell: [i32; 3]| match cell {
 ///     [0, 0, 0] => Some(Block::Stone),
 ///     [1, 0, 0] => Some(Block::Glass),
 ///     _ => None,

@@ -48,6 +48,18 @@ impl<T: Voxel> Cells<T> {
         self.len
     }
 
+    pub(crate) fn heap_bytes(&self) -> usize {
+        let pages = self
+            .planes
+            .iter()
+            .chain([&self.solid, &self.glass])
+            .map(Pages::heap_bytes)
+            .sum::<usize>();
+        // A tree's nodes are about half full, and the first has room for eleven.
+        let indices = (11 + 2 * self.indices.len()) * size_of::<(T, usize)>();
+        pages + size_of_val(&*self.planes) + size_of_val(&*self.palette) + indices
+    }
+
     #[inline]
     pub(crate) fn get(&self, [x, y, z]: [usize; 3]) -> Option<T> {
         (self.solid.word(y, z) >> x & 1 == 1).then(|| self.value([x, y, z]))
@@ -100,28 +112,6 @@ impl<T: Voxel> Cells<T> {
         }
         self.drop_needless_planes();
         changed
-    }
-
-    /// Writes consecutive cells of one row from `first` on, and returns those that it changed.
-    #[inline]
-    pub(crate) fn write_each(
-        &mut self,
-        y: usize,
-        z: usize,
-        first: usize,
-        values: impl Iterator<Item = Option<T>>,
-    ) -> u64 {
-        let (mut changed, mut run, mut held) = (0, 0, None);
-        for (x, value) in (first..64).zip(values) {
-            if value != held {
-                if run != 0 {
-                    changed |= self.write(y, z, run, held);
-                }
-                (run, held) = (0, value);
-            }
-            run |= 1_u64 << x;
-        }
-        if run == 0 { changed } else { changed | self.write(y, z, run, held) }
     }
 
     fn add(&mut self, value: T) -> usize {

@@ -110,6 +110,20 @@ impl<T: Voxel> Chunk<T> {
         })
     }
 
+    pub(super) fn shrink_to_fit(&mut self) {
+        let Cells { solid, glass, planes, .. } = &mut self.cells;
+        planes.iter_mut().chain([solid, glass, &mut self.masks4]).for_each(Pages::shrink_to_fit);
+    }
+
+    /// In bytes. An empty chunk counts for nothing, since no grid keeps one.
+    pub(super) fn memory(&self) -> usize {
+        if self.mask64 == 0 {
+            0
+        } else {
+            size_of::<Self>() + self.masks4.heap_bytes() + self.cells.heap_bytes()
+        }
+    }
+
     /// The solids of each row of `part`, which lies in this chunk, with the row's y and z.
     pub(crate) fn rows(&self, part: Bounds) -> impl Iterator<Item = (usize, usize, u64)> + Clone {
         let (min, max) = (local(part.min), local(part.max));

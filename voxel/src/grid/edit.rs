@@ -4,13 +4,15 @@ use alloc::boxed::Box;
 use alloc::collections::btree_map::Entry;
 
 use super::{Chunk, Grid, chunk_bounds, chunk_key, local};
+use crate::bits::for_runs;
+use crate::error::MAX_FILL_CHUNKS;
 use crate::{Bounds, GridError, Voxel};
 
 impl<T: Voxel> Grid<T> {
     /// A grid with what `voxel` returns for each cell of `bounds`.
     ///
     /// # Errors
-    /// If `bounds` reaches past [`Bounds::LIMIT`].
+    /// If `bounds` reaches past [`Bounds::LIMIT`] or over more than 2²² chunks.
     pub fn from_fn(
         bounds: Bounds,
         voxel: impl FnMut([i32; 3]) -> Option<T>,
@@ -24,7 +26,7 @@ impl<T: Voxel> Grid<T> {
     /// `voxel` says what an element holds.
     ///
     /// # Errors
-    /// If the array has another length, or `bounds` reaches past [`Bounds::LIMIT`].
+    /// If the array has another length, or [`from_fn`](Self::from_fn) refuses `bounds`.
     pub fn from_dense<C: Copy>(
         bounds: Bounds,
         cells: &[C],
@@ -87,7 +89,7 @@ impl<T: Voxel> Grid<T> {
     /// chunks that exist.
     ///
     /// # Errors
-    /// If a solid would lie past [`Bounds::LIMIT`].
+    /// If the solids would reach past [`Bounds::LIMIT`] or over more than 2²² chunks.
     pub fn fill(&mut self, bounds: Bounds, value: Option<T>) -> Result<(), GridError> {
         if value.is_some() {
             return self.edit_parts(bounds, |chunk, part| chunk.fill(part, value));
@@ -101,7 +103,7 @@ impl<T: Voxel> Grid<T> {
     /// Sets every cell of `bounds` to what `voxel` returns. It is called once for each, chunk by chunk.
     ///
     /// # Errors
-    /// If `bounds` reaches past [`Bounds::LIMIT`].
+    /// If `bounds` reaches past [`Bounds::LIMIT`] or over more than 2²² chunks.
     pub fn fill_with(
         &mut self,
         bounds: Bounds,
@@ -112,7 +114,11 @@ impl<T: Voxel> Grid<T> {
             chunk.write_rows(part, |cells, y, z| {
                 let row = (part.min[0]..part.max[0] + 1)
                     .map(|x| voxel([x, origin[1] + y as i32, origin[2] + z as i32]));
-                cells.write_each(y, z, local(part.min)[0], row)
+                let mut changed = 0;
+                for_runs(local(part.min)[0], row, |run, value| {
+                    changed |= cells.write(y, z, run, value)
+                });
+                changed
             })
         })
     }
@@ -139,8 +145,15 @@ impl<T: Voxel> Grid<T> {
             return Ok(());
         }
         check(bounds)?;
-        for key in Bounds::new(chunk_key(bounds.min), chunk_key(bounds.max)).cells() {
-            self.edit(key, |chunk| change(chunk, chunk_bounds(key).intersection(bounds)?));
+        let keys = Bounds::new(chunk_key(bounds.min), chunk_key(bounds.max));
+        if keys.volume() > MAX_FILL_CHUNKS {
+            return Err(GridError::FillSize(bounds));
+        }
+        for key in keys.cells() {
+            self.edit(key, |chunk| {
+                change(chunk, chunk_bounds(key).intersection(bounds)?)
+                    .inspect(|_| chunk.shrink_to_fit())
+            });
         }
         Ok(())
     }
@@ -148,21 +161,20 @@ impl<T: Voxel> Grid<T> {
     /// Every edit comes through here. `change` returns a box around the cells that it changed.
     fn edit(&mut self, key: [i32; 3], change: impl FnOnce(&mut Chunk<T>) -> Option<Bounds>) {
         let state = |chunk: &Chunk<T>| (chunk.cells.len(), chunk.bounds());
-        let (changed, (old_len, old_bounds), (len, bounds)) =
-            if let Some(chunk) = self.chunks.get_mut(key) {
-                let before = state(chunk);
-                let Some(changed) = change(chunk) else { return };
-                (changed, before, state(chunk))
-            } else {
-                let mut chunk = Chunk::new(key, self.journal.now());
-                let before = state(&chunk);
-                let Some(changed) = change(&mut chunk) else { return };
-                let after = state(&chunk);
-                self.chunks.insert(key, Box::new(chunk));
-                self.mark_regions(key, true);
-                (changed, before, after)
-            };
-        if len == 0 {
+        let mut new = None;
+        let chunk = match self.chunks.get_mut(key) {
+            Some(chunk) => &mut **chunk,
+            None => new.insert(Chunk::new(key, self.journal.now())),
+        };
+        let ((old_len, old_bounds), old_memory) = (state(chunk), chunk.memory());
+        let changed = change(chunk);
+        self.memory = self.memory + chunk.memory() - old_memory;
+        let Some(changed) = changed else { return };
+        let (len, bounds) = state(chunk);
+        if let Some(chunk) = new {
+            self.chunks.insert(key, Box::new(chunk));
+            self.mark_regions(key, true);
+        } else if len == 0 {
             self.chunks.remove(key);
             self.mark_regions(key, false);
         }

@@ -53,6 +53,7 @@ pub struct Grid<T> {
     ends: [BTreeMap<i32, u32>; 3],
     bounds: Option<Bounds>,
     len: u64,
+    memory: usize,
     view: Option<Bounds>,
     journal: Journal,
 }
@@ -66,6 +67,7 @@ impl<T: Voxel> Grid<T> {
             ends: [const { BTreeMap::new() }; 3],
             bounds: None,
             len: 0,
+            memory: 0,
             view: None,
             journal: Journal::new(),
         }
@@ -144,6 +146,11 @@ impl<T: Voxel> Grid<T> {
     /// The number of chunks that are not empty.
     pub fn chunk_count(&self) -> usize {
         self.chunks.len()
+    }
+
+    /// About how many bytes its chunks take, in constant time.
+    pub fn memory(&self) -> usize {
+        self.memory
     }
 
     /// Continues a [`Chunk`]'s masks upward: which of a region's 4³ children hold a solid.

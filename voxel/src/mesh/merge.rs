@@ -46,13 +46,10 @@ impl<T: Copy> Looks<'_, T> {
     }
 
     #[inline(always)]
-    fn each_face(&self, v: usize, mut row: u64, quads: &mut Vec<Quad<T>>) {
-        // With a known count, `extend` checks the capacity once.
-        quads.extend((0..row.count_ones()).map(|_| {
-            let u = row.trailing_zeros() as usize % 64;
-            row &= row - 1;
-            self.quad(u, v, 0, 0)
-        }));
+    fn each_face(&self, v: usize, row: u64, quads: &mut Vec<Quad<T>>) {
+        for u in ones(row) {
+            quads.push(self.quad(u, v, 0, 0));
+        }
     }
 }
 

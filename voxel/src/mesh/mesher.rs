@@ -6,6 +6,7 @@ use core::fmt;
 use super::Mesh;
 use super::merge::{Faces, Looks};
 use super::occlusion::shade;
+use super::packer::Packer;
 use super::volume::{Frame, Loaded, Stacks, Volume, beyond, border};
 use crate::bits::{Page, ones};
 use crate::grid::Cells;
@@ -27,30 +28,37 @@ use crate::{Face, Grid, Padded, Voxel, chunk_bounds, chunk_key};
 /// ```
 #[derive(Clone)]
 pub struct Mesher {
-    greedy: bool,
-    occlusion: bool,
-    stacks: Stacks,
+    slicer: Slicer,
+    packer: Packer,
 }
 
 impl Mesher {
     /// Merges faces that look alike into rectangles.
     ///
-    /// Where a corner of one lies on the edge of another, a rasterizer can leave a pixel between them. Grow each quad
-    /// in its plane by a fraction of a pixel when drawing, or use [`per_face`](Self::per_face), which has no such joints.
+    /// Where a corner of one lies on the edge of another, a rasterizer can leave a pixel between them.
+    /// [`Mesh::sealed_positions`] closes those joints, and [`per_face`](Self::per_face) has none.
     pub fn greedy() -> Self {
-        Self { greedy: true, occlusion: false, stacks: Stacks::default() }
+        Self::new(true)
     }
 
     /// Makes a quad of each visible face.
     pub fn per_face() -> Self {
-        Self { greedy: false, ..Self::greedy() }
+        Self::new(false)
+    }
+
+    fn new(greedy: bool) -> Self {
+        Self {
+            slicer: Slicer { greedy, occlusion: false, stacks: Stacks::default() },
+            packer: Packer::new(),
+        }
     }
 
     /// Also works out the [occlusion](crate::Quad::occlusion) at each corner. Faces then merge only where
     /// that leaves their shading exactly as it was.
     #[must_use]
-    pub fn with_occlusion(self) -> Self {
-        Self { occlusion: true, ..self }
+    pub fn with_occlusion(mut self) -> Self {
+        self.slicer.occlusion = true;
+        self
     }
 
     /// Replaces `mesh` with the [visible faces](Grid::faces) of one chunk. It has none if the chunk is empty or out of view.
@@ -66,22 +74,18 @@ impl Mesher {
         let Some(chunk) = grid.chunk(key) else { return };
         let Some(part) = grid.clip(chunk.bounds()) else { return };
         let borders = Face::ALL.map(|face| {
-            let neighbor = grid
-                .clip(beyond(part, face))
-                .and_then(|layer| Some((grid.chunk(chunk_key(layer.min))?, layer)));
-            neighbor.map_or([0; 64], |(chunk, layer)| border(&chunk.cells, layer, face.axis()))
+            let layer = grid.clip(beyond(part, face));
+            let neighbor = layer.and_then(|layer| {
+                let chunk = grid.chunk(chunk_key(layer.min))?;
+                Some(border(&chunk.cells, chunk.bounds().intersection(layer)?, face.axis()))
+            });
+            neighbor.unwrap_or([0; 64])
         });
         let around =
             &|[x, y, z]: [i32; 3]| grid.shown([origin[0] + x, origin[1] + y, origin[2] + z]);
-        self.mesh(
-            &Volume {
-                cells: &chunk.cells,
-                part: part.translate(origin.map(|c| -c)),
-                borders,
-                around,
-            },
-            mesh,
-        );
+        let Cells { solid, glass, planes, palette, .. } = &chunk.cells;
+        let part = part.translate(origin.map(|c| -c));
+        self.slicer.mesh(&Volume { solid, glass, planes, palette, part, borders, around }, mesh);
     }
 
     /// Replaces `mesh` with the visible faces of the inner cells of a caller's own array.
@@ -91,25 +95,22 @@ impl Mesher {
         mesh: &mut Mesh<T>,
     ) {
         mesh.reset([0; 3]);
-        let part = padded.bounds();
-        let mut cells = Cells::new();
-        for y in 0..=part.max[1] {
-            for z in 0..=part.max[2] {
-                let row = padded.voxels(y, z).skip(1).take(part.size()[0] as usize);
-                cells.write_each(y as usize, z as usize, 0, row);
-            }
-        }
-        let borders = Face::ALL.map(|face| {
-            let (frame, depth) =
-                (Frame::new(part, face.axis()), beyond(part, face).min[face.axis()]);
-            let opaque = |u: usize, v: usize| {
-                padded.get(frame.cell(u as i32, v as i32, depth)).is_some_and(T::is_opaque)
-            };
-            from_fn(|v| (0..=frame.u[1]).fold(0, |row, u| row | u64::from(opaque(u, v)) << u))
-        });
-        self.mesh(&Volume { cells: &cells, part, borders, around: &|cell| padded.get(cell) }, mesh);
+        let mut palette = core::mem::take(&mut mesh.palette);
+        self.slicer.mesh(&self.packer.pack(padded, &mut palette, &|cell| padded.get(cell)), mesh);
+        palette.clear();
+        mesh.palette = palette;
     }
+}
 
+/// The options, and the memory for going through a volume.
+#[derive(Clone)]
+struct Slicer {
+    greedy: bool,
+    occlusion: bool,
+    stacks: Stacks,
+}
+
+impl Slicer {
     fn mesh<T: Voxel>(&mut self, volume: &Volume<T>, mesh: &mut Mesh<T>) {
         let mut occlusion = [[0; 66]; 8];
         let mut scratch = [0; 64];
@@ -133,7 +134,7 @@ impl Mesher {
                     let looks = Looks {
                         face,
                         depth,
-                        palette: &volume.cells.palette,
+                        palette: volume.palette,
                         planes: stacks.planes,
                         occlusion,
                     };
@@ -214,9 +215,8 @@ impl<T: Voxel> Pass<'_, T> {
             return cells & self.stacks.solid[depth][v] & !differ;
         }
         let own =
-            |u: usize| self.frame.cell(u as i32, v as i32, self.depth as i32).map(|c| c as usize);
-        let equal =
-            |&u: &usize| self.in_front(u as i32, v as i32) == Some(self.volume.cells.value(own(u)));
+            |u: usize| (self.volume.around)(self.frame.cell(u as i32, v as i32, self.depth as i32));
+        let equal = |&u: &usize| self.in_front(u as i32, v as i32) == own(u);
         ones(cells).filter(equal).fold(0, |bits, u| bits | 1 << u)
     }
 }
@@ -224,8 +224,8 @@ impl<T: Voxel> Pass<'_, T> {
 impl fmt::Debug for Mesher {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Mesher")
-            .field("greedy", &self.greedy)
-            .field("occlusion", &self.occlusion)
+            .field("greedy", &self.slicer.greedy)
+            .field("occlusion", &self.slicer.occlusion)
             .finish_non_exhaustive()
     }
 }

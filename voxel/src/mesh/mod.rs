@@ -3,6 +3,7 @@
 mod merge;
 mod mesher;
 mod occlusion;
+mod packer;
 mod quad;
 mod volume;
 
@@ -24,12 +25,14 @@ pub struct Mesh<T: Copy> {
     quads: Vec<Quad<T>>,
     /// Where each direction's quads begin, and where the last end.
     starts: [usize; 7],
+    /// Empty but while a padded slice is meshed. It is kept here because a mesher serves every type of voxel.
+    palette: Vec<(T, u32)>,
 }
 
 impl<T: Copy> Mesh<T> {
     /// A mesh with no quad.
     pub const fn new() -> Self {
-        Self { origin: [0; 3], quads: Vec::new(), starts: [0; 7] }
+        Self { origin: [0; 3], quads: Vec::new(), starts: [0; 7], palette: Vec::new() }
     }
 
     /// The cell that its coordinates count from: the lowest of its chunk, or zero for a padded slice.
@@ -71,6 +74,24 @@ impl<T: Copy> Mesh<T> {
     /// Four vertices for each quad, in voxels from [`origin`](Self::origin).
     pub fn positions(&self) -> impl Iterator<Item = [f32; 3]> + Clone {
         self.quads.iter().flat_map(|quad| quad.corners().map(|corner| corner.map(f32::from)))
+    }
+
+    /// The [`positions`](Self::positions), with each quad grown in its plane by `overlap` voxels on every side.
+    ///
+    /// Draw merged quads with these. A rasterizer snaps vertices to a fraction of a pixel, which opens the joints where
+    /// one quad's corner lies on another's edge, and the background sparkles through. An overlap of a sixteenth of a
+    /// pixel at the mesh's distance closes them.
+    pub fn sealed_positions(&self, overlap: f32) -> impl Iterator<Item = [f32; 3]> + Clone {
+        self.quads.iter().flat_map(move |quad| {
+            let (normal, lowest) = (quad.face().axis(), quad.cell());
+            let outward =
+                move |axis: usize, c: u8| if c == lowest[axis] { -overlap } else { overlap };
+            quad.corners().map(|corner| {
+                core::array::from_fn(|i| {
+                    f32::from(corner[i]) + if i == normal { 0.0 } else { outward(i, corner[i]) }
+                })
+            })
+        })
     }
 
     /// The unit normal of each vertex.

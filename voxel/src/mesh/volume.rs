@@ -9,12 +9,16 @@ use crate::{Bounds, Face, Voxel};
 
 /// The cells to mesh, in coordinates from 0 to 63.
 pub(super) struct Volume<'a, T> {
-    pub(super) cells: &'a Cells<T>,
-    /// The part of `cells` that counts.
+    /// These four are as in [`Cells`].
+    pub(super) solid: &'a Pages,
+    pub(super) glass: &'a Pages,
+    pub(super) planes: &'a [Pages],
+    pub(super) palette: &'a [(T, u32)],
+    /// The cells that count.
     pub(super) part: Bounds,
     /// For each face of `part`, the opaque cells just beyond it, laid out like a [`Slice`].
     pub(super) borders: [Page; 6],
-    /// Reads a cell that touches `part`. It is slower, and serves for glass and occlusion.
+    /// Reads a cell that is in `part` or touches it. It is slower, and serves for glass and occlusion.
     pub(super) around: &'a dyn Fn([i32; 3]) -> Option<T>,
 }
 
@@ -65,17 +69,16 @@ pub(super) struct Loaded<'a> {
 
 impl Stacks {
     pub(super) fn load<T: Voxel>(&mut self, volume: &Volume<T>, axis: usize) -> Loaded<'_> {
-        let cells = volume.cells;
-        let glass = (!cells.glass.is_empty()).then_some(&cells.glass);
-        let count = 1 + cells.planes.len() + usize::from(glass.is_some());
+        let glass = (!volume.glass.is_empty()).then_some(volume.glass);
+        let count = 1 + volume.planes.len() + usize::from(glass.is_some());
         self.0.resize(self.0.len().max(64 * count), [0; 66]);
         let stacks = &mut self.0.as_chunks_mut().0[..count];
         for (stack, pages) in
-            stacks.iter_mut().zip([&cells.solid].into_iter().chain(&cells.planes).chain(glass))
+            stacks.iter_mut().zip([volume.solid].into_iter().chain(volume.planes).chain(glass))
         {
             turn(pages, volume.part, axis, stack);
         }
-        let (planes, glass) = stacks[1..].split_at(cells.planes.len());
+        let (planes, glass) = stacks[1..].split_at(volume.planes.len());
         Loaded { solid: &stacks[0], glass: glass.first(), planes }
     }
 }

@@ -3,7 +3,7 @@
 use alloc::string::String;
 use core::fmt;
 
-use super::{MAX_BYTES, MAX_CHUNKS, MAX_INSTANCES, MAX_NODES, MAX_VOXELS};
+use super::{MAX_BYTES, MAX_INSTANCES, MAX_NODES, MAX_OVERHEAD, MAX_VOXELS};
 use crate::Bounds;
 
 /// Why a `.vox` file cannot be read or written.
@@ -46,8 +46,8 @@ pub enum VoxError {
     TooManyInstances,
     /// It has more than [`MAX_NODES`] models or nodes.
     TooManyNodes,
-    /// Its voxels lie in more than [`MAX_CHUNKS`] chunks of a grid.
-    TooManyChunks,
+    /// Its voxels are scattered so thinly that their grid is past [`MAX_OVERHEAD`].
+    TooScattered,
     /// The grid has this many colors, and the format has room for 255.
     TooManyColors(usize),
 }
@@ -96,8 +96,12 @@ impl fmt::Display for VoxError {
             Self::TooManyNodes => {
                 write!(f, "the scene is past the limit of {MAX_NODES} nodes or models")
             }
-            Self::TooManyChunks => {
-                write!(f, "the voxels are scattered past the limit of {MAX_CHUNKS} chunks of 64³")
+            Self::TooScattered => {
+                write!(
+                    f,
+                    "the voxels are so scattered that they waste memory past the limit of {} MiB",
+                    MAX_OVERHEAD >> 20
+                )
             }
             Self::TooManyColors(count) => {
                 write!(f, "the voxels have {count} colors, and a .vox file holds at most 255")

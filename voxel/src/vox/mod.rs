@@ -19,7 +19,7 @@ mod write;
 pub use error::VoxError;
 pub use write::write;
 
-use crate::Grid;
+use crate::{Grid, Voxel};
 
 /// The largest file, in bytes: 256 MiB.
 pub const MAX_BYTES: usize = 256 << 20;
@@ -29,8 +29,9 @@ pub const MAX_VOXELS: u64 = 1 << 30;
 pub const MAX_INSTANCES: usize = 100_000;
 /// The most models or nodes, counting a node once for each path that leads to it.
 pub const MAX_NODES: usize = 1_000_000;
-/// The most chunks of 64³ that the voxels are scattered over.
-pub const MAX_CHUNKS: usize = 1 << 17;
+/// The most [memory](Grid::memory) that the grid may take beyond two bytes a voxel: 512 MiB.
+/// Only voxels scattered thinly over a great many chunks come near it.
+pub const MAX_OVERHEAD: u64 = 512 << 20;
 
 /// What a `.vox` file shows in its first frame, as sRGB colors.
 ///
@@ -50,10 +51,16 @@ pub fn read(bytes: &[u8]) -> Result<Grid<[u8; 3]>, VoxError> {
             let cell = placement.cell(model, [x, y, z]).map(|c| c as i32);
             grid.insert(cell, file.palette[usize::from(color - 1)])
                 .expect("the instance's corners are within the limit");
-            if grid.chunk_count() > MAX_CHUNKS {
-                return Err(VoxError::TooManyChunks);
-            }
+            check_overhead(&grid)?;
         }
     }
     Ok(grid)
+}
+
+fn check_overhead<T: Voxel>(grid: &Grid<T>) -> Result<(), VoxError> {
+    if grid.memory() as u64 <= MAX_OVERHEAD + 2 * grid.len() {
+        Ok(())
+    } else {
+        Err(VoxError::TooScattered)
+    }
 }

@@ -7,7 +7,7 @@ use core::array::from_fn;
 
 use dot_vox::{Color, Dict, DotVoxData, Frame, Layer, Model, SceneNode, ShapeModel, Size};
 
-use super::{MAX_BYTES, MAX_CHUNKS, MAX_INSTANCES, VoxError};
+use super::{MAX_BYTES, MAX_INSTANCES, VoxError, check_overhead};
 use crate::{Grid, Voxel};
 
 /// The most cells along a model's edge: its coordinates are bytes.
@@ -25,9 +25,7 @@ pub fn write<T: Voxel>(
     mut color: impl FnMut(T) -> [u8; 3],
 ) -> Result<Vec<u8>, VoxError> {
     check_length(4 * grid.len())?;
-    if grid.chunk_count() > MAX_CHUNKS {
-        return Err(VoxError::TooManyChunks);
-    }
+    check_overhead(grid)?;
     let mut colors = BTreeMap::new();
     for &(value, _) in
         grid.chunks().flat_map(|chunk| &chunk.cells.palette).filter(|(_, count)| *count > 0)

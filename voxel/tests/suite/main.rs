@@ -1,5 +1,15 @@
 //! Scenarios through the public API.
-#![cfg(feature = "alloc")]
 
 #[cfg(feature = "vox")]
 mod corpus;
+#[cfg(feature = "alloc")]
+mod grid;
+#[cfg(feature = "alloc")]
+mod memory;
+#[cfg(feature = "alloc")]
+mod meshing;
+#[cfg(feature = "alloc")]
+mod terrain;
+mod values;
+#[cfg(feature = "vox")]
+mod vox_files;
