@@ -1,1 +1,27 @@
-//! Draws slices of 4D distance fields and voxel grids into your own wgpu texture.
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod canvas;
+mod draw_list;
+mod error;
+mod frame;
+mod gpu;
+mod lines;
+mod objects;
+mod pipelines;
+mod readback;
+mod renderer;
+mod scene;
+mod sun;
+mod table;
+mod target;
+mod view;
+mod voxels;
+
+pub use error::RenderError;
+pub use frame::{Color, Frame, Light, Shading, Stats};
+pub use lines::Line;
+pub use objects::{GHOST_COLORS, Geometry, Ghost, Object, Surface, WgslShape};
+pub use renderer::Renderer;
+pub use target::{Depth, Target};
+pub use voxels::{LooseVoxel, VoxelMesh, Voxels};

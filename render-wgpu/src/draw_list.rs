@@ -1,0 +1,149 @@
+//! A frame's draw calls, and the one buffer that holds their instances and uniforms.
+
+use std::num::NonZeroU64;
+use std::ops::Range;
+
+use bytemuck::Pod;
+use wgpu::BufferUsages;
+
+use crate::gpu::Gpu;
+use crate::{RenderError, Stats};
+
+/// The most quads that one instance has.
+pub(crate) const MAX_QUADS: usize = 32;
+
+/// The coarsest alignment that a device may ask of a uniform.
+const ALIGNMENT: usize = 256;
+
+/// Some bytes of the frame's buffer, and how many values they are.
+#[derive(Clone)]
+pub(crate) struct Slice {
+    bytes: Range<u64>,
+    count: u32,
+}
+
+/// One call, which draws the same number of quads for each of some instances.
+#[derive(Clone)]
+pub(crate) struct Draw {
+    pub pipeline: wgpu::RenderPipeline,
+    pub textures: wgpu::BindGroup,
+    pub grid: Option<Slice>,
+    pub instances: Slice,
+    pub quads: usize,
+}
+
+impl Draw {
+    /// One quad for each instance.
+    pub(crate) fn new(
+        pipeline: &wgpu::RenderPipeline,
+        textures: &wgpu::BindGroup,
+        instances: Slice,
+    ) -> Self {
+        Self {
+            pipeline: pipeline.clone(),
+            textures: textures.clone(),
+            grid: None,
+            instances,
+            quads: 1,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Layer {
+    Shadow,
+    Solid,
+    /// Blended over the lit picture, in the order added.
+    Overlay,
+}
+
+#[derive(Default)]
+pub(crate) struct DrawList {
+    bytes: Vec<u8>,
+    layers: [Vec<Draw>; 3],
+    pub stats: Stats,
+}
+
+impl DrawList {
+    pub(crate) fn store<T: Pod>(&mut self, values: &[T]) -> Slice {
+        let start = self.bytes.len();
+        self.bytes.extend_from_slice(bytemuck::cast_slice(values));
+        let bytes = start as u64..self.bytes.len() as u64;
+        self.bytes.resize(self.bytes.len().next_multiple_of(ALIGNMENT), 0);
+        Slice { bytes, count: values.len() as u32 }
+    }
+
+    /// Does nothing if there is no instance.
+    pub(crate) fn add(&mut self, layer: Layer, draw: Draw) {
+        if draw.instances.count > 0 {
+            self.layers[layer as usize].push(draw);
+            self.stats.draw_calls += 1;
+        }
+    }
+
+    pub(crate) fn has(&self, layer: Layer) -> bool {
+        !self.layers[layer as usize].is_empty()
+    }
+}
+
+/// The device's copy of a [`DrawList`].
+pub(crate) struct Buffers {
+    data: wgpu::Buffer,
+    indices: wgpu::Buffer,
+}
+
+impl Buffers {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        let quads: Vec<_> = (0..MAX_QUADS as u16)
+            .map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner))
+            .collect();
+        let indices = gpu.buffer("quad indices", size_of_val(&*quads) as u64, BufferUsages::INDEX);
+        gpu.queue.write_buffer(&indices, 0, bytemuck::cast_slice(&quads));
+        Self { data: Self::allocate(gpu, 1 << 16), indices }
+    }
+
+    fn allocate(gpu: &Gpu, size: u64) -> wgpu::Buffer {
+        gpu.buffer("frame", size, BufferUsages::VERTEX | BufferUsages::UNIFORM)
+    }
+
+    pub(crate) fn upload(&mut self, gpu: &Gpu, list: &DrawList) -> Result<(), RenderError> {
+        let (count, limit) = (list.bytes.len() as u64, gpu.device.limits().max_buffer_size);
+        if count > limit {
+            return Err(RenderError::TooLarge {
+                what: "bytes of objects, voxels and lines",
+                count,
+                limit,
+            });
+        }
+        if count > self.data.size() {
+            self.data = Self::allocate(gpu, count.next_power_of_two().min(limit));
+        }
+        gpu.queue.write_buffer(&self.data, 0, &list.bytes);
+        Ok(())
+    }
+
+    pub(crate) fn uniform(&self, slice: &Slice) -> wgpu::BindingResource<'_> {
+        let (offset, size) =
+            (slice.bytes.start, NonZeroU64::new(slice.bytes.end - slice.bytes.start));
+        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.data, offset, size })
+    }
+
+    pub(crate) fn record(
+        &self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass,
+        list: &DrawList,
+        layer: Layer,
+    ) {
+        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
+        for draw in &list.layers[layer as usize] {
+            pass.set_pipeline(&draw.pipeline);
+            pass.set_bind_group(1, &draw.textures, &[]);
+            if let Some(grid) = &draw.grid {
+                pass.set_bind_group(2, &gpu.group(&gpu.grid_layout, [self.uniform(grid)]), &[]);
+            }
+            pass.set_vertex_buffer(0, self.data.slice(draw.instances.bytes.clone()));
+            pass.draw_indexed(0..6 * draw.quads as u32, 0, 0..draw.instances.count);
+        }
+    }
+}

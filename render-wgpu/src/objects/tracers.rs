@@ -1,0 +1,132 @@
+//! The ways of finding where a pixel's ray meets an object.
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::RenderPipeline;
+use wgpu::VertexFormat::{Float32x4, Uint32x4};
+
+use super::section::FACET;
+use crate::draw_list::Layer;
+use crate::gpu::Gpu;
+use crate::pipelines::{Output, Shader, Vertex, wgsl};
+use crate::view::Rect;
+
+pub(super) const COVER: Vertex = (
+    "cover",
+    &[
+        Float32x4, Float32x4, Float32x4, Float32x4, Float32x4, Float32x4, Float32x4, Float32x4,
+        Uint32x4,
+    ],
+);
+
+/// `Instance` in `object.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Instance {
+    pub rect: Rect,
+    pub axes: [[f32; 4]; 3],
+    pub origin: [f32; 4],
+    pub center: [f32; 4],
+    pub half_size: [f32; 4],
+    pub parameters: [f32; 4],
+    /// What these two mean is up to the tracer.
+    pub words: [u32; 2],
+    pub look: Look,
+}
+
+/// The two words of `look` in `surface.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Look {
+    pub color: u32,
+    pub flags: u16,
+    /// The most steps that a ray may march.
+    pub max_steps: u16,
+}
+
+/// One shader, and its pipeline for each [`Layer`].
+#[derive(Clone, Debug)]
+pub(super) struct Tracer {
+    pipelines: [RenderPipeline; 3],
+    #[cfg(not(target_arch = "wasm32"))]
+    pub probe: (Shader, std::sync::OnceLock<RenderPipeline>),
+}
+
+impl Tracer {
+    pub(super) fn new(gpu: &Gpu, label: &str, source: &str) -> Self {
+        Self::with_entries(gpu, label, source, COVER, Some("shadow"))
+    }
+
+    fn with_entries(
+        gpu: &Gpu,
+        label: &str,
+        source: &str,
+        vertex: Vertex,
+        shadow: Option<&str>,
+    ) -> Self {
+        let shader = Shader::new(gpu, label, source, &[&gpu.table_layout]);
+        let entries = [
+            (shadow, Layer::Shadow),
+            (Some("solid"), Layer::Solid),
+            (Some("ghost"), Layer::Overlay),
+        ];
+        let pipelines =
+            entries.map(|(entry, layer)| shader.pipeline(vertex, entry, Output::layer(layer)));
+        Self {
+            pipelines,
+            #[cfg(not(target_arch = "wasm32"))]
+            probe: (shader, Default::default()),
+        }
+    }
+
+    pub(super) fn pipeline(&self, layer: Layer) -> &RenderPipeline {
+        &self.pipelines[layer as usize]
+    }
+}
+
+/// Software drivers run both sides of every branch, so each kind of shape has a shader with no more than it needs.
+pub(crate) struct Tracers {
+    pub(super) half_space: Tracer,
+    /// Boxes, balls and cylinders of every dimension, in closed form.
+    pub(super) product: Tracer,
+    /// Polytopes, as the triangles of their sections.
+    pub(super) section: Tracer,
+    /// Marches any other primitive.
+    pub(super) primitive: Tracer,
+    /// Marches a program for which [`Program::is_simple`](super::program::Program) holds.
+    pub(super) simple: Tracer,
+    /// Marches any program.
+    pub(super) general: Tracer,
+}
+
+impl Tracers {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        macro_rules! tracer {
+            ($label:literal, $($file:literal),+) => {
+                Tracer::new(gpu, $label, wgsl!("common", "surface", "object", $($file),+))
+            };
+        }
+        let section = wgsl!("common", "surface", "section");
+        Self {
+            half_space: tracer!("half-space", "trace_half_space"),
+            product: tracer!("product", "trace_product"),
+            section: Tracer::with_entries(gpu, "section", section, FACET, None),
+            primitive: tracer!("primitive", "trace_field", "primitives", "field_primitive"),
+            simple: tracer!(
+                "simple program",
+                "trace_field",
+                "primitives",
+                "table",
+                "field_program",
+                "program_simple"
+            ),
+            general: tracer!(
+                "program",
+                "trace_field",
+                "primitives",
+                "table",
+                "field_program",
+                "program_general"
+            ),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+fn field(object: Object, point: vec4f) -> f32 {
+    return shape_distance(point, object.parameters);
+}
+
+fn bounding_plane(object: Object) -> vec4f {
+    return vec4f(0.0);
+}

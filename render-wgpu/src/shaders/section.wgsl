@@ -1,0 +1,40 @@
+// The section of a polytope, as triangles from the middle of each polygon to its sides.
+
+struct Facet {
+    @builtin(position) pixel: vec4f,
+    // The depth, and the distance to the polygon's side.
+    @location(0) place: vec2f,
+    @location(1) @interpolate(flat, either) normal: vec3f,
+    @location(2) @interpolate(flat, either) cell: vec4f,
+    @location(3) @interpolate(flat, either) look: vec2u,
+}
+
+// The quad's fourth corner falls on its third.
+@vertex
+fn facet(
+    @builtin(vertex_index) vertex: u32,
+    @location(0) middle: vec3f,
+    @location(1) start: vec3f,
+    @location(2) end: vec3f,
+    @location(3) normal: vec3f,
+    @location(4) cell: vec4f,
+    @location(5) look: vec2u,
+) -> Facet {
+    let point = select(select(end, start, vertex == 1u), middle, vertex == 0u);
+    let gap = select(0.0, length(cross(middle - start, normalize(end - start))), vertex == 0u);
+    return Facet(view.to_clip * vec4f(point, 1.0), vec2f(-point.z, gap), normal, cell, look);
+}
+
+fn facet_hit(facet: Facet) -> Hit {
+    return Hit(facet.place.x, facet.normal, facet.cell, edge_strength(facet.place.y, facet.place.x), 1u);
+}
+
+@fragment
+fn solid(facet: Facet) -> Stored {
+    return solid_surface(pixel_ray(facet.pixel.xy), facet_hit(facet), facet.look);
+}
+
+@fragment
+fn ghost(facet: Facet) -> Overlay {
+    return ghost_surface(pixel_ray(facet.pixel.xy), facet_hit(facet), facet.look);
+}

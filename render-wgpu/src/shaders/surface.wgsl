@@ -1,0 +1,56 @@
+// How an object looks where a ray meets it. `look` is its color and opacity, and its flags.
+
+struct Hit {
+    // Not positive for a miss, and for a ray that starts inside.
+    depth: f32,
+    // In eye space, of any length.
+    normal: vec3f,
+    // The direction of the cell that was hit, in the object's frame.
+    cell: vec4f,
+    // 1 on an edge, 0 away from it.
+    edge: f32,
+    steps: u32,
+}
+
+// Red and cyan for x, green and magenta for y, blue and yellow for z, orange and violet for w.
+fn cell_color(cell: vec4f) -> vec3f {
+    let squared = cell * cell;
+    let weight = squared * squared;
+    let x = select(vec3f(0.20, 0.78, 0.80), vec3f(0.93, 0.30, 0.30), cell.x > 0.0);
+    let y = select(vec3f(0.93, 0.42, 0.72), vec3f(0.45, 0.80, 0.36), cell.y > 0.0);
+    let z = select(vec3f(0.98, 0.83, 0.27), vec3f(0.26, 0.50, 0.93), cell.z > 0.0);
+    let w = select(vec3f(0.58, 0.42, 0.92), vec3f(0.99, 0.57, 0.20), cell.w > 0.0);
+    return (x * weight.x + y * weight.y + z * weight.z + w * weight.w) / max(dot(weight, vec4f(1.0)), 1e-20);
+}
+
+fn unit_normal(ray: Ray, hit: Hit) -> vec3f {
+    let size = largest(vec4f(abs(hit.normal), 0.0));
+    return normalize(select(-ray.direction, hit.normal / size, size > 0.0));
+}
+
+// 1 within half a pixel of an edge that is `gap` away, and 0 beyond.
+fn edge_strength(gap: f32, depth: f32) -> f32 {
+    return saturate(0.5 + scene.edge_width - gap / pixel_width(depth));
+}
+
+fn is_seen(ray: Ray, hit: Hit) -> bool {
+    return hit.depth > 0.0 && hit.depth * length(ray.direction) <= view.range;
+}
+
+fn solid_surface(ray: Ray, hit: Hit, look: vec2u) -> Stored {
+    let flags = look.y & 255u;
+    let color = select(unpack_bytes(look.x).rgb, cell_color(hit.cell), (flags & CELLS) != 0u);
+    return store(Fragment(hit.depth, unit_normal(ray, hit), mix(color, vec3f(1.0), 0.22 * hit.edge), 1.0, flags, hit.steps));
+}
+
+// Like a bubble: clear where it faces the eye, and denser toward its outline.
+fn ghost_surface(ray: Ray, hit: Hit, look: vec2u) -> Overlay {
+    let normal = unit_normal(ray, hit);
+    let slant = 1.0 - abs(dot(normal, normalize(ray.direction)));
+    let rim = max(slant * slant, hit.edge);
+    let tint = unpack_bytes(look.x);
+    let lit = tint.rgb * (0.85 + 0.15 * dot(normal, scene.sun.xyz)) + 0.2 * max(dot(normal, scene.up.xyz), 0.0);
+    let is_selected = (look.y & SELECTED) != 0u;
+    let color = mix(saturate(lit), vec3f(1.0), select(0.0, rim, is_selected));
+    return overlay(color, tint.a * mix(select(0.26, 0.5, is_selected), 0.85, rim), hit.depth);
+}

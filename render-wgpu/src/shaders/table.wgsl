@@ -1,0 +1,13 @@
+// A long array, kept in a texture because WebGL2 has no storage buffers.
+
+@group(1) @binding(0) var table: texture_2d<u32>;
+
+const TABLE_WIDTH = 2048u;
+
+fn table_bits(index: u32) -> vec4u {
+    return textureLoad(table, vec2u(index % TABLE_WIDTH, index / TABLE_WIDTH), 0);
+}
+
+fn table_floats(index: u32) -> vec4f {
+    return bitcast<vec4f>(table_bits(index));
+}
