@@ -1,18 +1,6 @@
-//! A sparse voxel grid that knows its visible faces, with greedy meshing and `.vox` files.
-//!
-//! | To | Use | Feature |
-//! |---|---|---|
-//! | store and edit voxels of your own type | `Grid`, [`Voxel`], [`Bounds`] | `alloc` |
-//! | learn which chunks have gone stale | `ChangeTracker` | `alloc` |
-//! | turn a chunk into quads or triangles | `Mesher`, `Mesh`, `Quad`, `Facing` | `alloc` |
-//! | make colliders | `Grid::boxes` | `alloc` |
-//! | make terrain or a maze | `Heightmap`, [`Tint`] | `alloc` |
-//! | find the faces of voxels that you store yourself | [`visible_faces`], [`Padded`] | |
-//! | read and write MagicaVoxel files | `vox` | `vox` |
-//! | test your own voxel code | `strategies` | `proptest` |
-//!
-//! A cell is an `[i32; 3]`, and fills the unit cube from there up. Top is +y, right is +x and front is +z.
-//! Functions take anything that converts into such an array, glam's and nalgebra's vectors included.
+// The README's example needs an allocator.
+#![cfg_attr(feature = "alloc", doc = include_str!("../README.md"))]
+#![cfg_attr(not(feature = "alloc"), doc = "The visible faces of voxels that you store yourself.")]
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -56,7 +44,3 @@ pub use mesh::{Facing, Mesh, Mesher, Quad};
 pub use padded::Padded;
 pub use shading::{Tint, maze_color};
 pub use voxel::{Voxel, visible_faces};
-
-#[cfg(all(doctest, feature = "vox"))]
-#[doc = include_str!("../README.md")]
-struct Readme;

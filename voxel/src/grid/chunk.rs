@@ -32,7 +32,7 @@ pub(crate) fn local([x, y, z]: [i32; 3]) -> [usize; 3] {
 
 /// The bit of a mask that stands for a child, from the two low bits of each of its coordinates.
 #[inline]
-pub(super) fn child_bit([x, y, z]: [i32; 3]) -> usize {
+pub(crate) fn child_bit([x, y, z]: [i32; 3]) -> usize {
     ((x & 3) + 4 * (y & 3) + 16 * (z & 3)) as usize
 }
 
@@ -115,13 +115,9 @@ impl<T: Voxel> Chunk<T> {
         planes.iter_mut().chain([solid, glass, &mut self.masks4]).for_each(Pages::shrink_to_fit);
     }
 
-    /// In bytes. An empty chunk counts for nothing, since no grid keeps one.
+    /// In bytes.
     pub(super) fn memory(&self) -> usize {
-        if self.mask64 == 0 {
-            0
-        } else {
-            size_of::<Self>() + self.masks4.heap_bytes() + self.cells.heap_bytes()
-        }
+        size_of::<Self>() + self.masks4.heap_bytes() + self.cells.heap_bytes()
     }
 
     /// The solids of each row of `part`, which lies in this chunk, with the row's y and z.
@@ -167,6 +163,23 @@ impl<T: Voxel> Chunk<T> {
             self.bounds = self.around(solid).unwrap_or(NOTHING);
         }
         Some(changed)
+    }
+
+    /// Inserts voxels that lie in this chunk, and returns a box around what that changed.
+    pub(super) fn insert_all(
+        &mut self,
+        voxels: impl Iterator<Item = ([i32; 3], T)>,
+    ) -> Option<Bounds> {
+        let mut changed = [0; 3];
+        for (cell, value) in voxels {
+            let [x, y, z] = local(cell);
+            mark(&mut changed, y, z, self.cells.write(y, z, 1 << x, Some(value)));
+            let [block, brick, bit] = [4, 2, 0].map(|shift| child_bit(cell.map(|c| c >> shift)));
+            self.masks4.assign(block, brick, 1 << bit, true);
+            self.masks16[block] |= 1 << brick;
+            self.mask64 |= 1 << block;
+        }
+        self.around(changed).inspect(|&changed| self.bounds = self.bounds.union(changed))
     }
 
     /// Writes `value` all over `part`, and returns a box around what that changed.

@@ -50,8 +50,14 @@ impl<T: Voxel> Grid<T> {
         voxels: impl IntoIterator<Item = (C, T)>,
     ) -> Result<Self, GridError> {
         let mut grid = Self::new();
-        for (cell, value) in voxels {
-            grid.insert(cell, value)?;
+        let mut voxels = voxels.into_iter().map(|(cell, value)| (cell.into(), value)).peekable();
+        while let Some(&(first, _)) = voxels.peek() {
+            check(Bounds::new(first, first))?;
+            // Voxels that follow each other in one chunk are one edit.
+            let key = chunk_key(first);
+            let room = chunk_bounds(key).intersection(Bounds::LIMIT).expect("both hold the first");
+            let run = core::iter::from_fn(|| voxels.next_if(|&(cell, _)| room.contains(cell)));
+            grid.edit(key, |chunk| chunk.insert_all(run));
         }
         Ok(grid)
     }
@@ -166,10 +172,8 @@ impl<T: Voxel> Grid<T> {
             Some(chunk) => &mut **chunk,
             None => new.insert(Chunk::new(key, self.journal.now())),
         };
-        let ((old_len, old_bounds), old_memory) = (state(chunk), chunk.memory());
-        let changed = change(chunk);
-        self.memory = self.memory + chunk.memory() - old_memory;
-        let Some(changed) = changed else { return };
+        let (old_len, old_bounds) = state(chunk);
+        let Some(changed) = change(chunk) else { return };
         let (len, bounds) = state(chunk);
         if let Some(chunk) = new {
             self.chunks.insert(key, Box::new(chunk));

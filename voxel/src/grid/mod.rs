@@ -16,9 +16,8 @@ use core::fmt;
 pub(crate) use cells::Cells;
 pub use changes::ChangeTracker;
 use changes::Journal;
-use chunk::child_bit;
-pub(crate) use chunk::local;
 pub use chunk::{CHUNK_SIDE, Chunk, chunk_bounds, chunk_key};
+pub(crate) use chunk::{child_bit, local};
 use table::Table;
 
 use crate::bits::ones;
@@ -53,7 +52,6 @@ pub struct Grid<T> {
     ends: [BTreeMap<i32, u32>; 3],
     bounds: Option<Bounds>,
     len: u64,
-    memory: usize,
     view: Option<Bounds>,
     journal: Journal,
 }
@@ -67,7 +65,6 @@ impl<T: Voxel> Grid<T> {
             ends: [const { BTreeMap::new() }; 3],
             bounds: None,
             len: 0,
-            memory: 0,
             view: None,
             journal: Journal::new(),
         }
@@ -148,9 +145,9 @@ impl<T: Voxel> Grid<T> {
         self.chunks.len()
     }
 
-    /// About how many bytes its chunks take, in constant time.
+    /// About how many bytes its chunks take.
     pub fn memory(&self) -> usize {
-        self.memory
+        self.chunks().map(Chunk::memory).sum()
     }
 
     /// Continues a [`Chunk`]'s masks upward: which of a region's 4³ children hold a solid.

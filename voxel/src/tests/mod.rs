@@ -48,6 +48,15 @@ proptest! {
     }
 
     #[test]
+    fn a_grid_holds_the_last_voxel_listed_for_each_cell(edits in edits(colors()), far in vec((cells(), colors()), 0..4)) {
+        let drafts = [edits.len() / 2, edits.len()].map(|count| build(&edits[..count]).1.solids);
+        let listed: Vec<_> = drafts.into_iter().flatten().chain(far).collect();
+        let mut model = Model::default();
+        model.solids.extend(listed.iter().copied());
+        model.check_cells(&Grid::from_voxels(listed).unwrap());
+    }
+
+    #[test]
     fn masks_agree_with_brute_force(edits in edits(colors())) {
         let (grid, model) = build(&edits);
         model.check_masks(&grid);

@@ -3,7 +3,7 @@
 use alloc::string::String;
 use core::fmt;
 
-use super::{MAX_BYTES, MAX_INSTANCES, MAX_NODES, MAX_OVERHEAD, MAX_VOXELS};
+use super::{MAX_BYTES, MAX_INSTANCES, MAX_MEMORY, MAX_NODES, MAX_VOXELS};
 use crate::Bounds;
 
 /// Why a `.vox` file cannot be read or written.
@@ -46,7 +46,7 @@ pub enum VoxError {
     TooManyInstances,
     /// It has more than [`MAX_NODES`] models or nodes.
     TooManyNodes,
-    /// Its voxels are scattered so thinly that their grid is past [`MAX_OVERHEAD`].
+    /// Its voxels are scattered so thinly that their grid would need more than [`MAX_MEMORY`].
     TooScattered,
     /// The grid has this many colors, and the format has room for 255.
     TooManyColors(usize),
@@ -99,8 +99,8 @@ impl fmt::Display for VoxError {
             Self::TooScattered => {
                 write!(
                     f,
-                    "the voxels are so scattered that they waste memory past the limit of {} MiB",
-                    MAX_OVERHEAD >> 20
+                    "the voxels are so scattered that they need memory past the limit of {} GiB",
+                    MAX_MEMORY >> 30
                 )
             }
             Self::TooManyColors(count) => {

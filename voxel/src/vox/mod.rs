@@ -12,6 +12,7 @@
 //! ```
 
 mod error;
+mod footprint;
 mod graph;
 mod parse;
 mod write;
@@ -19,7 +20,7 @@ mod write;
 pub use error::VoxError;
 pub use write::write;
 
-use crate::{Grid, Voxel};
+use crate::Grid;
 
 /// The largest file, in bytes: 256 MiB.
 pub const MAX_BYTES: usize = 256 << 20;
@@ -29,9 +30,9 @@ pub const MAX_VOXELS: u64 = 1 << 30;
 pub const MAX_INSTANCES: usize = 100_000;
 /// The most models or nodes, counting a node once for each path that leads to it.
 pub const MAX_NODES: usize = 1_000_000;
-/// The most [memory](Grid::memory) that the grid may take beyond two bytes a voxel: 512 MiB.
-/// Only voxels scattered thinly over a great many chunks come near it.
-pub const MAX_OVERHEAD: u64 = 512 << 20;
+/// The most [memory](Grid::memory) that a scene's grid may need, in bytes: 2 GiB. A block of [`MAX_VOXELS`] in 255
+/// colors needs less, so only voxels scattered thinly over a great many chunks reach it.
+pub const MAX_MEMORY: u64 = 2 << 30;
 
 /// What a `.vox` file shows in its first frame, as sRGB colors.
 ///
@@ -44,23 +45,14 @@ pub const MAX_OVERHEAD: u64 = 512 << 20;
 /// it is past one of this module's limits or [`Bounds::LIMIT`](crate::Bounds::LIMIT).
 pub fn read(bytes: &[u8]) -> Result<Grid<[u8; 3]>, VoxError> {
     let file = parse::parse(bytes)?;
-    let mut grid = Grid::new();
-    for (model, placement) in graph::instances(&file)? {
+    let instances = graph::instances(&file)?;
+    let voxels = instances.iter().flat_map(|(model, placement)| {
         // Index 0 stands for an empty cell.
-        for &[x, y, z, color] in model.voxels.iter().filter(|voxel| voxel[3] != 0) {
-            let cell = placement.cell(model, [x, y, z]).map(|c| c as i32);
-            grid.insert(cell, file.palette[usize::from(color - 1)])
-                .expect("the instance's corners are within the limit");
-            check_overhead(&grid)?;
-        }
-    }
-    Ok(grid)
-}
-
-fn check_overhead<T: Voxel>(grid: &Grid<T>) -> Result<(), VoxError> {
-    if grid.memory() as u64 <= MAX_OVERHEAD + 2 * grid.len() {
-        Ok(())
-    } else {
-        Err(VoxError::TooScattered)
-    }
+        model.voxels.iter().filter_map(|&[x, y, z, index]| {
+            Some((placement.cell(model, [x, y, z]).map(|c| c as i32), index.checked_sub(1)?))
+        })
+    });
+    footprint::check(voxels.clone())?;
+    let colored = voxels.map(|(cell, index)| (cell, file.palette[usize::from(index)]));
+    Ok(Grid::from_voxels(colored).expect("each instance's corners are within the limit"))
 }

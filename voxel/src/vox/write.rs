@@ -7,7 +7,7 @@ use core::array::from_fn;
 
 use dot_vox::{Color, Dict, DotVoxData, Frame, Layer, Model, SceneNode, ShapeModel, Size};
 
-use super::{MAX_BYTES, MAX_INSTANCES, VoxError, check_overhead};
+use super::{MAX_BYTES, MAX_INSTANCES, VoxError, footprint};
 use crate::{Grid, Voxel};
 
 /// The most cells along a model's edge: its coordinates are bytes.
@@ -25,7 +25,6 @@ pub fn write<T: Voxel>(
     mut color: impl FnMut(T) -> [u8; 3],
 ) -> Result<Vec<u8>, VoxError> {
     check_length(4 * grid.len())?;
-    check_overhead(grid)?;
     let mut colors = BTreeMap::new();
     for &(value, _) in
         grid.chunks().flat_map(|chunk| &chunk.cells.palette).filter(|(_, count)| *count > 0)
@@ -39,14 +38,19 @@ pub fn write<T: Voxel>(
         return Err(VoxError::TooManyColors(palette.len()));
     }
 
+    let index = |color| palette.partition_point(|&other| other < color) as u8;
+    let indices: BTreeMap<_, _> =
+        colors.into_iter().map(|(value, color)| (value, index(color))).collect();
+    let voxels = grid.iter().map(|(cell, value)| (cell, indices[&value]));
+    footprint::check(voxels.clone())?;
+
     // Tiles start at the lowest corner, so that whatever fits in one model gets one.
     let corner =
         grid.bounds().map_or([0; 3], |bounds| [bounds.min[0], -1 - bounds.max[2], bounds.min[1]]);
     let mut tiles = BTreeMap::<[i32; 3], Vec<[u8; 4]>>::new();
-    for ([x, y, z], value) in grid.iter() {
+    for ([x, y, z], index) in voxels {
         let offset = [x - corner[0], -1 - z - corner[1], y - corner[2]];
         let [x, y, z] = offset.map(|c| (c % MODEL_SIDE) as u8);
-        let index = palette.partition_point(|&other| other < colors[&value]) as u8;
         tiles.entry(offset.map(|c| c / MODEL_SIDE)).or_default().push([x, y, z, index]);
     }
     if tiles.len() > MAX_INSTANCES {

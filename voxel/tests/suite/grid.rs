@@ -1,7 +1,10 @@
 //! Edits, the view box, and what they make stale.
 
 use glam::IVec3;
-use voxel::{Bounds, ChangeTracker, Face, FaceMask, Grid, GridError, chunk_bounds, chunk_key};
+use voxel::{
+    Bounds, ChangeTracker, Chunk, Face, FaceMask, Grid, GridError, Heightmap, Mesh, Mesher,
+    chunk_bounds, chunk_key,
+};
 
 fn caught_up<T: voxel::Voxel>(grid: &Grid<T>) -> ChangeTracker {
     let mut tracker = ChangeTracker::new();
@@ -39,6 +42,7 @@ fn refused_edits_change_nothing() {
     let mut grid = Grid::from_voxels([(min, 1_u8), (max, 2)]).unwrap();
     let (before, past) = (grid.clone(), Face::Top.neighbor(max));
     assert_eq!(grid.insert(past, 3), Err(GridError::Range(past)));
+    assert_eq!(Grid::from_voxels([(max, ()), (past, ())]), Err(GridError::Range(past)));
     assert_eq!(grid.fill(Bounds::new(max, past), Some(3)), Err(GridError::Range(past)));
     assert_eq!(grid.fill_with(Bounds::new(max, past), |_| None), Err(GridError::Range(past)));
     assert_eq!(grid.fill(Bounds::LIMIT, Some(3)), Err(GridError::FillSize(Bounds::LIMIT)));
@@ -109,6 +113,27 @@ fn moving_the_view_box_makes_stale_only_the_chunks_along_the_edges_that_move() {
     // It takes in only air.
     grid.set_view(Some(Bounds::new([104, -9, 100], [354, 99, 350])));
     assert!(tracker.changes(&grid).is_empty());
+}
+
+#[test]
+fn a_view_box_crosses_a_large_maze_without_meshing_what_stays_in_it() {
+    let mut grid = Heightmap::maze(7, [1024, 1024]).unwrap().to_grid(|_| ());
+    assert!(grid.chunk_count() == 256 && grid.memory() < 4_000_000, "{} bytes", grid.memory());
+    grid.set_view(Some(Bounds::new([3, 0, 3], [200, 3, 200])));
+    let (mut tracker, mut mesher) = (caught_up(&grid), Mesher::greedy().with_occlusion());
+    let mut mesh = |grid: &Grid<()>, key| {
+        let mut mesh = Mesh::new();
+        mesher.mesh_chunk(grid, key, &mut mesh);
+        mesh
+    };
+    for step in [[8, 0, 0], [0, 0, 8], [70, 0, -1], [-8, 0, 500]] {
+        let before = grid.clone();
+        assert_eq!(grid.move_view(step), step);
+        let mut changed: Vec<_> = grid.chunks().map(Chunk::key).collect();
+        changed.retain(|&key| mesh(&before, key) != mesh(&grid, key));
+        changed.sort_unstable();
+        assert_eq!(tracker.changes(&grid), changed, "{step:?}");
+    }
 }
 
 #[test]

@@ -326,10 +326,30 @@ fn a_small_file_cannot_take_all_memory() {
         .iter()
         .flat_map(|&id| transform(id, 1, &[("_t", &format!("{} 0 0", 256 * id))]))
         .collect();
-    assert_eq!(
-        refusal(&[model([256; 3], &thin), group(0, &children), shape(1, 0), places]),
-        VoxError::TooScattered
-    );
+    let chunks = [model([256; 3], &thin), group(0, &children), shape(1, 0), places];
+    let (error, allocated, _) = measure(|| refusal(&chunks));
+    assert!(error.to_string().contains("limit of 2 GiB") && allocated < 20_000_000, "{allocated}");
+}
+
+#[test]
+fn ten_times_the_voxels_take_ten_times_the_memory_to_read() {
+    let block: Vec<_> = Bounds::new([0; 3], [63, 63, 15])
+        .cells()
+        .map(|[x, y, z]| [x, y, z, 1 + (x / 3 + y + z) % 200].map(|c| c as u8))
+        .collect();
+    let [small, large] = [1, 10].map(|count| {
+        let places = (1..=count).flat_map(|id| {
+            let place =
+                transform(2 * id, 2 * id + 1, &[("_t", &format!("{} 32 8", 128 * id + 32))]);
+            [model([64, 64, 16], &block), place, shape(2 * id + 1, id - 1)].concat()
+        });
+        let children: Vec<_> = (1..=count).map(|id| 2 * id).collect();
+        let bytes = file(&[places.collect(), group(0, &children)]);
+        let (grid, allocated, _) = measure(|| vox::read(&bytes).unwrap());
+        assert_eq!(grid.len(), u64::from(count) << 16);
+        allocated
+    });
+    assert!(large <= 11 * small, "{small} and {large} bytes");
 }
 
 #[test]
