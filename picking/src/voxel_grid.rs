@@ -1,6 +1,8 @@
 //! Queries over the `voxel` crate's grid.
 
 use crate::{Bounds, Face, Sign, Solids};
+use core::array::from_fn;
+use core::hint::select_unpredictable;
 use voxel::{Grid, Voxel, chunk_key};
 
 /// Every voxel in the view box is solid, glass included. Empty space is skipped at every scale.
@@ -31,10 +33,23 @@ impl<T: Voxel> Solids<3> for Grid<T> {
 
     #[inline(always)]
     fn empty_region(&self, cell: [i32; 3]) -> Option<Bounds<3>> {
-        let key = chunk_key(cell);
-        let Some(chunk) = self.chunk(key) else {
-            return Some(Bounds::aligned(cell, self.empty_shift(key)));
+        let Some(chunk) = self.chunk(chunk_key(cell)) else {
+            let [x, y, z] = cell;
+            let is_alone = self.region_mask(1, [x >> 8, y >> 8, z >> 8]) == 0;
+            return Some(if is_alone { void(self, cell) } else { Bounds::aligned(cell, 6) });
         };
+        // Beside the box of a chunk's solids, all of the chunk on that side is empty.
+        let (solid, mut slab) = (chunk.bounds(), Bounds::aligned(cell, 6));
+        let gaps: [i32; 3] = from_fn(|i| (solid.min[i] - cell[i]).max(cell[i] - solid.max[i]));
+        let widest = gaps[0].max(gaps[1]).max(gaps[2]);
+        if widest > 0 {
+            for i in 0..3 {
+                let (cut, below) = (gaps[i] == widest, cell[i] < solid.min[i]);
+                slab.max[i] = select_unpredictable(cut & below, solid.min[i] - 1, slab.max[i]);
+                slab.min[i] = select_unpredictable(cut & !below, solid.max[i] + 1, slab.min[i]);
+            }
+            return Some(slab);
+        }
         let [x, y, z] = cell;
         let child = |level: u32| {
             ((x >> level & 3) | (y >> level & 3) << 2 | (z >> level & 3) << 4) as usize
@@ -49,6 +64,12 @@ impl<T: Voxel> Solids<3> for Grid<T> {
             .or_else(|| empty(chunk.masks4(child(4))[child(2)], 0))?;
         Some(Bounds::aligned(cell, level))
     }
+}
+
+/// The largest empty region around a cell that is in no chunk.
+#[cold]
+fn void<T: Voxel>(grid: &Grid<T>, cell: [i32; 3]) -> Bounds<3> {
+    Bounds::aligned(cell, grid.empty_shift(chunk_key(cell)))
 }
 
 impl From<voxel::Bounds> for Bounds<3> {
