@@ -41,8 +41,8 @@ impl<const N: usize> Layout<N> {
     #[inline]
     #[track_caller]
     pub fn cast<S: Solids<N> + ?Sized>(self, ray: Ray<N>, solids: &S) -> Option<Hit<S::Value, N>> {
-        let course = Course::new(ray.tracks(self), reach(ray, solids), ray.end());
-        let mut place = course.enter()?;
+        let mut course = Course::new(self, ray);
+        let mut place = course.enter(reach(ray, solids), ray.end())?;
         let value = course.seek(solids, &mut place, ray.max_t(), |_| ())?;
         hit(ray, &course, place, value)
     }

@@ -47,8 +47,9 @@ impl<const N: usize> Layout<N> {
     /// Those of [`cells`](Self::cells) that are within `bounds`. The ones before cost nothing.
     #[inline]
     pub fn cells_within(self, ray: Ray<N>, bounds: Bounds<N>) -> Cells<N> {
-        let course = Course::new(ray.tracks(self), bounds.intersection(Bounds::ALL), ray.end());
-        Cells { ray, next: course.enter(), course, t: 0.0 }
+        let mut course = Course::new(self, ray);
+        let next = course.enter(bounds.intersection(Bounds::ALL), ray.end());
+        Cells { ray, course, next, t: 0.0 }
     }
 }
 

@@ -6,8 +6,10 @@
 //! is proved right. Otherwise the ray is at or near an edge, and that one step is taken in exact arithmetic.
 
 use crate::track::{ROUNDING, Track};
-use crate::{Bounds, Face, Solids};
+use crate::{Bounds, Face, Layout, Ray, Solids};
 use core::array::from_fn;
+use core::hint::{cold_path, select_unpredictable};
+use core::ops::ControlFlow;
 
 /// Bits of a fixed-point position below the cell's index.
 const FRACTION_BITS: u32 = 19;
@@ -40,7 +42,7 @@ pub(crate) struct Course<const N: usize> {
     /// The starts in fixed point, plus `error`.
     anchor: [f64; N],
     /// A fixed-point fraction below this is within `error` of a plane.
-    window: u64,
+    window: u32,
 }
 
 /// A mirrored cell on a course, and how it was entered.
@@ -54,68 +56,91 @@ pub(crate) struct Place<const N: usize> {
 }
 
 impl<const N: usize> Course<N> {
-    /// The course of `tracks` through `bounds`, which lie within [`Bounds::ALL`]. A segment gives its `end`.
+    /// The course of `ray`, which has yet to [enter](Self::enter) a box. That fills in the rest where it lies:
+    /// returning a finished course costs a copy that every ray waits for.
     #[inline(always)]
-    pub(crate) fn new(tracks: [Track; N], bounds: Bounds<N>, end: Option<[f32; N]>) -> Self {
-        let (mut first, mut last, mut home, mut start) = ([0; N], [0; N], [0; N], [0.0; N]);
-        let (mut farthest, mut fastest, mut beat, mut slowest) = (0.0, 0.0, f64::INFINITY, 0.0);
-        for (i, track) in tracks.iter().enumerate() {
-            (first[i], last[i]) = track.mirror_span(bounds.min[i], bounds.max[i]);
-            home[i] = track.first_cell(true);
-            start[i] = if track.moves() { track.start } else { home[i] as f64 + 0.5 };
-            farthest = greater(farthest, track.start.abs());
-            fastest = greater(fastest, track.speed);
-            beat = lesser(beat, track.period);
-            slowest = greater(slowest, if track.moves() { track.period } else { 0.0 });
-        }
-        if let Some(end) = end {
-            last = from_fn(|i| {
-                tracks[i].cell_before(end[i]).clamp(i32::MIN.into(), last[i].into()) as i32
-            });
-        }
-        // An error in the slowest coordinate's start shifts its crossings in time, and so all other positions.
-        let error = LEAST_ERROR + farthest * (1.0 + fastest * slowest) * ROUNDING;
-        let window = if error < GREATEST_ERROR {
-            (error * f64::from(2 << FRACTION_BITS)) as u32 + 1
-        } else {
-            u32::MAX
-        }
-        .into();
-        let anchor = from_fn(|i| start[i] + error + FIXED_POINT);
+    pub(crate) fn new(layout: Layout<N>, ray: Ray<N>) -> Self {
         Self {
-            tracks,
-            first,
-            last,
-            error,
-            beat,
-            home,
-            start: from_fn(|i| start[i] - 1.0),
-            anchor,
-            window,
+            tracks: ray.tracks(layout),
+            first: [0; N],
+            last: [0; N],
+            error: 0.0,
+            beat: f64::INFINITY,
+            home: [0; N],
+            start: [0.0; N],
+            anchor: [0.0; N],
+            window: u32::MAX,
         }
     }
 
-    /// The first place in the box, or one that the box does not [hold](Self::holds) if the ray passes it by.
+    /// Takes `bounds`, which lie within [`Bounds::ALL`], as the box. A segment's `end` cuts it short.
+    ///
+    /// Returns the first place in it, or one that it does not [hold](Self::holds) if the ray passes it by.
     /// `None` if that is plain without finding a place.
     #[inline(always)]
-    pub(crate) fn enter(&self) -> Option<Place<N>> {
-        let (mut outside, mut hopeless) = (false, false);
+    pub(crate) fn enter(&mut self, bounds: Bounds<N>, end: Option<[f32; N]>) -> Option<Place<N>> {
+        let Self { tracks, first, last, error, beat, home, start, anchor, window } = self;
+        let (mut farthest, mut fastest, mut slowest, mut inside) = (0.0, 0.0, 0.0, true);
+        for (i, track) in tracks.iter().enumerate() {
+            (first[i], last[i]) = track.mirror_span(bounds.min[i], bounds.max[i]);
+            home[i] = track.first_cell(true);
+            if track.moves() {
+                (start[i], slowest) = (track.start, greater(slowest, track.period));
+            } else {
+                cold_path();
+                start[i] = home[i] as f64 + 0.5;
+            }
+            farthest = greater(farthest, track.start.abs());
+            fastest = greater(fastest, track.speed);
+            *beat = lesser(*beat, track.period);
+            inside &= (i64::from(first[i]) <= home[i]) & (home[i] <= last[i].into());
+        }
+        if let Some(end) = end {
+            for (i, track) in tracks.iter().enumerate() {
+                last[i] = track.cell_before(end[i]).clamp(i32::MIN.into(), last[i].into()) as i32;
+            }
+        }
+        // An error in the slowest coordinate's start shifts its crossings in time, and so all other positions.
+        *error = LEAST_ERROR + farthest * (1.0 + fastest * slowest) * ROUNDING;
+        if *error < GREATEST_ERROR {
+            *window = (*error * f64::from(2 << FRACTION_BITS)) as u32 + 1;
+        }
+        *anchor = from_fn(|i| start[i] + *error + FIXED_POINT);
+        *start = from_fn(|i| start[i] - 1.0);
+        if inside {
+            Some(Place { cell: from_fn(|i| home[i] as i32), axis: N, t: 0.0 })
+        } else {
+            self.approach()
+        }
+    }
+
+    /// Whether the ray surely stays over half a cell away from `bounds`, so that neither a cast nor a pick meets them.
+    #[inline(always)]
+    pub(crate) fn misses(&self, bounds: Bounds<N>) -> bool {
         let (mut entry, mut exit) = (0.0, f64::INFINITY);
+        for (i, track) in self.tracks.iter().enumerate() {
+            // A margin of one cell covers any tolerance and the error.
+            let (first, last) = track.mirror_span(bounds.min[i], bounds.max[i]);
+            entry = greater(entry, (f64::from(first) - 2.0 - self.start[i]) * track.period);
+            exit = lesser(exit, (f64::from(last) + 1.0 - self.start[i]) * track.period);
+        }
+        (entry > exit) & (self.error < GREATEST_ERROR)
+    }
+
+    /// The first place in the box, for a ray that starts outside it.
+    #[inline(always)]
+    fn approach(&self) -> Option<Place<N>> {
+        let (mut hopeless, mut entry, mut exit) = (false, 0.0, f64::INFINITY);
         for i in 0..N {
             let before = self.home[i] < self.first[i].into();
-            outside |= before;
             hopeless |= (self.home[i] > self.last[i].into()) | (self.first[i] > self.last[i]);
             hopeless |= before & !self.tracks[i].moves();
-            entry = greater(
-                entry,
-                if before { self.time_to_leave(i, self.first[i].wrapping_sub(1)) } else { 0.0 },
-            );
+            let time = self.time_to_leave(i, self.first[i].wrapping_sub(1));
+            entry = greater(entry, select_unpredictable(before, time, 0.0));
             exit = lesser(exit, self.time_to_leave(i, self.last[i]));
         }
         if hopeless {
             None
-        } else if !outside {
-            Some(Place { cell: from_fn(|i| self.home[i] as i32), axis: N, t: 0.0 })
         } else if 0.0 < entry
             && entry < exit
             && let Some(place) = self.land(entry)
@@ -170,13 +195,9 @@ impl<const N: usize> Course<N> {
     ) -> Option<S::Value> {
         let limit = max_t + max_t * ROUNDING + self.beat * GREATEST_ERROR;
         while self.holds(place) && place.t <= limit {
-            let cell = self.mirror(place.cell);
-            let corner = match solids.empty_region(cell) {
-                Some(region) => self.far_corner(place.cell, region),
-                None => match solids.get(cell) {
-                    Some(value) => return Some(value),
-                    None => place.cell,
-                },
+            let corner = match self.read(solids, place.cell) {
+                ControlFlow::Break(value) => return Some(value),
+                ControlFlow::Continue(corner) => corner,
             };
             *place = self.leave(place.cell, corner);
             watch(place);
@@ -184,17 +205,22 @@ impl<const N: usize> Course<N> {
         None
     }
 
-    /// The last cell of `region` that is in the box. It is never behind `cell`, so that a wrong region
-    /// cannot keep the ray from ending.
+    /// What `cell` holds, or else the far corner of an empty region that it is in.
     #[inline(always)]
-    pub(crate) fn far_corner(&self, cell: [i32; N], region: Bounds<N>) -> [i32; N] {
-        from_fn(|i| {
-            self.tracks[i]
-                .mirror_span(region.min[i], region.max[i])
-                .1
-                .min(self.last[i])
-                .max(cell[i])
-        })
+    pub(crate) fn read<S: Solids<N> + ?Sized>(
+        &self,
+        solids: &S,
+        cell: [i32; N],
+    ) -> ControlFlow<S::Value, [i32; N]> {
+        let theirs = self.mirror(cell);
+        let Some(region) = solids.empty_along(theirs, &|bounds| self.misses(bounds)) else {
+            return solids.get(theirs).map_or(ControlFlow::Continue(cell), ControlFlow::Break);
+        };
+        // The corner is never behind `cell`, so that a wrong region cannot keep the ray from ending.
+        ControlFlow::Continue(from_fn(|i| {
+            let (_, far) = self.tracks[i].mirror_span(region.min[i], region.max[i]);
+            far.min(self.last[i]).max(cell[i])
+        }))
     }
 
     /// The first place beyond the cells from `cell` to `corner`.
@@ -250,7 +276,7 @@ impl<const N: usize> Course<N> {
             // `anchor` is ahead by the error, so a coordinate near a plane lands just past it.
             let position = (self.anchor[i] + t * self.tracks[i].speed).to_bits();
             cell[i] = (position >> FRACTION_BITS) as i32;
-            near |= u32::from(position & ((1 << FRACTION_BITS) - 1) < self.window) << i;
+            near |= u32::from(position as u32 & ((1 << FRACTION_BITS) - 1) < self.window) << i;
         }
         (near & near.wrapping_sub(1) == 0).then(|| Place {
             cell,

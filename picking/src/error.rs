@@ -1,5 +1,6 @@
 //! Refused input.
 
+use crate::Bounds;
 use core::fmt;
 
 /// Why a ray, a layout, a box or a table could not be built. Each variant holds the value at fault.
@@ -32,49 +33,31 @@ pub enum InputError {
     Motion(f32),
     /// A face was asked for on an axis that the grid does not have.
     Axis(usize),
-    /// A pick table was asked to cover a box with these sides, which is past its limits.
-    TableSize([u64; 3]),
+    /// A pick table was asked to cover this box, which is past its limits.
+    TableBounds(Bounds<3>),
 }
 
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Origin(x) => {
-                write!(f, "a ray's origin must be finite, but has the component {x}")
-            }
-            Self::Direction(x) => {
-                write!(f, "a ray's direction must be finite, but has the component {x}")
-            }
-            Self::ZeroDirection => write!(f, "a ray's direction must not be zero"),
-            Self::MaxT(t) => write!(f, "a ray's maximum t must be zero or more, not {t}"),
-            Self::Cursor(x) => {
-                write!(f, "a cursor position must be finite, but has the component {x}")
-            }
-            Self::Matrix(x) => write!(f, "a matrix must be finite, but has the entry {x}"),
+        let (rule, value): (_, &dyn fmt::Debug) = match self {
+            Self::Origin(x) => ("a ray's origin must be finite", x),
+            Self::Direction(x) => ("a ray's direction must be finite", x),
+            Self::MaxT(t) => ("a ray's maximum t must be zero or more", t),
+            Self::Cursor(x) => ("a cursor position must be finite", x),
+            Self::Matrix(x) => ("a matrix must be finite", x),
+            Self::Size(x) => ("a size must be finite and positive", x),
+            Self::Offset(x) => ("a grid's offset must be finite", x),
+            Self::Tolerance(x) => ("a tolerance must be above 0 and below 0.5 cells", x),
+            Self::Position(x) => ("a box's position must be finite", x),
+            Self::Motion(x) => ("a box's motion must be finite", x),
+            Self::Axis(axis) => ("a face's axis must be one of the grid's", axis),
+            Self::TableBounds(x) => ("a pick table must fit ±2²⁴, 16,000 a side and 2²⁷ tiles", x),
+            Self::ZeroDirection => return f.write_str("a ray's direction must not be zero"),
             Self::SingularMatrix => {
-                write!(f, "the matrix gives no ray: it is singular, or has another depth range")
+                return f.write_str("the matrix is singular, or has another depth range");
             }
-            Self::Size(x) => write!(f, "a size must be finite and positive, not {x}"),
-            Self::Offset(x) => {
-                write!(f, "a grid's offset must be finite, but has the component {x}")
-            }
-            Self::Tolerance(x) => {
-                write!(f, "a tolerance must be above 0 and below 0.5 cells, not {x}")
-            }
-            Self::Position(x) => {
-                write!(f, "a box's position must be finite, but has the component {x}")
-            }
-            Self::Motion(x) => {
-                write!(f, "a box's motion must be finite, but has the component {x}")
-            }
-            Self::Axis(axis) => write!(f, "the grid has no axis {axis}"),
-            Self::TableSize([x, y, z]) => {
-                write!(
-                    f,
-                    "a pick table over {x}×{y}×{z} cells is past the limit of 16,000 a side or 2²⁷ tiles"
-                )
-            }
-        }
+        };
+        write!(f, "{rule}, not {value:?}")
     }
 }
 

@@ -9,6 +9,7 @@ use crate::cast::round_into;
 use crate::course::{Course, Place};
 use crate::track::{ROUNDING, split};
 use core::array::from_fn;
+use core::ops::ControlFlow;
 
 /// Farther than any position that the halo takes, in cells, and still an integer to `split`.
 const NOWHERE: i64 = 1 << 50;
@@ -114,15 +115,12 @@ impl<'a, const N: usize> Halo<'a, N> {
                 far[i] = i64::from(first[i]) - 1;
             } else {
                 let cell = cell.map(|x| x as i32);
-                let theirs = self.course.mirror(cell);
-                far = match solids.empty_region(theirs) {
-                    Some(region) => self.course.far_corner(cell, region),
-                    None => match solids.get(theirs) {
-                        Some(value) => return Touch::Solid(theirs, value),
-                        None => cell,
-                    },
-                }
-                .map(i64::from);
+                far = match self.course.read(solids, cell) {
+                    ControlFlow::Break(value) => {
+                        return Touch::Solid(self.course.mirror(cell), value);
+                    }
+                    ControlFlow::Continue(corner) => from_fn(|i| corner[i].into()),
+                };
             }
             // Where the halo straddles a plane, the cells behind it need only vouch for their own layer.
             corner =

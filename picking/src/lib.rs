@@ -1,18 +1,4 @@
-//! Exact ray casts, forgiving picks and box sweeps through any 2D, 3D or 4D grid.
-//!
-//! The grid stays yours: a closure from a cell to an `Option`, a type that implements [`Solids`], or, with the
-//! `voxel` feature, a `voxel::Grid`. A [`Layout`] says where its cells lie, and has the queries.
-//!
-//! ```
-//! use picking::{Layout, Ray};
-//!
-//! let ground = |[_, y, _]: [i32; 3]| (y < 0).then_some("grass");
-//! let ray = Ray::new([0.25, 2.0, 0.25], [1.0, -1.0, 0.0])?.with_max_t(100.0)?;
-//! let hit = Layout::new(0.5)?.pick(ray, &ground).unwrap();
-//! assert_eq!((hit.cell, hit.value, hit.t), ([4, -1, 0], "grass", 2.0));
-//! assert_eq!(hit.adjacent(), Some([4, 0, 0]));
-//! # Ok::<(), picking::InputError>(())
-//! ```
+#![doc = include_str!("../README.md")]
 #![no_std]
 #![forbid(unsafe_code)]
 

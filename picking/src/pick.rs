@@ -94,9 +94,10 @@ impl<const N: usize> Layout<N> {
         tolerance: Tolerance,
     ) -> Option<Hit<S::Value, N>> {
         let tolerance = f64::from(tolerance.0);
-        let course = Course::new(ray.tracks(self), reach(ray, solids), ray.end());
+        let bounds = reach(ray, solids);
+        let mut course = Course::new(self, ray);
         let (mut clear, mut clear_until, mut found) = (false, 0.0, None);
-        if let Some(mut place) = course.enter() {
+        if let Some(mut place) = course.enter(bounds, ray.end()) {
             clear = true;
             let mut watch = |place: &Place<N>| {
                 clear &= is_clear(&course, place, tolerance);
@@ -104,6 +105,8 @@ impl<const N: usize> Layout<N> {
             };
             watch(&place);
             found = course.seek(solids, &mut place, ray.max_t(), watch).map(|value| (place, value));
+        } else if course.misses(bounds) {
+            return None;
         }
         let solid = found.as_ref().map(|(place, _)| *place);
         if !clear && let Some(graze) = graze(self, ray, solids, tolerance, clear_until, solid) {
@@ -143,7 +146,8 @@ fn graze<S: Solids<N> + ?Sized, const N: usize>(
         return None;
     }
     // A segment's end does not bound this course: a stretch may run past it to a hit, which makes it a miss.
-    let course = Course::new(ray.tracks(layout), extent(solids), None);
+    let mut course = Course::new(layout, ray);
+    let first = course.enter(extent(solids), None);
     let mut halo = Halo::new(&course, tolerance, from);
     let mut cast_time = found.map_or(f64::INFINITY, |place| halo.time_of(&place));
 
@@ -169,7 +173,7 @@ fn graze<S: Solids<N> + ?Sized, const N: usize>(
     let graze = Hit { cell, value, kind, t: halo.t(), point: halo.point() };
 
     // A cast that stopped at the ray's end has yet to show whether it hits within this stretch.
-    let mut beyond = if found.is_none() && ray.max_t().is_finite() { course.enter() } else { None };
+    let mut beyond = first.filter(|_| found.is_none() && ray.max_t().is_finite());
     let give_up = if solids.bounds().is_none() {
         halo.time() + LONGEST_GRAZE * course.beat
     } else {

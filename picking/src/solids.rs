@@ -65,7 +65,7 @@ impl<const N: usize> Bounds<N> {
     }
 
     /// The cells, x fastest.
-    pub(crate) fn cells(self) -> impl Iterator<Item = [i32; N]> {
+    pub fn cells(self) -> impl Iterator<Item = [i32; N]> {
         core::iter::successors((!self.is_empty()).then_some(self.min), move |&cell| {
             let axis = (0..N).find(|&i| cell[i] < self.max[i])?;
             Some(from_fn(|i| if i < axis { self.min[i] } else { cell[i] + i32::from(i == axis) }))
@@ -76,7 +76,7 @@ impl<const N: usize> Bounds<N> {
 /// A grid that queries can read: which cells are solid, and with what.
 ///
 /// A closure from `[i32; N]` to `Option<T>` is one, and with the `voxel` feature so is a `voxel::Grid`.
-/// For a type of your own only [`get`](Self::get) is required; the other two make rays cheaper.
+/// For a type of your own only [`get`](Self::get) is required; the others make rays cheaper.
 ///
 /// ```
 /// use picking::{Bounds, Layout, Ray, Solids};
@@ -126,6 +126,15 @@ pub trait Solids<const N: usize> {
     fn empty_region(&self, cell: [i32; N]) -> Option<Bounds<N>> {
         let _ = cell;
         None
+    }
+
+    /// [`empty_region`](Self::empty_region), for a grid that keeps a tight box around each chunk's solids.
+    ///
+    /// If `misses` accepts a box, the ray never comes near it, and the solids in it may count as empty.
+    #[inline]
+    fn empty_along(&self, cell: [i32; N], misses: &dyn Fn(Bounds<N>) -> bool) -> Option<Bounds<N>> {
+        let _ = misses;
+        self.empty_region(cell)
     }
 }
 
@@ -187,6 +196,11 @@ impl<S: Solids<N> + ?Sized, const N: usize> Solids<N> for Within<'_, S, N> {
     #[inline]
     fn empty_region(&self, cell: [i32; N]) -> Option<Bounds<N>> {
         self.solids.empty_region(cell)
+    }
+
+    #[inline]
+    fn empty_along(&self, cell: [i32; N], misses: &dyn Fn(Bounds<N>) -> bool) -> Option<Bounds<N>> {
+        self.solids.empty_along(cell, misses)
     }
 }
 

@@ -13,7 +13,10 @@ use core::num::NonZeroU16;
 use core::ops::Range;
 
 /// The most cells along a side of a table's box, so that a layer and an axis fit 16 bits.
-const LONGEST_SIDE: u64 = 16_000;
+const LONGEST_SIDE: i64 = 16_000;
+
+/// The farthest from zero that a table's box begins, so that its corner is an `f32`.
+const FARTHEST: u32 = 1 << 24;
 
 /// The most tiles in a table, which then takes 256 MiB.
 const MOST_TILES: i64 = 1 << 27;
@@ -86,7 +89,7 @@ struct Tile {
 impl PickTable {
     /// The table for those of `solids` that are within `bounds`. Leave room in the box for what may be built later.
     ///
-    /// A box of more than 16,000 cells a side or 2²⁷ tiles is refused.
+    /// A box of more than 16,000 cells a side or 2²⁷ tiles, or one that begins beyond ±2²⁴, is refused.
     pub fn new<S: Solids<3> + ?Sized>(
         layout: Layout<3>,
         view: IsometricView,
@@ -102,13 +105,12 @@ impl PickTable {
         });
         let mut table = Self { layout, view, bounds, sides, tiles: Vec::new() };
         let (rows, columns) = table.squares([0; 3], sides);
-        let sides = sides.map(i64::unsigned_abs);
-        if sides.iter().any(|&side| side > LONGEST_SIDE)
-            || (rows.end - rows.start) * table.row_len() > MOST_TILES
-        {
-            return Err(InputError::TableSize(sides));
+        let fits = |i: usize| sides[i] <= LONGEST_SIDE && bounds.min[i].unsigned_abs() <= FARTHEST;
+        let len = (rows.end - rows.start).saturating_mul(table.row_len());
+        if !((0..3).all(fits) && len <= MOST_TILES) {
+            return Err(InputError::TableBounds(bounds));
         }
-        table.tiles.resize(((rows.end - rows.start) * table.row_len()) as usize, None);
+        table.tiles.resize(len as usize, None);
         table.cast_squares(rows, columns, solids);
         Ok(table)
     }
@@ -195,7 +197,10 @@ impl PickTable {
         columns: Range<i64>,
         solids: &S,
     ) {
-        let solids = Shifted { by: self.bounds.min, solids: Within::new(self.bounds, solids) };
+        let solids = Within::new(self.bounds, solids);
+        let from_corner = Layout::UNIT
+            .with_offset(self.bounds.min.map(|x| -(x as f32)))
+            .expect("an i32 is finite");
         for (row, column) in rows.flat_map(|row| columns.clone().map(move |column| (row, column))) {
             let is_cut = (row + column + 1) % self.view.slope().1 == 0;
             for upper in [false, true].into_iter().filter(|upper| is_cut || !upper) {
@@ -203,9 +208,11 @@ impl PickTable {
                 let ray = Ray::new(self.eye(tile), self.view.direction())
                     .expect("a tile's ray is finite");
                 let index = self.index(tile).expect("the squares are those of cells in the box");
-                self.tiles[index] = Layout::UNIT.cast(ray, &solids).and_then(|hit| {
+                self.tiles[index] = from_corner.cast(ray, &solids).and_then(|hit| {
                     let axis = hit.face()?.axis();
-                    NonZeroU16::new(4 * hit.cell[axis] as u16 + axis as u16 + 1)
+                    NonZeroU16::new(
+                        4 * (hit.cell[axis] - self.bounds.min[axis]) as u16 + axis as u16 + 1,
+                    )
                 });
             }
         }
@@ -222,40 +229,5 @@ impl fmt::Debug for PickTable {
             .field("bounds", bounds)
             .field("tiles", &tiles.len())
             .finish()
-    }
-}
-
-/// A grid with its cell `by` renamed to zero.
-struct Shifted<S> {
-    by: [i32; 3],
-    solids: S,
-}
-
-impl<S: Solids<3>> Shifted<S> {
-    fn theirs(&self, cell: [i32; 3]) -> [i32; 3] {
-        from_fn(|i| cell[i] + self.by[i])
-    }
-
-    fn ours(&self, bounds: Bounds<3>) -> Bounds<3> {
-        let shift = |cell: [i32; 3]| from_fn(|i| cell[i].saturating_sub(self.by[i]));
-        Bounds { min: shift(bounds.min), max: shift(bounds.max) }
-    }
-}
-
-impl<S: Solids<3>> Solids<3> for Shifted<S> {
-    type Value = S::Value;
-
-    fn get(&self, cell: [i32; 3]) -> Option<S::Value> {
-        self.solids.get(self.theirs(cell))
-    }
-
-    fn bounds(&self) -> Option<Bounds<3>> {
-        self.solids
-            .bounds()
-            .map(|bounds| if bounds.is_empty() { Bounds::EMPTY } else { self.ours(bounds) })
-    }
-
-    fn empty_region(&self, cell: [i32; 3]) -> Option<Bounds<3>> {
-        self.solids.empty_region(self.theirs(cell)).map(|region| self.ours(region))
     }
 }

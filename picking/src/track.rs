@@ -106,7 +106,14 @@ impl Track {
     /// The cell at t = 0. A point on a plane counts as past it if `eager`.
     #[inline]
     pub(crate) fn first_cell(&self, eager: bool) -> i64 {
-        settle(self.start, FAR as f64 * ROUNDING, eager, |k| self.gap_at_start(k))
+        settle(
+            self.start,
+            FAR as f64 * ROUNDING,
+            eager,
+            #[inline(never)]
+            #[cold]
+            |k| self.gap_at_start(k),
+        )
     }
 
     /// The cell at t = 1. A point on a plane counts as past it if `eager`.

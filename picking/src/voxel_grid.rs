@@ -31,8 +31,13 @@ impl<T: Voxel> Solids<3> for Grid<T> {
         Some(self.shown_bounds().map_or(Bounds::EMPTY, Bounds::from))
     }
 
-    #[inline(always)]
+    #[inline]
     fn empty_region(&self, cell: [i32; 3]) -> Option<Bounds<3>> {
+        self.empty_along(cell, &|_| false)
+    }
+
+    #[inline(always)]
+    fn empty_along(&self, cell: [i32; 3], misses: &dyn Fn(Bounds<3>) -> bool) -> Option<Bounds<3>> {
         let Some(chunk) = self.chunk(chunk_key(cell)) else {
             let [x, y, z] = cell;
             let is_alone = self.region_mask(1, [x >> 8, y >> 8, z >> 8]) == 0;
@@ -43,6 +48,9 @@ impl<T: Voxel> Solids<3> for Grid<T> {
         let gaps: [i32; 3] = from_fn(|i| (solid.min[i] - cell[i]).max(cell[i] - solid.max[i]));
         let widest = gaps[0].max(gaps[1]).max(gaps[2]);
         if widest > 0 {
+            if misses(solid.into()) {
+                return Some(slab);
+            }
             for i in 0..3 {
                 let (cut, below) = (gaps[i] == widest, cell[i] < solid.min[i]);
                 slab.max[i] = select_unpredictable(cut & below, solid.min[i] - 1, slab.max[i]);

@@ -95,10 +95,10 @@ impl<const N: usize> Case<N> {
         let Bounds { min, max } = Bounds::around(self.cells.iter().copied());
         let padded =
             Bounds { min: min.map(|x| x.saturating_sub(2)), max: max.map(|x| x.saturating_add(2)) };
-        let course =
-            Course::new(self.ray().tracks(self.layout()), padded.intersection(Bounds::ALL), None);
+        let mut course = Course::new(self.layout(), self.ray());
+        let start = course.enter(padded.intersection(Bounds::ALL), None);
         let tracks = &course.tracks;
-        let Some(start) = course.enter().filter(|place| course.holds(place)) else {
+        let Some(start) = start.filter(|place| course.holds(place)) else {
             return [None].into();
         };
         let is_near = |i: usize, plane: i32| {

@@ -1,33 +1,16 @@
 //! [proptest] strategies that favor what breaks ray casters, and a check of any caster's answer.
 //!
 //! [`cases`] gives a grid and a ray aimed at its edges and corners. They shrink together, and a failing
-//! [`Case`] prints as Rust to paste into a test. Here it finds the fault in the caster that most tutorials
-//! give (`examples/textbook.rs` runs this and prints the case):
+//! [`Case`] prints as Rust to paste into a test. `examples/textbook.rs` catches the caster that most tutorials give.
 //!
 //! ```
 //! use picking::strategies::{Case, cases};
-//! use proptest::test_runner::{TestError, TestRunner};
 //!
-//! fn textbook(case: &Case<2>) -> Option<[i32; 2]> {
-//!     let (size, direction) = (f64::from(case.size), case.direction.map(f64::from));
-//!     let start = [0, 1].map(|i| (f64::from(case.origin[i]) - f64::from(case.offset[i])) / size);
-//!     let mut cell = start.map(|x| x.floor() as i32);
-//!     let mut next = [0, 1].map(|i| (f64::from(cell[i] + i32::from(direction[i] > 0.0)) - start[i]) / direction[i]);
-//!     for _ in 0..100_000 {
-//!         if case.cells.contains(&cell) {
-//!             return Some(cell);
-//!         }
-//!         let i = if next[0] < next[1] { 0 } else { 1 };
-//!         cell[i] += direction[i].signum() as i32;
-//!         next[i] += 1.0 / direction[i].abs();
-//!     }
-//!     None
+//! fn my_caster(case: &Case<3>) -> Option<[i32; 3]> {
+//!     case.layout().cast(case.ray(), case).map(|hit| hit.cell)
 //! }
 //!
-//! let outcome = TestRunner::deterministic().run(&cases::<2>(), |case| Ok(case.check_within(1e-4, textbook(&case))?));
-//! let Err(TestError::Fail(_, case)) = outcome else { panic!("the fault went unnoticed") };
-//! assert!(case.cells.len() <= 2, "it has shrunk: {case:?}");
-//! assert_eq!(case.check(case.layout().cast(case.ray(), &case).map(|hit| hit.cell)), Ok(()));
+//! proptest::proptest!(|(case in cases::<3>())| case.check(my_caster(&case))?);
 //! ```
 
 mod case;

@@ -1,7 +1,7 @@
 use super::oracle::{Oracle, Ratio};
 use super::{Skipping, for_all, hard_cases, in_each_dimension};
 use crate::strategies::{Case, cases};
-use crate::{Bounds, Layout, Ray, Solids, Within};
+use crate::{Bounds, Layout, Ray, Solids, Tolerance, Within};
 use core::array::from_fn;
 use core::cell::Cell;
 use proptest::array::uniform;
@@ -22,7 +22,11 @@ fn a_cast_is_what_exact_arithmetic_gives() {
 fn skipping_empty_space_changes_nothing() {
     fn property<const N: usize>() {
         for_all(2000, hard_cases::<N>(), |case| {
-            let (layout, ray) = (case.layout(), case.ray());
+            let (layout, ray, wide) = (case.layout(), case.ray(), Tolerance::new(0.49).unwrap());
+            assert_eq!(
+                layout.pick_with(ray, &Skipping::new(&case), wide),
+                layout.pick_with(ray, &case, wide)
+            );
             assert_eq!(layout.cast(ray, &Skipping::new(&case)), layout.cast(ray, &case));
             assert_eq!(layout.pick(ray, &Skipping::new(&case)), layout.pick(ray, &case));
         });

@@ -19,6 +19,7 @@ use crate::strategies::{Case, cases, coordinates, rays};
 use crate::{Bounds, Face, Hit, HitKind, Solids};
 use core::array::from_fn;
 use core::cell::Cell;
+use core::cmp::Ordering;
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 
@@ -81,20 +82,16 @@ impl<const N: usize> Solids<N> for Skipping<'_, N> {
         self.case.bounds()
     }
 
-    /// A lopsided box: each solid cuts it on the axis where it is farthest from `cell`.
-    fn empty_region(&self, cell: [i32; N]) -> Option<Bounds<N>> {
+    /// A lopsided box: each solid near the ray cuts it on the axis where it is farthest from `cell`.
+    fn empty_along(&self, cell: [i32; N], misses: &dyn Fn(Bounds<N>) -> bool) -> Option<Bounds<N>> {
         self.reads.set(self.reads.get() + 1);
         let mut region = Bounds::new([i32::MIN; N], [i32::MAX; N]);
-        for solid in &self.case.cells {
+        for solid in self.case.cells.iter().filter(|&&solid| !misses(Bounds::new(solid, solid))) {
             let axis = (0..N).max_by_key(|&i| solid[i].abs_diff(cell[i]))?;
             match solid[axis].cmp(&cell[axis]) {
-                core::cmp::Ordering::Less => {
-                    region.min[axis] = region.min[axis].max(solid[axis] + 1)
-                }
-                core::cmp::Ordering::Greater => {
-                    region.max[axis] = region.max[axis].min(solid[axis] - 1)
-                }
-                core::cmp::Ordering::Equal => return None,
+                Ordering::Less => region.min[axis] = region.min[axis].max(solid[axis] + 1),
+                Ordering::Greater => region.max[axis] = region.max[axis].min(solid[axis] - 1),
+                Ordering::Equal => return None,
             }
         }
         Some(region)

@@ -46,7 +46,7 @@ fn loading_refuses_what_constructors_refuse() {
         from_str::<Tolerance>("0.75").unwrap_err(),
     ];
     for (error, cause) in
-        errors.iter().zip(["must not be zero", "not -2", "not 0", "no axis 2", "not 0.75"])
+        errors.iter().zip(["must not be zero", "not -2", "not 0", "grid's, not 2", "not 0.75"])
     {
         assert!(error.to_string().contains(cause), "{error}");
     }

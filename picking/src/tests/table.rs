@@ -99,10 +99,14 @@ fn a_point_on_a_border_gets_the_answer_of_a_tile_there() {
 fn an_empty_box_shows_nothing_and_a_huge_one_is_refused() {
     let new = |bounds| PickTable::new(Layout::UNIT, IsometricView::Lattice, bounds, &|_| Some(()));
     assert_eq!(new(Bounds::EMPTY).unwrap().get([0.0; 3]), None);
+    let far = 1 << 24;
+    let refused = [([1; 3], [16_001, 1, 1]), ([1; 3], [4000; 3]), ([far + 1; 3], [far + 1; 3])];
+    for bounds in refused.map(|(min, max)| Bounds { min, max }).into_iter().chain([Bounds::ALL]) {
+        assert_eq!(new(bounds), Err(InputError::TableBounds(bounds)));
+    }
+    let table = new(Bounds::new([far, 0, 0], [far + 3, 0, 0])).unwrap();
     assert_eq!(
-        new(Bounds::new([1; 3], [16_001, 1, 1])),
-        Err(InputError::TableSize([16_001, 1, 1]))
+        table.get([far as f32 + 2.0, 0.5, 0.4]).map(|(cell, _)| cell),
+        Some([far + 2, 0, 0])
     );
-    assert_eq!(new(Bounds::new([1; 3], [4000; 3])), Err(InputError::TableSize([4000; 3])));
-    assert!(new(Bounds::ALL).is_err());
 }

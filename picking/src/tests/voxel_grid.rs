@@ -41,15 +41,19 @@ fn skipping_at_every_scale_equals_the_plain_walk() {
     let grid = Grid::from_voxels((0..4000).map(|k| (solid(k), k as u8))).unwrap();
     let get = |cell| grid.get(cell);
     let plain = Within::new(grid.bounds().unwrap().into(), &get);
-    for_all(2000, (0..4000, uniform::<_, 3>(-7..=7), 1..60, 0..3_usize), |(k, step, back, rough)| {
-        let target: [i32; 3] = solid(k);
-        let origin = from_fn(|i| {
-            (target[i] - back * step[i]) as f32 + if i < rough { noise([k, back]) } else { 0.0 }
-        });
-        let Ok(ray) = Ray::new(origin, step.map(|x| x as f32)) else { return };
-        assert_eq!(Layout::UNIT.cast(ray, &grid), Layout::UNIT.cast(ray, &plain));
-        assert_eq!(Layout::UNIT.pick(ray, &grid), Layout::UNIT.pick(ray, &plain));
-    });
+    for_all(
+        2000,
+        (0..4000, uniform::<_, 3>(-7..=7), 1..60, 0..3_usize),
+        |(k, step, back, rough)| {
+            let target: [i32; 3] = solid(k);
+            let origin = from_fn(|i| {
+                (target[i] - back * step[i]) as f32 + if i < rough { noise([k, back]) } else { 0.0 }
+            });
+            let Ok(ray) = Ray::new(origin, step.map(|x| x as f32)) else { return };
+            assert_eq!(Layout::UNIT.cast(ray, &grid), Layout::UNIT.cast(ray, &plain));
+            assert_eq!(Layout::UNIT.pick(ray, &grid), Layout::UNIT.pick(ray, &plain));
+        },
+    );
 }
 
 #[test]
