@@ -1,1 +1,50 @@
 //! A 4D playground and a voxel maze, in a window, a browser or on the command line.
+//!
+//! Without the default `app` feature this crate only reads and simulates scenes:
+//!
+//! ```
+//! let text = r#"
+//!     [[object]]
+//!     shape = { type = "hypersphere", radius = 0.5 }
+//!     mass = 1
+//!     velocity = [0, 0, 0, 2]
+//! "#;
+//! let mut scene = demo::Scene::open_with("ball.toml".as_ref(), |_| Ok(text.into()))?;
+//! while scene.time() < 1.0 {
+//!     scene.step();
+//! }
+//! let ball = scene.body(&scene.objects()[0]);
+//! assert!((ball.position().w - 2.0).abs() < 1e-3);
+//! # Ok::<(), demo::ReadError>(())
+//! ```
+
+#[cfg(all(feature = "app", not(target_arch = "wasm32")))]
+pub mod cli;
+mod colliders;
+#[cfg(all(feature = "app", not(target_arch = "wasm32")))]
+mod cpu;
+#[cfg(feature = "app")]
+mod gpu;
+#[cfg(all(feature = "app", not(target_arch = "wasm32")))]
+mod output;
+#[cfg(feature = "app")]
+mod picture;
+mod read;
+mod scene;
+mod terrain;
+#[cfg(feature = "app")]
+mod trace;
+mod view;
+#[cfg(feature = "app")]
+mod window;
+
+pub use read::{BUILT_IN, ReadError};
+pub use scene::{Object, Scene};
+pub use terrain::Terrain;
+pub use view::{Isometric, View};
+
+/// Red, green and blue, in sRGB.
+pub type Color = [u8; 3];
+
+/// The names of `sdf4::Plane::ALL` in files and output.
+const PLANE_NAMES: [&str; 6] = ["xy", "xz", "xw", "yz", "yw", "zw"];

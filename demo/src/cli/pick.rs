@@ -1,0 +1,107 @@
+//! `demo pick`.
+
+use std::io::{self, BufRead};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::Args;
+use picking::{Hit, HitKind, Ray};
+use serde::Serialize;
+
+use super::{Shot, print};
+use crate::trace::{Precision, Sight, Tracer};
+use crate::{Color, Scene};
+
+#[derive(Args)]
+pub(super) struct Pick {
+    #[command(flatten)]
+    shot: Shot,
+    /// Give the exact first voxel, with no tolerance at edges
+    #[arg(long)]
+    exact: bool,
+    /// Pick what this pixel shows, counted from 0,0 at the top left. Without it, each line of standard input is
+    /// a ray: the x, y and z of its origin, then of its direction
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = pixel)]
+    pixel: Option<[u32; 2]>,
+}
+
+fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
+    let pixel = text
+        .split_once(',')
+        .and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
+    pixel.ok_or("expected two whole numbers from 0, as in 640,360")
+}
+
+#[derive(Serialize)]
+#[serde(tag = "hit", rename_all = "lowercase")]
+enum Answer<'a> {
+    Face { voxel: [i32; 3], normal: [i32; 3], t: f64 },
+    Grazed { voxel: [i32; 3], normal: [i32; 3], t: f64 },
+    Inside { voxel: [i32; 3], t: f64 },
+    Object { name: &'a str, point: [f32; 4], normal: [f32; 4], t: f32 },
+    Miss,
+}
+
+impl From<Hit<Color, 3>> for Answer<'_> {
+    fn from(Hit { cell: voxel, kind, t, .. }: Hit<Color, 3>) -> Self {
+        match kind {
+            HitKind::Entered(face) => Self::Face { voxel, normal: face.normal(), t },
+            HitKind::Grazed(face) => Self::Grazed { voxel, normal: face.normal(), t },
+            HitKind::Inside => Self::Inside { voxel, t },
+        }
+    }
+}
+
+impl Pick {
+    pub(super) fn run(self) -> Result<()> {
+        let scene = self.shot.open()?;
+        let precision = if self.exact { Precision::Exact } else { Precision::Tolerant };
+        let Some([x, y]) = self.pixel else { return pick_rays(scene, precision) };
+
+        let [width, height] = self.shot.size;
+        ensure!(x < width && y < height, "pixel {x},{y} is outside a picture of {width}x{height}");
+        let screen = [(x as f32 + 0.5) / width as f32, (y as f32 + 0.5) / height as f32];
+        let ray = scene.view.camera_at(scene.time()).ray(screen, width as f32 / height as f32);
+        print(&match Tracer::new(&scene, 1.0, scene.view).cast(ray, precision) {
+            Some(Sight::Voxel(hit)) => hit.into(),
+            Some(Sight::Object(hit)) => Answer::Object {
+                name: &hit.object.name,
+                point: hit.point.into(),
+                normal: hit.normal.into(),
+                t: hit.distance,
+            },
+            None => Answer::Miss,
+        })
+    }
+}
+
+fn pick_rays(scene: Scene, precision: Precision) -> Result<()> {
+    let mut terrain = scene.terrain.unwrap_or_else(|| {
+        eprintln!("The scene has no voxels, so every ray misses. --pixel picks objects.");
+        Default::default()
+    });
+    terrain.grid.set_view(None);
+    for (index, line) in io::stdin().lock().lines().enumerate() {
+        let ray = line
+            .map_err(Into::into)
+            .and_then(|line| parse_ray(line.trim_start_matches('\u{feff}')));
+        if let Some(ray) = ray.with_context(|| format!("standard input: line {}", index + 1))? {
+            print(&precision.cast(&terrain, ray).map_or(Answer::Miss, Answer::from))?;
+        }
+    }
+    Ok(())
+}
+
+/// `None` for a blank line.
+fn parse_ray(line: &str) -> Result<Option<Ray<3>>> {
+    let numbers = line
+        .split_whitespace()
+        .map(|word| word.parse().map_err(|_| anyhow!("{word:?} is not a number")));
+    match numbers.collect::<Result<Vec<f32>>>()?[..] {
+        [] => Ok(None),
+        [x, y, z, dx, dy, dz] => Ok(Some(Ray::new([x, y, z], [dx, dy, dz])?)),
+        ref numbers => Err(anyhow!(
+            "expected six numbers, an origin and a direction, but found {}",
+            numbers.len()
+        )),
+    }
+}

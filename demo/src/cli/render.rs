@@ -1,0 +1,171 @@
+//! `demo render`.
+
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use super::{Shot, coordinate, duration, print};
+use crate::gpu::Gpu;
+use crate::picture::{Look, Painter, Picture, png_encoder, to_rgb};
+use crate::{Scene, cpu, output};
+
+/// Frames for each second of an animation, unless `--frames` is given.
+const FRAME_RATE: f64 = 20.0;
+/// How long a sweep lasts, unless `--seconds` is given.
+const SWEEP_SECONDS: f64 = 3.0;
+
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("animation").multiple(true))]
+pub(super) struct Render {
+    #[command(flatten)]
+    shot: Shot,
+    /// The PNG to write. One that is there already is replaced
+    #[arg(short, long, value_name = "FILE.png")]
+    output: PathBuf,
+    #[arg(long, value_enum, default_value_t)]
+    shading: Shading,
+    /// Trace on all the CPU's cores, not on the GPU
+    #[arg(long)]
+    cpu: bool,
+    /// Leave out the ghosts of objects that are off the slice
+    #[arg(long)]
+    no_ghosts: bool,
+    /// Animate: let this much time pass
+    #[arg(long, value_name = "S", group = "animation", allow_hyphen_values = true, value_parser = duration)]
+    seconds: Option<f64>,
+    /// Animate: slide the camera to this w
+    #[arg(long, value_name = "W", group = "animation", allow_hyphen_values = true, value_parser = coordinate)]
+    sweep: Option<f32>,
+    /// The frames of an animation [default: 20 a second]
+    #[arg(long, value_name = "N", requires = "animation", value_parser = clap::value_parser!(u32).range(2..))]
+    frames: Option<u32>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum Shading {
+    /// Sun, sky, shadows and ghosts
+    #[default]
+    Lit,
+    /// Surface normals on black
+    Normals,
+    /// How many steps each ray took
+    Steps,
+}
+
+#[derive(Serialize)]
+struct Written {
+    file: String,
+    size: [u32; 2],
+    frames: u32,
+}
+
+impl Render {
+    pub(super) fn run(self) -> Result<()> {
+        let is_png =
+            self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+        ensure!(is_png, "{}: the output's name must end in .png", self.output.display());
+        self.check_size(cpu::MAX_SIDE)?;
+        self.write(self.shot.open()?)
+    }
+
+    fn check_size(&self, limit: u32) -> Result<()> {
+        let [width, height] = self.shot.size;
+        ensure!(
+            width.max(height) <= limit,
+            "a picture of {width}x{height} is past the limit of {limit} pixels a side"
+        );
+        Ok(())
+    }
+
+    fn write(&self, mut scene: Scene) -> Result<()> {
+        let size = self.shot.size;
+        let gpu = if self.cpu { None } else { open_gpu() };
+        self.check_size(gpu.as_ref().map_or(cpu::MAX_SIDE, Gpu::max_side))?;
+        ensure!(
+            gpu.is_some() || self.shading != Shading::Steps,
+            "--shading steps shows the work of a GPU, so it needs one"
+        );
+        let mut painter = gpu.as_ref().map(Painter::new);
+
+        let shading = match self.shading {
+            Shading::Lit => render_wgpu::Shading::Lit,
+            Shading::Normals => render_wgpu::Shading::Normals,
+            Shading::Steps => render_wgpu::Shading::Steps,
+        };
+        let look = Look { shading, ghosts: !self.no_ghosts, ..Look::default() };
+        let seconds = self.seconds.or(self.sweep.map(|_| SWEEP_SECONDS));
+        let frames = seconds.map_or(1, |seconds| {
+            self.frames.unwrap_or((seconds * FRAME_RATE).round().max(2.0) as u32)
+        });
+        let progress =
+            if frames > 1 { ProgressBar::new(frames.into()) } else { ProgressBar::hidden() };
+        progress
+            .set_style(ProgressStyle::with_template("{bar:40} frame {pos} of {len}, {eta} left")?);
+        let start = scene.view.orbit.target.w;
+
+        output::replace(&self.output, |file| {
+            let mut file = BufWriter::new(file);
+            let mut encoder = png_encoder(&mut file, size);
+            if let Some(seconds) = seconds {
+                encoder.set_animated(frames, 0)?;
+                encoder.set_frame_delay(
+                    (1000.0 * seconds / f64::from(frames)).round().max(1.0) as u16,
+                    1000,
+                )?;
+            }
+            let mut writer = encoder.write_header()?;
+            for frame in 0..frames {
+                // Time stops one frame short, so that a periodic scene loops. A sweep reaches its end.
+                scene.run_until(
+                    self.shot.time
+                        + self.seconds.unwrap_or(0.0) * f64::from(frame) / f64::from(frames),
+                );
+                if let Some(end) = self.sweep {
+                    scene.view.orbit.target.w =
+                        start + (end - start) * frame as f32 / (frames - 1) as f32;
+                }
+                let picture = Picture::new(&scene, look);
+                let pixels = match &mut painter {
+                    Some(painter) => to_rgb(&painter.read(&picture, size)?),
+                    None => cpu::render(&picture, size),
+                };
+                writer.write_image_data(pixels.as_flattened())?;
+                progress.inc(1);
+            }
+            writer.finish()?;
+            Ok(file.flush()?)
+        })?;
+        progress.finish_and_clear();
+        print(&Written { file: self.output.display().to_string(), size, frames })
+    }
+}
+
+fn open_gpu() -> Option<Gpu> {
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let gpu = pollster::block_on(Gpu::open(&instance, None));
+    gpu.inspect_err(|error| eprintln!("Rendering on the CPU: {error:#}.")).ok()
+}
+
+/// Renders `scene`, which was opened from `name`, to a new file in the temporary folder.
+pub(super) fn to_temporary_file(name: PathBuf, scene: Scene, size: [u32; 2]) -> Result<()> {
+    let reserved =
+        tempfile::Builder::new().prefix("anakata-").suffix(".png").tempfile()?.into_temp_path();
+    let render = Render {
+        shot: Shot { scene: name, size, w: None, time: 0.0 },
+        output: Path::to_owned(&reserved),
+        shading: Shading::Lit,
+        cpu: false,
+        no_ghosts: false,
+        seconds: None,
+        sweep: None,
+        frames: None,
+    };
+    render.write(scene)?;
+    eprintln!("The picture is at {}", reserved.keep()?.display());
+    Ok(())
+}

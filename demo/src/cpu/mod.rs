@@ -1,0 +1,179 @@
+//! Draws a picture with no GPU, by casting the libraries' rays on all cores.
+
+mod light;
+mod surface;
+
+use std::collections::HashMap;
+
+use glam::{Vec2, Vec3};
+use rayon::prelude::*;
+use render_wgpu::{Ghost, Line, Shading};
+use sdf4::{March, ObjectHandle, Ray, Vec4};
+
+use self::light::Lighting;
+use self::surface::Surface;
+use crate::Color;
+use crate::picture::Picture;
+use crate::trace::{Precision, Sight, Tracer};
+
+/// The longest side of any picture, in pixels. An adapter may have a lower limit.
+pub(crate) const MAX_SIDE: u32 = 16_384;
+/// A pixel that differs this much from a neighbor, in any channel, lies on an edge.
+const EDGE_CONTRAST: u8 = 6;
+/// Where a pixel on an edge is sampled again. No two share a row or a column.
+const SUBPIXELS: [[f32; 2]; 4] = [[0.3, 0.1], [0.9, 0.3], [0.7, 0.9], [0.1, 0.7]];
+
+/// The picture's pixels, in rows from the top.
+pub(crate) fn render(picture: &Picture, size: [u32; 2]) -> Vec<Color> {
+    let sampler = Sampler::new(picture, size);
+    let width = size[0] as usize;
+    let corner = |index: usize| Vec2::new((index % width) as f32, (index / width) as f32);
+    let indices = (0..width * size[1] as usize).into_par_iter();
+    let mut pixels: Vec<Color> =
+        indices.clone().map(|index| to_color(sampler.color(corner(index) + 0.5))).collect();
+    if picture.look.shading != Shading::Lit {
+        return pixels;
+    }
+
+    let on_edge = |&index: &usize| {
+        let neighbors =
+            [index.wrapping_sub(width), index.wrapping_sub(1), index + 1, index + width];
+        let mut neighbors = neighbors.into_iter().filter_map(|neighbor| pixels.get(neighbor));
+        neighbors
+            .any(|neighbor| (0..3).any(|i| neighbor[i].abs_diff(pixels[index][i]) > EDGE_CONTRAST))
+    };
+    let smooth = |index: usize| {
+        let samples =
+            SUBPIXELS.iter().map(|&offset| sampler.color(corner(index) + Vec2::from(offset)));
+        (index, to_color((from_color(pixels[index]) + samples.sum::<Vec3>()) / 5.0))
+    };
+    for (index, color) in indices.filter(on_edge).map(smooth).collect::<Vec<_>>() {
+        pixels[index] = color;
+    }
+    for line in picture.objects().flat_map(|object| object.edge_lines(&picture.camera, size[1])) {
+        sampler.draw_line(line, &mut pixels);
+    }
+    pixels
+}
+
+fn from_color(color: Color) -> Vec3 {
+    Vec3::from(color.map(f32::from)) / 255.0
+}
+
+fn to_color(color: Vec3) -> Color {
+    (color * 255.0).round().to_array().map(|channel| channel as u8)
+}
+
+struct Sampler<'a> {
+    picture: &'a Picture<'a>,
+    size: Vec2,
+    march: March,
+    tracer: Tracer<'a>,
+    lighting: Lighting,
+    ghost_shapes: sdf4::Scene,
+    ghosts: HashMap<ObjectHandle, Ghost>,
+}
+
+impl<'a> Sampler<'a> {
+    fn new(picture: &'a Picture<'a>, size: [u32; 2]) -> Self {
+        let mut ghost_shapes = sdf4::Scene::new();
+        let shown =
+            picture.scene.objects().iter().filter(|object| object.visible && picture.look.ghosts);
+        let ghosts = shown.filter_map(|object| {
+            let ghost = picture.object(object).ghost(&picture.camera)?;
+            Some((ghost_shapes.insert(object.shape.clone(), ghost.pose).ok()?, ghost))
+        });
+        Self {
+            ghosts: ghosts.collect(),
+            ghost_shapes,
+            picture,
+            size: Vec2::from(size.map(|side| side as f32)),
+            march: picture.view.march(),
+            tracer: Tracer::new(picture.scene, picture.blend, picture.view),
+            lighting: Lighting::new(picture.light(), picture.camera),
+        }
+    }
+
+    fn ray(&self, pixel: Vec2) -> Ray {
+        self.picture.camera.ray(pixel / self.size, self.size.x / self.size.y)
+    }
+
+    /// The sRGB color at a place in the picture, counted in pixels.
+    fn color(&self, pixel: Vec2) -> Vec3 {
+        let ray = self.ray(pixel);
+        let sight = self.tracer.cast(ray, Precision::Exact);
+        let surface = sight
+            .and_then(|sight| Surface::new(self.picture, sight, ray, self.ray(pixel + Vec2::Y)));
+        if self.picture.look.shading != Shading::Lit {
+            return surface
+                .map_or(Vec3::ZERO, |surface| Vec3::from(surface.normal.truncate()) * 0.5 + 0.5);
+        }
+
+        // Parallel rays would all see one color of sky, so they borrow a perspective.
+        let screen = (pixel / self.size - 0.5) * Vec2::new(0.6, -0.6);
+        let spread = self.picture.camera.pose.rotation
+            * Vec4::new(screen.x, screen.y, -1.0, 0.0).normalize();
+        let sky = self.lighting.sky(if self.picture.view.orthographic {
+            spread
+        } else {
+            ray.direction()
+        });
+        let (light, range) = surface.map_or((sky, self.march.range), |surface| {
+            let light = self.lighting.shade(&surface, ray.direction(), self.is_sunlit(&surface));
+            (light.lerp(sky, light::haze(surface.distance / self.march.range)), surface.distance)
+        });
+
+        let color = light::to_srgb(light);
+        let Some(hit) = self.ghost_shapes.cast(ray, March { range, ..self.march }).hit() else {
+            return color;
+        };
+        let ghost = self.ghosts[&hit.object];
+        // Like a bubble: clear where it faces the eye, and denser toward its outline.
+        let slant = 1.0 - self.picture.camera.slice_normal(hit.normal).dot(ray.direction()).abs();
+        color.lerp(from_color(ghost.color), ghost.opacity * (0.26 + 0.59 * slant * slant))
+    }
+
+    fn is_sunlit(&self, surface: &Surface) -> bool {
+        let origin = surface.point + surface.normal * (4.0 * self.march.epsilon);
+        let blocker = Ray::new(origin, self.lighting.sun)
+            .ok()
+            .and_then(|ray| self.tracer.cast(ray, Precision::Exact));
+        // As on the GPU, endless shapes cast no shadow.
+        blocker.is_none_or(|sight| matches!(sight, Sight::Object(hit) if hit.object.is_scenery()))
+    }
+
+    /// Draws a line that lies wholly ahead of the camera, where nothing hides it.
+    fn draw_line(&self, line: Line, pixels: &mut [Color]) -> Option<()> {
+        let project = |point: Vec4| self.picture.camera.project(point, self.size.x / self.size.y);
+        let ends = [project(line.from)?, project(line.to)?];
+        let [from, to] = ends.map(|end| Vec2::from(end.screen) * self.size);
+        let [min, max] = [from.min(to) - line.width, from.max(to) + line.width]
+            .map(|corner| corner.clamp(Vec2::ZERO, self.size).as_usizevec2());
+        for (x, y) in (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| (x, y))) {
+            let pixel = Vec2::new(x as f32, y as f32) + 0.5;
+            let along = ((pixel - from).dot(to - from) / from.distance_squared(to).max(1e-6))
+                .clamp(0.0, 1.0);
+            let coverage = (0.5 + line.width / 2.0 - pixel.distance(from.lerp(to, along))).min(1.0);
+            if coverage <= 0.0 {
+                continue;
+            }
+            // In perspective it is the inverse of the depth that changes evenly across the screen.
+            let power = if self.picture.view.orthographic { 1 } else { -1 };
+            let depth = (ends[0].depth.powi(power) * (1.0 - along)
+                + ends[1].depth.powi(power) * along)
+                .powi(power);
+            let ray = self.ray(pixel);
+            let cover = self
+                .tracer
+                .cast(ray, Precision::Exact)
+                .and_then(|sight| project(ray.at(sight.distance())));
+            if cover.is_none_or(|cover| cover.depth > 0.998 * depth) {
+                let pixel = &mut pixels[y * self.size.x as usize + x];
+                *pixel = to_color(
+                    from_color(*pixel).lerp(from_color(line.color), coverage * line.opacity),
+                );
+            }
+        }
+        Some(())
+    }
+}

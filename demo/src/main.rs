@@ -1,0 +1,5 @@
+//! The `demo` program.
+
+fn main() -> std::process::ExitCode {
+    demo::cli::run()
+}

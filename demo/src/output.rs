@@ -1,0 +1,85 @@
+//! Writes files whole or not at all.
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use tempfile::NamedTempFile;
+
+/// A file in `folder` that vanishes unless it is given its name.
+fn draft(folder: &Path) -> std::io::Result<NamedTempFile> {
+    // Opened here, so that it gets the permissions of an ordinary file and errors do not name it.
+    tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))
+}
+
+/// Puts what `write` writes at `path`. If that fails, what was there stays.
+pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let cannot_write = || format!("{}: cannot be written", path.display());
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut draft = draft(folder).with_context(cannot_write)?;
+    write(&mut draft).with_context(cannot_write)?;
+    draft.as_file().sync_all().with_context(cannot_write)?;
+    draft.persist(path).map_err(|failure| failure.error).with_context(cannot_write)?;
+    Ok(())
+}
+
+/// Writes `bytes` to the first of `stem.extension`, `stem-2.extension` and so on that is not in `folder` yet.
+pub(crate) fn create_new(
+    folder: &Path,
+    stem: &str,
+    extension: &str,
+    bytes: &[u8],
+) -> Result<PathBuf> {
+    let cannot_write = || format!("cannot write a file in {}", folder.display());
+    let mut draft = draft(folder).with_context(cannot_write)?;
+    draft.write_all(bytes).and_then(|()| draft.as_file().sync_all()).with_context(cannot_write)?;
+    let mut path = folder.join(format!("{stem}.{extension}"));
+    for number in 2u64.. {
+        match draft.persist_noclobber(&path) {
+            Ok(_) => break,
+            Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => {
+                draft = failure.file
+            }
+            Err(failure) => return Err(failure.error).with_context(cannot_write),
+        }
+        path = folder.join(format!("{stem}-{number}.{extension}"));
+    }
+    Ok(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("picture.png");
+        fs::write(&path, "old").unwrap();
+        let result = replace(&path, |file| {
+            file.write_all(b"half")?;
+            anyhow::bail!("the disk is full")
+        });
+        assert!(
+            format!("{:#}", result.unwrap_err())
+                .ends_with("picture.png: cannot be written: the disk is full")
+        );
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_new_file_never_takes_a_name_in_use() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = ["a", "b", "c"]
+            .map(|text| create_new(folder.path(), "maze", "vox", text.as_bytes()).unwrap());
+        assert_eq!(
+            paths,
+            ["maze.vox", "maze-2.vox", "maze-3.vox"].map(|name| folder.path().join(name))
+        );
+        assert_eq!(paths.map(|path| fs::read_to_string(path).unwrap()), ["a", "b", "c"]);
+    }
+}

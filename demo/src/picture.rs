@@ -1,0 +1,221 @@
+//! What one picture of a scene shows, and how it is handed to the GPU renderer.
+
+use std::io::Write;
+
+use physics4::BodyHandle;
+use render_wgpu::{
+    Frame, Light, Line, LooseVoxel, RenderError, Renderer, Shading, Surface, Target, VoxelMesh,
+    Voxels,
+};
+use sdf4::{Camera, Primitive, Sdf};
+use voxel::Face;
+
+use crate::gpu::Gpu;
+use crate::{Color, Object, Scene, View};
+
+/// Saved pictures are drawn this many times as wide and high, and averaged down.
+const SUPERSAMPLING: f32 = 2.0;
+
+/// The choices that apply to a whole picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Look {
+    pub(crate) shading: Shading,
+    pub(crate) ghosts: bool,
+    pub(crate) shadows: bool,
+    /// Edges on every hypercube and polytope, not only on those that ask for them.
+    pub(crate) all_edges: bool,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self { shading: Shading::Lit, ghosts: true, shadows: true, all_edges: false }
+    }
+}
+
+pub(crate) struct Picture<'a> {
+    pub(crate) scene: &'a Scene,
+    pub(crate) camera: Camera,
+    pub(crate) view: View,
+    /// How far through the last step the bodies are drawn.
+    pub(crate) blend: f32,
+    pub(crate) look: Look,
+    pub(crate) selected: Option<BodyHandle>,
+    pub(crate) highlight: Option<([i32; 3], Face)>,
+    pub(crate) loose_voxels: Vec<LooseVoxel>,
+    /// Lines besides the objects' edges.
+    pub(crate) guides: Vec<Line>,
+}
+
+impl<'a> Picture<'a> {
+    /// The scene through its own camera.
+    pub(crate) fn new(scene: &'a Scene, look: Look) -> Self {
+        Self {
+            scene,
+            camera: scene.view.camera_at(scene.time()),
+            view: scene.view,
+            blend: 1.0,
+            look,
+            selected: None,
+            highlight: None,
+            loose_voxels: Vec::new(),
+            guides: Vec::new(),
+        }
+    }
+
+    pub(crate) fn light(&self) -> Light {
+        Light { shadows: self.look.shadows, ..Light::default() }
+    }
+
+    pub(crate) fn objects(&self) -> impl Iterator<Item = render_wgpu::Object<'a>> {
+        self.scene
+            .objects()
+            .iter()
+            .filter(|object| object.visible)
+            .map(|object| self.object(object))
+    }
+
+    pub(crate) fn object(&self, object: &'a Object) -> render_wgpu::Object<'a> {
+        let plain = render_wgpu::Object::new(&object.shape, self.scene.pose(object, self.blend));
+        render_wgpu::Object {
+            color: object.color,
+            surface: if object.tint_cells { Surface::Cells } else { plain.surface },
+            edges: object.edges || self.look.all_edges,
+            selected: self.selected == Some(object.handle),
+            ..plain
+        }
+    }
+}
+
+/// Whether an object has cells to tint and edges to draw.
+pub(crate) fn has_cells(object: &Object) -> bool {
+    matches!(object.shape.as_primitive(), Some(Primitive::Hypercube(_)))
+        || object.shape.as_polytope().is_some()
+}
+
+/// A renderer, with the meshes of the voxels that it last drew.
+pub(crate) struct Painter {
+    renderer: Renderer,
+    mesh: VoxelMesh,
+    /// How that mesh was colored.
+    by_direction: bool,
+    /// The longest side of a picture that is supersampled.
+    max_fine_side: u32,
+}
+
+impl Painter {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        let renderer = Renderer::new(&gpu.device, &gpu.queue);
+        let max_fine_side = gpu.max_side().min(4096) / 2;
+        Self { mesh: VoxelMesh::new(&renderer), renderer, by_direction: false, max_fine_side }
+    }
+
+    pub(crate) fn draw(
+        &mut self,
+        picture: &Picture,
+        resolution: f32,
+        target: &wgpu::TextureView,
+    ) -> Result<(), RenderError> {
+        self.with_frame(picture, resolution, |renderer, frame| {
+            renderer.render(frame, Target::new(target)).map(drop)
+        })
+    }
+
+    /// The picture as RGBA rows.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn read(
+        &mut self,
+        picture: &Picture,
+        size: [u32; 2],
+    ) -> Result<Vec<u8>, RenderError> {
+        self.with_frame(picture, self.finest(size), |renderer, frame| {
+            renderer.read_pixels(frame, size)
+        })
+    }
+
+    /// Calls `then` with the picture as RGBA rows, during some later frame.
+    pub(crate) fn read_then(
+        &mut self,
+        picture: &Picture,
+        size: [u32; 2],
+        then: impl FnOnce(Result<Vec<u8>, RenderError>) + Send + 'static,
+    ) -> Result<(), RenderError> {
+        self.with_frame(picture, self.finest(size), |renderer, frame| {
+            renderer.read_pixels_then(frame, size, then)
+        })
+    }
+
+    /// The resolution for a picture that is to be kept. Large ones are fine enough as they are.
+    fn finest(&self, [width, height]: [u32; 2]) -> f32 {
+        if width.max(height) <= self.max_fine_side { SUPERSAMPLING } else { 1.0 }
+    }
+
+    fn with_frame<T>(
+        &mut self,
+        picture: &Picture,
+        resolution: f32,
+        render: impl FnOnce(&mut Renderer, &Frame) -> Result<T, RenderError>,
+    ) -> Result<T, RenderError> {
+        let mut voxels = None;
+        if let Some(terrain) = &picture.scene.terrain {
+            if std::mem::replace(&mut self.by_direction, terrain.by_direction)
+                != terrain.by_direction
+            {
+                self.mesh = VoxelMesh::new(&self.renderer);
+            }
+            let meshed =
+                self.mesh.update(&terrain.grid, |voxel, face| terrain.color(voxel, face))?;
+            if meshed > 0 {
+                log::debug!("meshed {meshed} chunks");
+            }
+            voxels = Some(Voxels {
+                model: glam::Mat4::from_scale(glam::Vec3::splat(terrain.layout.size()))
+                    .to_cols_array_2d(),
+                tint: terrain.tint,
+                highlight: picture.highlight,
+                ..Voxels::new(&self.mesh)
+            });
+        }
+        let frame = Frame {
+            objects: &picture.objects().collect::<Vec<_>>(),
+            voxels: voxels.as_slice(),
+            loose_voxels: &picture.loose_voxels,
+            lines: &picture.guides,
+            shading: picture.look.shading,
+            light: picture.light(),
+            ghosts: picture.look.ghosts,
+            // Averaged normals would be no surface's.
+            resolution: if picture.look.shading == Shading::Lit {
+                resolution
+            } else {
+                resolution.min(1.0)
+            },
+            range: picture.view.march().range,
+            ..Frame::new(picture.camera)
+        };
+        render(&mut self.renderer, &frame)
+    }
+}
+
+/// Drops the alpha of each pixel.
+pub(crate) fn to_rgb(rgba: &[u8]) -> Vec<Color> {
+    rgba.as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect()
+}
+
+/// An encoder for rows of sRGB pixels.
+pub(crate) fn png_encoder<W: Write>(
+    file: W,
+    [width, height]: [u32; 2],
+) -> png::Encoder<'static, W> {
+    let mut encoder = png::Encoder::new(file, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    encoder
+}
+
+pub(crate) fn encode_png(size: [u32; 2], rgba: &[u8]) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut writer = png_encoder(&mut bytes, size).write_header()?;
+    writer.write_image_data(to_rgb(rgba).as_flattened())?;
+    writer.finish()?;
+    Ok(bytes)
+}

@@ -1,0 +1,187 @@
+//! Shape tables: primitives, polytopes, the operators that combine them and the keys that modify them.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use sdf4::{
+    Capsule, Csg, Cube, Cubinder, Cylinder, Ditorus, Duocylinder, HalfSpace, Hypercone, Hypercube,
+    Hypersphere, IntoShape, Operation, Polytope, Pose, Regular, Shape, ShapeError, Sphere,
+    Spherinder, Spheritorus, Tiger, Torisphere, Torus, Vec4,
+};
+
+use super::Files;
+use super::limits;
+use super::value::{Result, Table, Value};
+
+#[derive(Clone, Copy)]
+enum Type {
+    /// Its keys, and how to read them.
+    Primitive(&'static [&'static str], fn(Table) -> Result<Shape>),
+    Polytope,
+    Operator(Operation),
+}
+
+/// An entry of `TYPES`. The keys are the arguments of the shape's `new`, in order.
+macro_rules! primitive {
+    ($name:literal, $shape:ident, $($key:literal: $read:expr),+) => {
+        ($name, Type::Primitive(&[$($key),+], |table| {
+            $shape::new($($read(table.required($key)?)?),+).map(Shape::from).map_err(|error| table.fault(error))
+        }))
+    };
+}
+
+const TYPES: [(&str, Type); 20] = [
+    primitive!("hypercube", Hypercube, "size": lengths::<4>),
+    primitive!("hypersphere", Hypersphere, "radius": length),
+    ("halfspace", Type::Primitive(&["normal"], half_space)),
+    primitive!("cube", Cube, "size": lengths::<3>),
+    primitive!("sphere", Sphere, "radius": length),
+    primitive!("cylinder", Cylinder, "radius": length, "height": length),
+    primitive!("torus", Torus, "radius": length, "tube_radius": length),
+    primitive!("capsule", Capsule, "radius": length, "length": length),
+    primitive!("spherinder", Spherinder, "radius": length, "length": length),
+    primitive!("cubinder", Cubinder, "radius": length, "size": lengths::<2>),
+    primitive!("duocylinder", Duocylinder, "radii": lengths::<2>),
+    primitive!("hypercone", Hypercone, "radius": length, "height": length),
+    primitive!("spheritorus", Spheritorus, "radius": length, "tube_radius": length),
+    primitive!("torisphere", Torisphere, "radius": length, "tube_radius": length),
+    primitive!("tiger", Tiger, "radii": lengths::<2>, "tube_radius": length),
+    primitive!("ditorus", Ditorus, "radii": lengths::<2>, "tube_radius": length),
+    ("polytope", Type::Polytope),
+    ("union", Type::Operator(Operation::Union)),
+    ("intersect", Type::Operator(Operation::Intersect)),
+    ("subtract", Type::Operator(Operation::Subtract)),
+];
+
+/// The keys that any shape takes, in the order in which they apply.
+const MODIFIERS: [&str; 6] = ["extrude", "round", "shell", "scale", "mirror", "repeat"];
+
+fn length(value: Value) -> Result<f32> {
+    value.positive()
+}
+
+fn lengths<const N: usize>(value: Value) -> Result<[f32; N]> {
+    value.array(Value::positive)
+}
+
+fn half_space(table: Table) -> Result<Shape> {
+    let normal = table.optional("normal", Value::vector)?.unwrap_or(Vec4::Y);
+    HalfSpace::new(normal).map(Shape::from).map_err(|error| table.fault(error))
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum PolytopeKey {
+    File(PathBuf),
+    /// With the bits of the edge length.
+    Regular(Regular, u32),
+}
+
+/// Reads the shapes of one file, and shares the polytopes that it names more than once.
+pub(super) struct Shapes<'a> {
+    folder: &'a Path,
+    files: Files<'a>,
+    polytopes: HashMap<PolytopeKey, Shape>,
+}
+
+impl<'a> Shapes<'a> {
+    pub(super) fn new(folder: &'a Path, files: Files<'a>) -> Self {
+        Self { folder, files, polytopes: HashMap::new() }
+    }
+
+    pub(super) fn read(&mut self, value: Value) -> Result<Shape> {
+        self.nested(value, 0)
+    }
+
+    fn nested(&mut self, value: Value, depth: usize) -> Result<Shape> {
+        let table = value.table()?;
+        if depth > Shape::MAX_DEPTH {
+            return Err(table.fault(limits::too_deep()));
+        }
+        let only = |keys: &[&str]| table.only(&[&["type"], keys, &MODIFIERS].concat());
+        let mut shape = match table.required("type")?.choice(&TYPES)? {
+            Type::Primitive(keys, read) => read(only(keys)?)?,
+            Type::Polytope => self.polytope(only(&["cells", "edge", "file"])?)?,
+            Type::Operator(operation) => {
+                self.combine(only(&["parts", "blend"])?, operation, depth)?
+            }
+        };
+        for key in MODIFIERS {
+            if let Some(value) = table.get(key) {
+                shape = modify(shape, key, value)?;
+            }
+        }
+        Ok(shape)
+    }
+
+    fn combine(&mut self, table: Table, operation: Operation, depth: usize) -> Result<Shape> {
+        let blend = table.optional("blend", Value::non_negative)?.unwrap_or(0.0);
+        let parts =
+            table.required("parts")?.list("a list of parts, each with a `shape`")?.map(|part| {
+                let part = part.table()?.only(&["shape", "position", "rotation"])?;
+                let shape = self.nested(part.required("shape")?, depth + 1)?;
+                match part.pose()? {
+                    pose if pose == Pose::IDENTITY => Ok(shape),
+                    pose => shape
+                        .posed(pose)
+                        .and_then(IntoShape::build)
+                        .map_err(|error| part.fault(error)),
+                }
+            });
+        Shape::combine(operation, blend, parts.collect::<Result<Vec<_>>>()?)
+            .map_err(|error| table.fault(error))
+    }
+
+    fn polytope(&mut self, table: Table) -> Result<Shape> {
+        table.one_of(&["file", "edge"])?;
+        let (key, value) = match table.one_of(&["cells", "file"])? {
+            Some(("file", value)) => (PolytopeKey::File(self.folder.join(value.text()?)), value),
+            Some((_, value)) => {
+                let regular = match value.integer::<i64>()? {
+                    5 => Regular::Cell5,
+                    8 => Regular::Cell8,
+                    16 => Regular::Cell16,
+                    24 => Regular::Cell24,
+                    120 => Regular::Cell120,
+                    600 => Regular::Cell600,
+                    _ => return Err(value.expected("5, 8, 16, 24, 120 or 600")),
+                };
+                let edge = table.optional("edge", Value::positive)?.unwrap_or(1.0);
+                (PolytopeKey::Regular(regular, edge.to_bits()), value)
+            }
+            None => return Err(table.fault("a polytope needs `cells` or `file`")),
+        };
+        if let Some(shape) = self.polytopes.get(&key) {
+            return Ok(shape.clone());
+        }
+        let polytope = match &key {
+            PolytopeKey::File(path) => {
+                super::off(path, self.files).map_err(|error| value.fault(error))?
+            }
+            PolytopeKey::Regular(regular, edge) => {
+                Polytope::regular(*regular, f32::from_bits(*edge))
+                    .map_err(|error| table.fault(error))?
+            }
+        };
+        Ok(self.polytopes.entry(key).or_insert(polytope.into()).clone())
+    }
+}
+
+fn modify(shape: Shape, key: &str, value: Value) -> Result<Shape> {
+    let modified: std::result::Result<_, ShapeError> = match key {
+        "extrude" => shape.extruded(value.positive()?),
+        "round" => shape.rounded(value.non_negative()?),
+        "shell" => shape.shell(value.positive()?),
+        "scale" => shape.scaled(value.positive()?),
+        "mirror" => shape.mirrored(value.vector()?),
+        _ => {
+            let table = value.table()?.only(&["spacing", "counts"])?;
+            let counts = table.required("counts")?;
+            let counts = match counts.list("a list of 3 or 4 numbers")?.len() {
+                3 => counts.array(Value::integer).map(|[x, y, z]| [x, y, z, 1])?,
+                _ => counts.array(Value::integer)?,
+            };
+            shape.repeated(table.required("spacing")?.vector()?, counts)
+        }
+    };
+    modified.and_then(IntoShape::build).map_err(|error| value.fault(error))
+}

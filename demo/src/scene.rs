@@ -1,0 +1,177 @@
+//! A scene: named objects in a physics world, voxels, and a view to start from.
+
+use physics4::{Body, BodyBuilder, BodyHandle, BodyKind, PhysicsError, World};
+use sdf4::{Bivector, Extent, Pose, Sdf, Shape, Vec4};
+
+use crate::colliders::Colliders;
+use crate::{Color, Terrain, View};
+
+/// How a body of a [`Scene`] is named and drawn.
+#[derive(Clone, Debug)]
+pub struct Object {
+    /// What the panel and the commands call it.
+    pub name: String,
+    /// Its shape, in its own frame.
+    pub shape: Shape,
+    /// Its color.
+    pub color: Color,
+    /// Whether it is drawn and picked. A hidden object still collides.
+    pub visible: bool,
+    /// Whether the cells of a hypercube or polytope are tinted apart.
+    pub tint_cells: bool,
+    /// Whether the edges of a hypercube or polytope are drawn, projected onto the slice.
+    pub edges: bool,
+    /// Its body in the scene's world.
+    pub handle: BodyHandle,
+    /// Its pose before the last step.
+    previous: Pose,
+}
+
+impl Object {
+    /// Whether it is endless, as floors and walls are.
+    pub fn is_scenery(&self) -> bool {
+        self.shape.extent() == Extent::Endless
+    }
+}
+
+/// Everything that a scene file describes, at some time in its simulation.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    /// A few sentences for whoever opens it.
+    pub description: String,
+    /// Where the camera starts.
+    pub view: View,
+    pub(crate) terrain: Option<Terrain>,
+    /// Whether something may have been removed since the last step, so that what rested on it has yet to wake.
+    edited: bool,
+    pub(crate) world: World,
+    pub(crate) objects: Vec<Object>,
+    colliders: Colliders,
+    steps: u64,
+}
+
+/// The colors that objects take in turn, unless they are given one.
+const COLORS: [Color; 7] = [
+    [0xe8, 0x5d, 0x55],
+    [0x3f, 0xb6, 0xa8],
+    [0xf2, 0xbe, 0x45],
+    [0x8d, 0x76, 0xde],
+    [0x7f, 0xc2, 0x5a],
+    [0xea, 0x7f, 0xb4],
+    [0x4f, 0x97, 0xe3],
+];
+const FLOOR_COLOR: Color = [0xc9, 0xcc, 0xd2];
+
+impl Scene {
+    /// The fixed rate of the simulation.
+    pub const STEPS_PER_SECOND: u32 = 60;
+
+    /// The objects, in the order in which they were added.
+    pub fn objects(&self) -> &[Object] {
+        &self.objects
+    }
+
+    /// The voxels, which are fixed 3D cubes to the bodies.
+    pub fn terrain(&self) -> Option<&Terrain> {
+        self.terrain.as_ref()
+    }
+
+    /// The voxels, to dig or build. The bodies meet the change in the next step.
+    pub fn terrain_mut(&mut self) -> Option<&mut Terrain> {
+        self.edited = true;
+        self.terrain.as_mut()
+    }
+
+    /// The object whose body is `handle`.
+    pub fn get(&self, handle: BodyHandle) -> Option<&Object> {
+        self.objects.iter().find(|object| object.handle == handle)
+    }
+
+    /// The body of one of this scene's objects.
+    pub fn body(&self, object: &Object) -> &Body {
+        &self.world[object.handle]
+    }
+
+    /// Adds an object, whose body `build` makes from its shape.
+    pub fn insert(
+        &mut self,
+        name: String,
+        shape: Shape,
+        build: impl FnOnce(Shape) -> BodyBuilder,
+    ) -> Result<&mut Object, PhysicsError> {
+        let handle = self.world.insert(build(shape.clone()))?;
+        let color = match shape.extent() {
+            Extent::Endless => FLOOR_COLOR,
+            _ => COLORS[self.objects.len() % COLORS.len()],
+        };
+        let previous = self.world[handle].pose();
+        let object = Object {
+            name,
+            shape,
+            color,
+            visible: true,
+            tint_cells: false,
+            edges: false,
+            handle,
+            previous,
+        };
+        Ok(self.objects.push_mut(object))
+    }
+
+    /// Removes an object, if it is there.
+    pub fn remove(&mut self, handle: BodyHandle) {
+        self.objects.retain(|object| object.handle != handle);
+        self.world.remove(handle);
+        self.edited = true;
+    }
+
+    /// Seconds simulated so far.
+    pub fn time(&self) -> f64 {
+        self.steps as f64 / f64::from(Self::STEPS_PER_SECOND)
+    }
+
+    /// Simulates one step.
+    pub fn step(&mut self) {
+        let seconds = 1.0 / Self::STEPS_PER_SECOND as f32;
+        for object in &mut self.objects {
+            object.previous = self.world[object.handle].pose();
+        }
+        if let Some(terrain) = &self.terrain {
+            self.colliders.update(&mut self.world, &self.objects, terrain, seconds);
+        }
+        self.world.step(seconds).expect("the step is positive");
+        self.steps += 1;
+        self.edited = false;
+    }
+
+    /// Steps on to the step that is nearest to `time`.
+    pub fn run_until(&mut self, time: f64) {
+        while (self.steps as f64) < (time * f64::from(Self::STEPS_PER_SECOND)).round() {
+            self.step();
+        }
+    }
+
+    /// Whether further steps would move nothing.
+    pub fn is_still(&self) -> bool {
+        !self.edited
+            && self.objects.iter().map(|object| self.body(object)).all(|body| match body.kind() {
+                BodyKind::Fixed => true,
+                BodyKind::Kinematic => {
+                    body.velocity() == Vec4::ZERO && body.spin() == Bivector::ZERO
+                }
+                BodyKind::Dynamic => body.is_asleep(),
+            })
+    }
+
+    /// An object's pose, `blend` of the way through the last step.
+    pub fn pose(&self, object: &Object, blend: f32) -> Pose {
+        let (from, to) = (object.previous, self.body(object).pose());
+        if blend >= 1.0 || from == to {
+            return to;
+        }
+        Pose {
+            position: from.position.lerp(to.position, blend),
+            rotation: from.rotation.slerp(to.rotation, blend),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! The keyboard. Keys go by their place, and are named after what a US keyboard has there.
+
+use egui::{Event, Key, Modifiers, Ui};
+use render_wgpu::Shading;
+use sdf4::{Bivector, Plane};
+
+use super::digging::Digging;
+use super::play::Play;
+use crate::Isometric;
+
+/// A tap counts as holding a key for this many seconds.
+const TAP: f32 = 0.1;
+/// Voxels that the view box moves for a press of an arrow key.
+const VIEW_BOX_STEP: i32 = 4;
+pub(super) const SLICE_PLANES: [(&str, Plane); 3] =
+    [("xw", Plane::XW), ("yw", Plane::YW), ("zw", Plane::ZW)];
+
+/// The controls that every scene has, for the panel.
+pub(super) const CONTROLS: [(&str, &str); 13] = [
+    ("Drag", "orbit, or throw a body"),
+    ("Shift+drag", "pan, or pull a body along w"),
+    ("Wheel", "zoom, or push it along w"),
+    ("Q  E", "slide along w"),
+    ("R", "reset the view"),
+    ("Space  .", "pause, step"),
+    ("Backspace", "restart the scene"),
+    ("Delete", "remove the selection"),
+    ("F", "slide to the selection"),
+    ("G  B", "ghosts, edges"),
+    ("N", "normals, steps"),
+    ("P", "screenshot"),
+    ("H", "hide the panel"),
+];
+pub(super) const SLICE_CONTROLS: [(&str, &str); 3] = [
+    ("Ctrl+drag", "turn the slice"),
+    ("1  2  3", "quarter turns; Shift: back"),
+    ("JL  UO  IK", "turn in xw, yw, zw"),
+];
+pub(super) const VOXEL_CONTROLS: [(&str, &str); 7] = [
+    ("Click", "dig"),
+    ("Right-click", "place"),
+    ("Z  Shift+Z", "undo, redo"),
+    ("Arrows", "move the view box"),
+    ("1  2  3", "isometric views"),
+    ("S  Shift+S", "sway, reset the sway"),
+    ("X", "export as .vox"),
+];
+
+impl Play {
+    /// Takes this frame's key presses, and keeps going for the keys that have been down for its `seconds`.
+    pub(super) fn keys(&mut self, ui: &Ui, seconds: f32) {
+        let down_before = self.keys_down.clone();
+        for event in ui.input(|input| input.events.clone()) {
+            match event {
+                Event::Key { key, physical_key, pressed, modifiers, .. } => {
+                    let place = physical_key.unwrap_or(key);
+                    if !pressed {
+                        self.keys_down.remove(&place);
+                    } else if modifiers.command {
+                        // Ctrl+Z goes by the letter too, as it does in every program.
+                        if key == Key::Z || place == Key::Z {
+                            self.press_key(Key::Z, modifiers, false);
+                        } else if key == Key::Y {
+                            self.edit(Digging::redo);
+                        }
+                    } else if !modifiers.alt && !ui.ctx().egui_wants_keyboard_input() {
+                        let repeat = !self.keys_down.insert(place);
+                        if !repeat {
+                            self.hold_key(place, TAP);
+                        }
+                        self.press_key(place, modifiers, repeat);
+                    }
+                }
+                Event::WindowFocused(false) => self.keys_down.clear(),
+                _ => {}
+            }
+        }
+        for key in self.keys_down.clone() {
+            if self.hold_key(key, if down_before.contains(&key) { seconds } else { 0.0 }) {
+                ui.ctx().request_repaint();
+            }
+        }
+    }
+
+    /// Tells whether holding `key` does anything.
+    fn hold_key(&mut self, key: Key, seconds: f32) -> bool {
+        let slide = seconds * self.rig.view().orbit.distance.clamp(0.0, 10.0) / 10.0;
+        let turn = |plane: Plane, sign: f32| Bivector::from(plane) * (sign * 0.6 * seconds);
+        match key {
+            Key::Q => self.rig.slide(-slide),
+            Key::E => self.rig.slide(slide),
+            Key::Minus => self.rig.zoom((-seconds).exp()),
+            Key::Equals => self.rig.zoom(seconds.exp()),
+            _ if self.scene.terrain.is_some() => return false,
+            Key::ArrowLeft => self.rig.orbit(-seconds, 0.0),
+            Key::ArrowRight => self.rig.orbit(seconds, 0.0),
+            Key::ArrowUp => self.rig.orbit(0.0, seconds),
+            Key::ArrowDown => self.rig.orbit(0.0, -seconds),
+            Key::J => self.rig.turn(turn(Plane::XW, -1.0)),
+            Key::L => self.rig.turn(turn(Plane::XW, 1.0)),
+            Key::U => self.rig.turn(turn(Plane::YW, -1.0)),
+            Key::O => self.rig.turn(turn(Plane::YW, 1.0)),
+            Key::I => self.rig.turn(turn(Plane::ZW, -1.0)),
+            Key::K => self.rig.turn(turn(Plane::ZW, 1.0)),
+            _ => return false,
+        }
+        true
+    }
+
+    fn press_key(&mut self, key: Key, modifiers: Modifiers, repeat: bool) {
+        let voxels = self.scene.terrain.is_some();
+        let stride = VIEW_BOX_STEP * if modifiers.shift { 8 } else { 1 };
+        match key {
+            Key::ArrowLeft => self.move_view_box([-stride, 0]),
+            Key::ArrowRight => self.move_view_box([stride, 0]),
+            Key::ArrowUp => self.move_view_box([0, -stride]),
+            Key::ArrowDown => self.move_view_box([0, stride]),
+            Key::Z => self.edit(if modifiers.shift { Digging::redo } else { Digging::undo }),
+            Key::Period => self.step(),
+            _ if repeat => {}
+            Key::Num1 | Key::Num2 | Key::Num3 => {
+                let index = key as usize - Key::Num1 as usize;
+                if voxels {
+                    self.rig.set_isometric(Isometric::ALL[index].1);
+                } else {
+                    self.rig.quarter_turn(
+                        SLICE_PLANES[index].1,
+                        if modifiers.shift { -1.0 } else { 1.0 },
+                    );
+                }
+            }
+            Key::S if modifiers.shift => self.rig.sway_seconds = 0.0,
+            Key::S => self.rig.goal.sway ^= true,
+            Key::R | Key::Home => self.rig.reset(),
+            Key::Space => self.clock.paused ^= true,
+            Key::Backspace => self.restart(),
+            Key::Delete => self.delete_selected(),
+            Key::Escape => self.selected = None,
+            Key::F => self.slide_to_selected(),
+            Key::G => self.look.ghosts ^= true,
+            Key::B => self.look.all_edges ^= true,
+            Key::N => {
+                self.look.shading = match self.look.shading {
+                    Shading::Lit => Shading::Normals,
+                    Shading::Normals => Shading::Steps,
+                    Shading::Steps => Shading::Lit,
+                }
+            }
+            Key::H => self.panel ^= true,
+            Key::P => self.request_screenshot(),
+            Key::X => self.export_voxels(),
+            _ => {}
+        }
+        log::debug!("key {key:?}");
+    }
+}

@@ -1,0 +1,344 @@
+//! The state of a scene in play, and what keys and buttons do to it.
+
+use std::collections::BTreeSet;
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use physics4::{BodyBuilder, BodyHandle};
+use sdf4::{Camera, Vec4};
+use voxel::Face;
+use web_time::Instant;
+
+use super::clock::Clock;
+use super::digging::Digging;
+use super::pace::Pace;
+use super::pointer::{Aim, Pointer};
+use super::rig::Rig;
+use super::toys::Toy;
+use super::{Source, platform};
+use crate::Scene;
+use crate::picture::{Look, Picture, has_cells};
+use crate::read::limits::MAX_OBJECTS;
+
+/// The most seconds that one frame makes up for, as after the window was hidden.
+const LONGEST_FRAME: f32 = 0.5;
+const NOTICE_TIME: Duration = Duration::from_secs(6);
+
+/// All that the picture depends on. While it stays the same, the scene is not drawn again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Showing {
+    /// In pixels.
+    pub(super) size: [u32; 2],
+    camera: Camera,
+    look: Look,
+    selected: Option<BodyHandle>,
+    highlight: Option<([i32; 3], Face)>,
+    revision: u64,
+}
+
+pub(super) struct Play {
+    pub(super) source: Source,
+    /// The scene as it was opened.
+    pub(super) start: Scene,
+    pub(super) scene: Scene,
+    pub(super) rig: Rig,
+    pub(super) clock: Clock,
+    pub(super) look: Look,
+    pub(super) digging: Digging,
+    pub(super) pointer: Pointer,
+    pub(super) keys_down: BTreeSet<egui::Key>,
+    pub(super) selected: Option<BodyHandle>,
+    /// Whether the panel and the cards over the scene are shown.
+    pub(super) panel: bool,
+    pub(super) description_closed: bool,
+    /// The last thing that went wrong, until it is dismissed or a scene loads.
+    pub(super) error: Option<String>,
+    pub(super) notice: Option<(String, Instant)>,
+    /// Counts changes to the scene.
+    pub(super) revision: u64,
+    /// The viewport's, in pixels.
+    size: [u32; 2],
+    last_frame: Instant,
+    screenshot_request: Option<Sender<Result<Vec<u8>>>>,
+    screenshot: Option<Receiver<Result<Vec<u8>>>>,
+}
+
+impl Play {
+    pub(super) fn new(source: Source, scene: Scene) -> Self {
+        Self {
+            source,
+            rig: Rig::new(scene.view),
+            start: scene.clone(),
+            scene,
+            clock: Clock::default(),
+            look: Look::default(),
+            digging: Digging::default(),
+            pointer: Pointer::default(),
+            keys_down: BTreeSet::new(),
+            selected: None,
+            panel: true,
+            description_closed: false,
+            error: None,
+            notice: None,
+            revision: 0,
+            size: [1, 1],
+            last_frame: Instant::now(),
+            screenshot_request: None,
+            screenshot: None,
+        }
+    }
+
+    /// Runs one frame: moves things on, takes the input and lays out the window.
+    pub(super) fn ui(&mut self, ui: &mut egui::Ui, viewport: egui::TextureId, pace: &Pace) {
+        let now = Instant::now();
+        let seconds =
+            (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f32().min(LONGEST_FRAME);
+        self.revision += u64::from(self.is_moving());
+        self.rig.advance(seconds, self.clock.paused);
+        self.digging.advance(seconds);
+        if self.is_simulating() {
+            self.clock.advance(&mut self.scene, seconds);
+        }
+        self.finish_screenshot();
+        self.notice.take_if(|(_, until)| *until <= now);
+
+        self.keys(ui, seconds);
+        if self.panel {
+            self.panel(ui, pace);
+        }
+        let scale = ui.pixels_per_point();
+        let rect =
+            egui::emath::GuiRounding::round_to_pixels(ui.available_rect_before_wrap(), scale);
+        self.size = [rect.width(), rect.height()].map(|side| (side * scale).round() as u32);
+        let whole = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
+        ui.painter().image(viewport, rect, whole, egui::Color32::WHITE);
+        if rect.is_positive() {
+            self.cards(ui, rect);
+            let before = self.highlight();
+            self.point(ui, rect);
+            if let Some((cell, face)) = self.highlight().filter(|&now| Some(now) != before) {
+                log::debug!("pointing at {face:?} of {cell:?}");
+            }
+        }
+
+        if self.is_moving() || self.screenshot.is_some() {
+            ui.ctx().request_repaint();
+        } else if let Some((_, until)) = self.notice {
+            ui.ctx().request_repaint_after(until - now);
+        }
+    }
+
+    fn is_simulating(&self) -> bool {
+        !self.clock.paused && (!self.scene.is_still() || self.pointer.is_holding())
+    }
+
+    fn is_moving(&self) -> bool {
+        let swaying = self.rig.goal.sway && !self.clock.paused;
+        self.is_simulating() || swaying || self.rig.is_gliding() || self.digging.is_moving()
+    }
+
+    pub(super) fn blend(&self) -> f32 {
+        if self.is_simulating() { self.clock.blend() } else { 1.0 }
+    }
+
+    fn highlight(&self) -> Option<([i32; 3], Face)> {
+        match self.pointer.hover? {
+            Aim::Voxel { cell, face, .. } => Some((cell, face)),
+            Aim::Object { .. } => None,
+        }
+    }
+
+    pub(super) fn showing(&self) -> Showing {
+        let Self { size, look, selected, revision, .. } = *self;
+        Showing {
+            size,
+            camera: self.rig.camera(),
+            look,
+            selected,
+            highlight: self.highlight(),
+            revision,
+        }
+    }
+
+    pub(super) fn picture(&self) -> Picture<'_> {
+        Picture {
+            camera: self.rig.camera(),
+            view: self.rig.view(),
+            blend: self.blend(),
+            selected: self.selected,
+            highlight: self.highlight(),
+            loose_voxels: self
+                .scene
+                .terrain
+                .as_ref()
+                .map_or(Vec::new(), |terrain| self.digging.loose_voxels(terrain)),
+            guides: self.tether().into_iter().collect(),
+            ..Picture::new(&self.scene, self.look)
+        }
+    }
+
+    /// Shows a passing notice, or an error that stays.
+    pub(super) fn report(&mut self, outcome: Result<String>) {
+        match outcome {
+            Ok(notice) => {
+                log::info!("{notice}");
+                self.notice = Some((notice, Instant::now() + NOTICE_TIME));
+            }
+            Err(error) => {
+                log::warn!("{error:#}");
+                self.error = Some(format!("{error:#}"));
+                self.panel = true;
+            }
+        }
+    }
+
+    /// Opens another scene. If it is refused, the open one stays.
+    pub(super) fn open(&mut self, mut source: Source) {
+        match source.load() {
+            Ok(scene) => {
+                log::info!("opened {}", source.name.display());
+                *self = Self {
+                    look: self.look,
+                    panel: self.panel,
+                    revision: self.revision + 1,
+                    ..Self::new(source, scene)
+                };
+            }
+            Err(error) => self.report(Err(error.into())),
+        }
+    }
+
+    /// Reads the scene again if one of its files has been saved, and tells whether one had.
+    pub(super) fn reload_if_saved(&mut self) -> bool {
+        if !self.source.was_saved() {
+            return false;
+        }
+        match self.source.load() {
+            Ok(scene) => {
+                let old = std::mem::replace(&mut self.start, scene);
+                self.restart();
+                // The user's viewpoint stays, unless the file asks for another.
+                if old.view != self.start.view
+                    || old.terrain.is_some() != self.start.terrain.is_some()
+                {
+                    self.rig = Rig::new(self.start.view);
+                }
+                self.error = None;
+                self.report(Ok(format!("Reloaded {}", self.source.name.display())));
+            }
+            Err(error) => self.report(Err(error.into())),
+        }
+        true
+    }
+
+    /// Goes back to the scene as it was opened. The camera stays, but for how far it followed the view box.
+    pub(super) fn restart(&mut self) {
+        let corner = |scene: &Scene| {
+            scene.terrain.as_ref().and_then(|terrain| Some(terrain.aabb(terrain.grid.view()?).min))
+        };
+        if let (Some(now), Some(start)) = (corner(&self.scene), corner(&self.start)) {
+            self.rig.follow(start - now);
+        }
+        self.scene = self.start.clone();
+        (self.digging, self.pointer, self.selected) = Default::default();
+        self.last_frame = Instant::now();
+        self.revision += 1;
+    }
+
+    pub(super) fn step(&mut self) {
+        self.clock.paused = true;
+        self.clock.step(&mut self.scene);
+        self.revision += 1;
+    }
+
+    /// Drops a new body into the middle of the view.
+    pub(super) fn add(&mut self, name: &str, toy: Toy) -> Result<()> {
+        let count = self.scene.objects().len();
+        ensure!(count < MAX_OBJECTS, crate::read::limits::too_many_objects());
+        let view = self.rig.view();
+        let size = view.height() / if self.scene.terrain.is_some() { 20.0 } else { 8.0 };
+        // Each lands a little aside from the last, by the golden angle.
+        let (sin, cos) = (count as f32 * 2.4).sin_cos();
+        let position = view.orbit.target + view.orbit.slice * Vec4::new(cos, 3.0, sin, 0.0) * size;
+        let shape = toy(size).with_context(|| format!("cannot make a {name}"))?;
+        let build = |shape| {
+            BodyBuilder::dynamic(shape)
+                .position(position)
+                .mass(1.0)
+                .restitution(0.3)
+                .rolling_resistance(0.02)
+        };
+        let object = self.scene.insert(name.to_lowercase(), shape, build)?;
+        object.tint_cells = has_cells(object);
+        self.selected = Some(object.handle);
+        self.revision += 1;
+        log::info!("added {name}");
+        Ok(())
+    }
+
+    pub(super) fn slide_to_selected(&mut self) {
+        if let Some(handle) = self.selected {
+            self.rig.slide_to(self.scene.world[handle].position());
+        }
+    }
+
+    pub(super) fn delete_selected(&mut self) {
+        if let Some(handle) = self.selected.take() {
+            self.let_go();
+            self.scene.remove(handle);
+            self.revision += 1;
+            log::info!("deleted the selection");
+        }
+    }
+
+    /// Changes the voxels, if there are any.
+    pub(super) fn edit(&mut self, edit: impl FnOnce(&mut Digging, &mut crate::Terrain)) {
+        if let Some(terrain) = self.scene.terrain_mut() {
+            edit(&mut self.digging, terrain);
+            self.revision += 1;
+        }
+    }
+
+    /// Moves the view box by voxels along x and z, and the camera with it.
+    pub(super) fn move_view_box(&mut self, [x, z]: [i32; 2]) {
+        let Some(terrain) = self.scene.terrain_mut() else { return };
+        let [x, _, z] = terrain.grid.move_view([x, 0, z]);
+        self.rig.follow(Vec4::new(x as f32, 0.0, z as f32, 0.0) * terrain.layout.size());
+        self.revision += 1;
+        log::info!("moved the view box by {x}, {z}");
+    }
+
+    /// Saves all the voxels, each in the color of its top face.
+    pub(super) fn export_voxels(&mut self) {
+        let Some(terrain) = &self.scene.terrain else { return };
+        let saved = terrain.to_vox().context("cannot export the voxels");
+        let saved = saved.and_then(|bytes| platform::save(&self.source.stem(), "vox", &bytes));
+        self.report(saved.map(|name| format!("Saved {name}")));
+    }
+
+    pub(super) fn request_screenshot(&mut self) {
+        if self.screenshot.is_none() {
+            let (sender, receiver) = channel();
+            (self.screenshot_request, self.screenshot) = (Some(sender), Some(receiver));
+        }
+    }
+
+    /// Where to send a PNG of this frame, if one is wanted.
+    pub(super) fn take_screenshot_request(&mut self) -> Option<Sender<Result<Vec<u8>>>> {
+        self.screenshot_request.take()
+    }
+
+    fn finish_screenshot(&mut self) {
+        match self.screenshot.as_ref().map(Receiver::try_recv) {
+            None | Some(Err(TryRecvError::Empty)) => return,
+            // Drawing failed, and has said why.
+            Some(Err(TryRecvError::Disconnected)) => {}
+            Some(Ok(png)) => {
+                let saved = png.and_then(|png| platform::save(&self.source.stem(), "png", &png));
+                self.report(saved.map(|name| format!("Saved {name}")));
+            }
+        }
+        self.screenshot = None;
+    }
+}

@@ -1,0 +1,167 @@
+//! The ruler along the axis that the slice hides: a bar for each object, and a line for the slice.
+
+use egui::{
+    Align2, Color32, CursorIcon, FontId, Painter, Rangef, Rect, Sense, Stroke, Ui, pos2, remap,
+    remap_clamp, vec2,
+};
+use render_wgpu::GHOST_COLORS;
+use sdf4::{Camera, Extent, Sdf, Vec4};
+
+use super::cards::{MARGIN, card, tidy};
+use super::play::Play;
+use super::theme::{self, FAINT};
+use crate::{Object, Scene};
+
+const MAX_WIDTH: f32 = 640.0;
+/// The heights of the caption, the bars and the numbers.
+const HEIGHTS: [f32; 3] = [22.0, 44.0, 16.0];
+/// With more objects than this, bars share lanes.
+const MAX_LANES: usize = 22;
+
+/// From where to where an object reaches on the ruler. A 3D object reaches all along w.
+fn span(scene: &Scene, object: &Object, camera: Camera) -> Rangef {
+    let slice = camera.off_slice().dot(camera.pose.position);
+    let [min, max] = camera.slice_range(&object.shape, scene.body(object).pose());
+    Rangef::new(slice + min, slice + max)
+}
+
+fn bounded(scene: &Scene) -> impl Iterator<Item = &Object> {
+    scene
+        .objects()
+        .iter()
+        .filter(|object| object.visible && matches!(object.shape.extent(), Extent::Bounded(_)))
+}
+
+/// `w`, `−x` and so on, if `axis` is one of the world's.
+fn axis_name(axis: Vec4) -> Option<String> {
+    let index = axis.abs().max_position();
+    let along = axis.to_array()[index];
+    (along.abs() > 0.9999)
+        .then(|| format!("{}{}", if along < 0.0 { "−" } else { "" }, ["x", "y", "z", "w"][index]))
+}
+
+impl Play {
+    pub(super) fn ruler(&mut self, ui: &Ui, viewport: Rect) {
+        let width = (viewport.width() - 4.0 * MARGIN).min(MAX_WIDTH);
+        if bounded(&self.scene).next().is_none() || width < 120.0 {
+            return;
+        }
+        card(ui, "ruler", viewport, Align2::CENTER_BOTTOM, |ui| {
+            let (rect, response) =
+                ui.allocate_exact_size(vec2(width, HEIGHTS.iter().sum()), Sense::click_and_drag());
+            let range = self.ruler_range();
+            let response = response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
+            if let Some(pointer) = response.interact_pointer_pos() {
+                // Within a few points of the middle it snaps there, so that the way back is easy.
+                let x = if (pointer.x - rect.center().x).abs() < 4.0 {
+                    rect.center().x
+                } else {
+                    pointer.x
+                };
+                let position = remap_clamp(x, rect.x_range(), range);
+                self.rig.slide(position - self.rig.slice_position());
+                log::debug!("slid to {position:.2}");
+            }
+            let bars =
+                Rect::from_min_size(rect.min + vec2(0.0, HEIGHTS[0]), vec2(width, HEIGHTS[1]));
+            paint_scale(ui.painter(), bars, range);
+            self.paint_bars(ui.painter(), bars, range);
+            self.paint_slice(ui.painter(), bars, range);
+        });
+    }
+
+    /// It goes by the scene as it was opened, so that the scale holds still while bodies move.
+    fn ruler_range(&self) -> Rangef {
+        let axis = self.rig.view().hidden_axis();
+        let middle = self.start.view.orbit.target.dot(axis);
+        let spans = bounded(&self.start).map(|object| span(&self.start, object, self.rig.camera()));
+        let reach =
+            spans.map(|span| (span.max - middle).max(middle - span.min)).fold(0.0, f32::max);
+        let half =
+            (1.25 * reach).max(self.start.view.height().min(12.0) / 4.0).max(middle.abs() * 1e-3);
+        Rangef::new(middle - half, middle + half)
+    }
+
+    fn paint_bars(&self, painter: &Painter, rect: Rect, range: Rangef) {
+        let (camera, slice) = (self.rig.camera(), self.rig.slice_position());
+        let objects =
+            || self.scene.objects().iter().filter(|object| object.visible && !object.is_scenery());
+        let lanes = objects().count().min(MAX_LANES);
+        let pitch = (rect.height() / lanes as f32).min(9.0);
+        let top = rect.center().y - pitch * (lanes - 1) as f32 / 2.0;
+        for (index, object) in objects().enumerate().take(1000) {
+            let span = span(&self.scene, object, camera);
+            let [left, right] =
+                [span.min, span.max].map(|end| remap_clamp(end, range, rect.x_range().shrink(1.0)));
+            let bar = Rect::from_x_y_ranges(
+                left - 1.0..=right + 1.0,
+                Rangef::point(top + pitch * (index % lanes) as f32).expand(pitch * 0.34),
+            );
+            let color = match () {
+                () if self.selected == Some(object.handle) => Color32::WHITE,
+                () if span.contains(slice) => theme::rgb(object.color),
+                () => theme::rgb(object.color).gamma_multiply(0.4),
+            };
+            painter.rect_filled(bar, 3, color);
+        }
+    }
+
+    fn paint_slice(&self, painter: &Painter, rect: Rect, range: Rangef) {
+        let slice = self.rig.slice_position();
+        let x = remap_clamp(slice, range, rect.x_range());
+        let caption = rect.top() - HEIGHTS[0] / 2.0 - 3.0;
+        let font = FontId::proportional(12.0);
+        let name = axis_name(self.rig.view().hidden_axis()).unwrap_or("turned slice".to_owned());
+        let text = painter.layout_no_wrap(
+            format!("{name} = {:.2}", tidy(slice, 100.0)),
+            font.clone(),
+            theme::BACKGROUND,
+        );
+        let center = rect.x_range().shrink(text.size().x / 2.0).clamp(x);
+        let pill = Rect::from_center_size(pos2(center, caption), text.size() + vec2(16.0, 5.0));
+
+        let sides = [
+            (rect.left(), Align2::LEFT_CENTER, "blue"),
+            (rect.right(), Align2::RIGHT_CENTER, "orange"),
+        ];
+        for (((end, align, name), color), side) in
+            sides.into_iter().zip(GHOST_COLORS).zip([rect.left()..=x, x..=rect.right()])
+        {
+            let color = theme::rgb(color);
+            painter.hline(side, rect.bottom() + 1.0, Stroke::new(2.0, color));
+            let legend =
+                painter.layout_no_wrap(format!("{name} ghosts are this way"), font.clone(), color);
+            let place = align.anchor_size(pos2(end, caption), legend.size());
+            if !place.expand(4.0).intersects(pill) {
+                painter.galley(place.min, legend, color);
+            }
+        }
+        painter.vline(x, caption..=rect.bottom() + 2.0, Stroke::new(2.0, Color32::WHITE));
+        painter.rect_filled(pill, 9, Color32::WHITE);
+        painter.galley(pill.center() - text.size() / 2.0, text, theme::BACKGROUND);
+    }
+}
+
+fn paint_scale(painter: &Painter, rect: Rect, range: Rangef) {
+    // Ticks at 1, 2 or 5 times a power of ten, at least 60 points apart.
+    let least = range.span() * 60.0 / rect.width();
+    let power = 10f32.powf(least.log10().floor());
+    let step = [1.0, 2.0, 5.0]
+        .map(|digit| digit * power)
+        .into_iter()
+        .find(|&step| step >= least)
+        .unwrap_or(10.0 * power);
+    let decimals = (-step.log10()).ceil().max(0.0) as usize;
+    for tick in (range.min / step).ceil() as i32..=(range.max / step).floor() as i32 {
+        let value = tick as f32 * step;
+        let x = remap(value, range, rect.x_range());
+        painter.vline(x, rect.y_range(), Stroke::new(1.0, FAINT.gamma_multiply(0.2)));
+        painter.text(
+            pos2(x, rect.bottom() + 5.0),
+            Align2::CENTER_TOP,
+            format!("{value:.decimals$}"),
+            FontId::proportional(11.0),
+            FAINT,
+        );
+    }
+}

@@ -1,0 +1,47 @@
+//! `demo render` on an adapter, against reference images and against the CPU.
+
+#[expect(dead_code, reason = "the other tests use the rest")]
+mod support;
+#[path = "support/trials.rs"]
+mod trials;
+
+use std::fs;
+use std::path::Path;
+
+use support::{Folder, Image};
+
+fn main() {
+    let tests =
+        trials::named![scenes_match_their_reference_images, the_cpu_draws_what_the_gpu_draws];
+    trials::run(trials::missing_adapter(), tests)
+}
+
+const SCENES: [&str; 3] = ["gallery", "maze", "marbles"];
+
+fn scenes_match_their_reference_images() {
+    for name in SCENES {
+        let path =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/references/{name}.png"));
+        let arguments = format!("{name} --size 192x108");
+        let remedy =
+            format!("if this is intended, run `demo render {arguments} -o {}`", path.display());
+        let reference = fs::read(&path).unwrap_or_else(|error| panic!("{error}; {remedy}"));
+        let difference =
+            Folder::new().render(&arguments).difference(&Image::frames(&reference)[0], 12);
+        assert!(difference < 0.01, "{:.1}% of {name} has changed; {remedy}", 100.0 * difference);
+    }
+}
+
+fn the_cpu_draws_what_the_gpu_draws() {
+    let folder = Folder::new();
+    for name in SCENES {
+        // Shadows and edges are found in other ways, so a lit picture is only alike.
+        for (shading, tolerance, share) in [("normals", 3, 0.005), ("lit", 24, 0.05)] {
+            let arguments = format!("{name} --size 320x180 --w 0.1 --shading {shading}");
+            let difference = folder
+                .render(&arguments)
+                .difference(&folder.render(&format!("{arguments} --cpu")), tolerance);
+            assert!(difference < share, "{:.2}% of {arguments} differs", 100.0 * difference);
+        }
+    }
+}
