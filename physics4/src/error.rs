@@ -78,6 +78,10 @@ pub(crate) fn number(name: &'static str, value: f32, range: [f32; 2]) -> Result<
     if good { Ok(value) } else { Err(PhysicsError::Number { name, value, range }) }
 }
 
+pub(crate) fn duration(seconds: f32) -> Result<f32, PhysicsError> {
+    number("a time in seconds", seconds, [1e-9, 60.0])
+}
+
 pub(crate) fn vector(name: &'static str, value: impl Into<[f32; 4]>) -> Result<Vec4, PhysicsError> {
     let value = Vec4::from(value.into());
     if accepted(&value.to_array()) { Ok(value) } else { Err(PhysicsError::Vector { name, value }) }

@@ -1,4 +1,4 @@
-//! Rigid bodies in four dimensions, colliding by their signed distance fields.
+#![doc = include_str!("../README.md")]
 #![no_std]
 #![forbid(unsafe_code)]
 

@@ -2,14 +2,18 @@ use core::array::from_fn;
 use sdf4::{Aabb, Extent, Mat4, Moments, Pose, Sdf, Vec4};
 
 /// Lines through each of the eight mirrored parts of a shape's box.
-const LINES: u32 = 1024;
+const LINES: u32 = 2039;
+
+/// Line i is at i times these, modulo 2·`LINES` + 1, in y, z and w: a lattice with no close neighbors. It is folded
+/// in half, so that a shape need not be the same at opposite sides of its box for the errors to cancel.
+const LATTICE: [u32; 3] = [1, 1393, 2924];
 
 /// The shortest stride along a line, as a share of half the box.
 const MIN_STRIDE: f32 = 1.0 / 128.0;
 
 /// A shape's volume, centroid and second moments, or `None` if it is endless or empty.
 ///
-/// Primitives and polytopes have closed forms. Anything else is integrated from its field, to about 1%, which
+/// Primitives and polytopes have closed forms. Anything else is integrated from its field, to 1 or 2%, which
 /// takes milliseconds: for many bodies of one such shape, call this once and hand the result to each builder.
 ///
 /// ```
@@ -52,13 +56,14 @@ fn integrate(shape: &dyn Sdf, extent: Extent) -> Option<Moments> {
     let aabb = extent.aabb()?;
     let (center, half) = (aabb.center(), aabb.half_size());
     let mut sums = Sums::default();
-    for line in 0..LINES {
-        let even = (line as f32 + 0.5) / LINES as f32;
-        let [z, y, ..] = scattered(line).to_array();
+    for line in 1..=LINES {
+        let period = 2 * LINES + 1;
+        let places = LATTICE.map(|stride| line * stride % period);
+        let [y, z, w] = places.map(|place| (2 * place.min(period - place)) as f32 / period as f32);
         for mirror in 0..16 {
             let signs =
                 Vec4::from(from_fn(|axis| if mirror >> axis & 1 == 0 { 1.0 } else { -1.0 }));
-            let start = Vec4::new(0.0, even, y, z) * half * signs;
+            let start = Vec4::new(0.0, y, z, w) * half * signs;
             let at = |x: f32| Vec4 { x: x * signs.x, ..start };
             solid_spans(
                 |x| shape.distance(center + at(x)),

@@ -252,9 +252,10 @@ impl Plan {
             }
         }
         body.gyroscopic = body.free_planes == possible && body.inertia.even_inverses().is_none();
+        let (velocity, spin) = (body.velocity, core::mem::take(&mut body.spin));
         body.set_pose(body.pose)?;
-        body.set_velocity(body.velocity)?;
-        body.set_spin(body.spin)?;
+        body.set_velocity(velocity)?;
+        body.set_spin(spin)?;
         Ok(body)
     }
 }

@@ -13,7 +13,7 @@ pub use material::{CombineRule, Layers};
 pub(crate) use outline::{Outline, Surface};
 pub use spring::Spring;
 
-use crate::error::{PhysicsError, bivector, vector};
+use crate::error::{PhysicsError, bivector, duration, vector};
 use sdf4::{Bivector, Pose, Rotor, Vec4};
 
 /// The cap on each component of a velocity, in m/s, and of a spin, in rad/s.
@@ -180,7 +180,31 @@ impl Body {
     }
 
     /// Puts it at `pose` at once, passing through anything between. A 3D body refuses a turn that involves w.
-    pub fn set_pose(&mut self, mut pose: Pose) -> Result<(), PhysicsError> {
+    pub fn set_pose(&mut self, pose: Pose) -> Result<(), PhysicsError> {
+        let pose = self.checked(pose)?;
+        (self.pose, self.center, self.displaced) =
+            (pose, pose.transform_point(self.local_center), true);
+        self.wake_up();
+        Ok(())
+    }
+
+    /// Sets the velocity and spin that take it to `pose` in `seconds`, unless something stops it.
+    ///
+    /// Called before each step with that step's length, it animates a kinematic body, which pushes and carries
+    /// others as one that is put in place cannot.
+    #[doc(alias = "set_next_kinematic_position")]
+    pub fn steer_to(&mut self, pose: Pose, seconds: f32) -> Result<(), PhysicsError> {
+        let (pose, seconds) = (self.checked(pose)?, duration(seconds)?);
+        let shift = pose.transform_point(self.local_center) - self.center;
+        let turn = if pose.rotation == self.pose.rotation {
+            Bivector::ZERO
+        } else {
+            (pose.rotation * self.pose.rotation.inverse()).log()
+        };
+        self.set_motion(shift / seconds, turn / seconds)
+    }
+
+    fn checked(&self, mut pose: Pose) -> Result<Pose, PhysicsError> {
         vector("position", pose.position)?;
         if !pose.rotation.is_finite() {
             return Err(PhysicsError::Rotation(pose.rotation));
@@ -189,10 +213,7 @@ impl Body {
             pose.rotation =
                 pose.rotation.to_3d().ok_or_else(|| PhysicsError::TurnInW(pose.rotation.log()))?;
         }
-        (self.pose, self.center, self.displaced) =
-            (pose, pose.transform_point(self.local_center), true);
-        self.wake_up();
-        Ok(())
+        Ok(pose)
     }
 
     /// Puts its shape's origin at `position`, as [`set_pose`](Self::set_pose) does.

@@ -18,6 +18,11 @@ use sdf4::Vec4;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Spring {
     /// The point that is held, in the shape's frame.
     pub local_point: Vec4,
@@ -41,7 +46,7 @@ impl Spring {
     pub(super) fn checked(self) -> Result<Self, PhysicsError> {
         vector("a spring's point", self.local_point)?;
         vector("a spring's target", self.target)?;
-        number("a spring's frequency", self.frequency, [0.0, 1e6])?;
+        number("a spring's frequency", self.frequency, [1e-3, 1e6])?;
         number("a spring's greatest acceleration", self.max_acceleration, [0.0, 1e6])?;
         number("a spring's angular damping", self.angular_damping, [0.0, 1e6])?;
         Ok(self)

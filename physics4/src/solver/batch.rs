@@ -14,6 +14,16 @@ const MAX_PUSH_SPEED: f32 = 2.0;
 /// would have no bound.
 const MIN_MOBILITY: f32 = 1e-4;
 
+/// A patch is swept again while a sweep changes the speed at any of its points by more than this, in m/s.
+/// One sweep would leave a box that lands flat spinning. At rest there are no repeats.
+const SETTLED_SPEED: f32 = 0.03;
+
+/// The most sweeps over a patch at a time.
+const MAX_SWEEPS: usize = 8;
+
+/// A contact's spring bottoms out at this share of the thinner body's thickness, so no load squeezes through it.
+const MAX_SAG: f32 = 0.05;
+
 /// A spring and damper, in the form that one implicit Euler step gives to a constraint.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Softness {
@@ -101,10 +111,12 @@ pub(super) struct Rolling {
 
 #[derive(Clone, Debug)]
 pub(super) struct Batch {
-    slots: [[u32; LANES]; 2],
+    pub(super) slots: [[u32; LANES]; 2],
     inverse_masses: [Vector; 2],
     inverse_inertias: [Bivector; 2],
     friction: Wide,
+    /// The gap below which the pair may close no further.
+    bottom: Wide,
 }
 
 impl Batch {
@@ -118,11 +130,13 @@ impl Batch {
             |side: usize| Wides::from_lanes(from_fn(|lane| movers[side][lane].inverse_masses));
         let inertias =
             |side: usize| Wides::from_lanes(from_fn(|lane| movers[side][lane].inverse_inertias));
+        let thickness = |side: usize| Wide(from_fn(|lane| movers[side][lane].thickness));
         Self {
             slots,
             inverse_masses: [masses(0), masses(1)],
             inverse_inertias: [inertias(0), inertias(1)],
             friction,
+            bottom: thickness(0).min(thickness(1)) * Wide::splat(-MAX_SAG),
         }
     }
 
@@ -186,9 +200,15 @@ impl Batch {
         );
     }
 
-    /// Sets the impulse along the normal to `wanted`, unless that would pull.
+    /// Sets the impulse along the normal to `wanted`, unless that would pull. Gives the change of speed.
     #[inline(always)]
-    fn press(&self, turning: impl Turning, sides: &mut [Side; 2], row: &mut Row, wanted: Wide) {
+    fn press(
+        &self,
+        turning: impl Turning,
+        sides: &mut [Side; 2],
+        row: &mut Row,
+        wanted: Wide,
+    ) -> Wide {
         let impulse = wanted.max(Wide::ZERO);
         let change = impulse - row.impulse;
         row.impulse = impulse;
@@ -198,6 +218,7 @@ impl Batch {
             row.normal * change,
             [row.levers[0] * change, row.levers[1] * change],
         );
+        change.abs() / row.mass.max(Wide::splat(f32::MIN_POSITIVE))
     }
 
     /// Makes a row for each of the pairs' points, and adds to `carried` what their last forces do in `time`.
@@ -268,6 +289,7 @@ impl Batch {
     }
 
     /// Stops open gaps from closing further than they are wide, and pushes overlaps apart as springs do.
+    /// Gives each pair's jolt: the largest change of speed at one of its points.
     #[inline(always)]
     pub(super) fn push(
         &self,
@@ -276,63 +298,84 @@ impl Batch {
         velocities: &mut [Motion],
         soft: Softness,
         hertz: f32,
-    ) {
-        let mut sides = self.gather(velocities);
-        for row in rows {
-            let closing = row.gap.max(Wide::ZERO) * Wide::splat(hertz)
-                + (row.gap.min(Wide::ZERO) * Wide::splat(soft.rate))
-                    .max(Wide::splat(-MAX_PUSH_SPEED));
-            let firmness = row.gap.exceeds(Wide::ZERO).max(Wide::splat(soft.firmness));
-            let wanted = firmness * (row.impulse - row.mass * (parting(row, &sides) + closing));
-            self.press(turning, &mut sides, row, wanted);
+    ) -> Wide {
+        let (mut sides, mut jolt) = (self.gather(velocities), Wide::ZERO);
+        for _ in 0..MAX_SWEEPS {
+            let mut unsettled = Wide::ZERO;
+            for row in rows.iter_mut() {
+                let closing = row.gap.max(Wide::ZERO) * Wide::splat(hertz)
+                    + (row.gap.min(Wide::ZERO) * Wide::splat(soft.rate))
+                        .max(Wide::splat(-MAX_PUSH_SPEED));
+                let firmness = row.gap.exceeds(Wide::ZERO).max(Wide::splat(soft.firmness));
+                let rigid = row.impulse - row.mass * parting(row, &sides);
+                let wanted = (firmness * (rigid - row.mass * closing))
+                    .max(rigid * self.bottom.exceeds(row.gap));
+                unsettled = unsettled.max(self.press(turning, &mut sides, row, wanted));
+            }
+            jolt = jolt.max(unsettled);
+            if rows.len() == 1 || !unsettled.any_exceeds(SETTLED_SPEED) {
+                break;
+            }
         }
         self.scatter(&sides, velocities);
+        jolt
     }
 
-    /// Brings the gaps up to date with how far the bodies have moved in this step.
+    /// Brings the gaps up to date with how far the bodies have moved in this step, and counts the substep's impulses.
     #[inline(always)]
     pub(super) fn measure(&self, rows: &mut [Row], moves: &[Motion]) {
         let moves = self.gather(moves);
         for row in rows {
             row.gap = row.first_gap + parting(row, &moves);
+            row.total = row.total + row.impulse;
         }
     }
 
     /// Solves the contacts as rigid, which takes back the speed that `push` gave, and then friction.
-    /// Each may close by its gap in 1/`hertz` seconds, or by `least_gap` if that is more.
+    /// Each may close by its gap in 1/`hertz` seconds, or by `least_gap` if that is more. Gives the jolts.
     #[inline(always)]
     pub(super) fn relax(
         &self,
         turning: impl Turning,
-        (rows, rolling): (&mut [Row], Option<&mut Rolling>),
+        (rows, mut rolling): (&mut [Row], Option<&mut Rolling>),
         velocities: &mut [Motion],
         least_gap: f32,
         hertz: f32,
-    ) {
-        let mut sides = self.gather(velocities);
-        let mut pressure = Wide::ZERO;
-        for row in rows.iter_mut() {
-            let closing = row.gap.max(Wide::splat(least_gap)) * Wide::splat(hertz);
-            let wanted = row.impulse - row.mass * (parting(row, &sides) + closing);
-            self.press(turning, &mut sides, row, wanted);
-            (row.total, pressure) = (row.total + row.impulse, pressure + row.impulse);
+    ) -> Wide {
+        let (mut sides, mut jolt) = (self.gather(velocities), Wide::ZERO);
+        for _ in 0..MAX_SWEEPS {
+            let (mut pressure, mut unsettled) = (Wide::ZERO, Wide::ZERO);
+            for row in rows.iter_mut() {
+                let closing = row.gap.max(Wide::splat(least_gap)) * Wide::splat(hertz);
+                let wanted = row.impulse - row.mass * (parting(row, &sides) + closing);
+                row.total = row.total + (wanted.max(Wide::ZERO) - row.impulse);
+                unsettled = unsettled.max(self.press(turning, &mut sides, row, wanted));
+                pressure = pressure + row.impulse;
+            }
+            if let Some(rolling) = &mut rolling {
+                let wanted =
+                    rolling.impulse - (sides[1].angular - sides[0].angular) * rolling.inertia;
+                let impulse = wanted.clamp_length(rolling.reach * pressure);
+                self.exchange(turning, &mut sides, Wides::ZERO, [impulse - rolling.impulse; 2]);
+                rolling.impulse = impulse;
+            }
+            for row in rows.iter_mut() {
+                let [a, b] = &sides;
+                let slide = (b.linear + b.angular.velocity_at(row.arms[1]))
+                    - (a.linear + a.angular.velocity_at(row.arms[0]));
+                let wanted = row.friction - slide.reject(row.normal) * row.sliding_mass;
+                let friction = wanted.clamp_length(self.friction * row.impulse);
+                self.exchange_at(turning, &mut sides, row, friction - row.friction);
+                row.friction = friction;
+            }
+            jolt = jolt.max(unsettled);
+            if rows.len() == 1 || !unsettled.any_exceeds(SETTLED_SPEED) {
+                break;
+            }
         }
-        if let Some(rolling) = rolling {
-            let wanted = rolling.impulse - (sides[1].angular - sides[0].angular) * rolling.inertia;
-            let impulse = wanted.clamp_length(rolling.reach * pressure);
-            self.exchange(turning, &mut sides, Wides::ZERO, [impulse - rolling.impulse; 2]);
-            rolling.impulse = impulse;
-        }
-        for row in rows {
-            let [a, b] = &sides;
-            let slide = (b.linear + b.angular.velocity_at(row.arms[1]))
-                - (a.linear + a.angular.velocity_at(row.arms[0]));
-            let wanted = row.friction - slide.reject(row.normal) * row.sliding_mass;
-            let friction = wanted.clamp_length(self.friction * row.impulse);
-            self.exchange_at(turning, &mut sides, row, friction - row.friction);
-            row.friction = friction;
-        }
+
         self.scatter(&sides, velocities);
+        jolt
     }
 }
 

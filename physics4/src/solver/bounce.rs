@@ -1,7 +1,7 @@
 //! Restitution, which comes last: the substeps have stopped each approach at the surface, and this sends it back.
 
 use super::wide::{Wide, Wides};
-use super::{Contacts, Solver, with_turning};
+use super::{Contacts, Pass, Solver};
 use sdf4::Vec4;
 
 /// An approach bounces only if it is faster than this many steps of falling. Below one, resting balls would buzz.
@@ -13,9 +13,6 @@ const MIN_SPEED: f32 = 0.01;
 /// Passes over all contacts, which hand a bounce on to what the bodies lean against.
 const PASSES: usize = 2;
 
-/// Repeats, within a pass, for a pair that bounces: a box that lands flat must leave flat.
-const REPEATS: usize = 8;
-
 impl Solver {
     pub(super) fn bounce(&mut self, contacts: &mut Contacts<'_>, step: f32, time: f32) {
         if !self.groups.iter().any(|group| group.bouncy) || !self.aim_bounces(contacts, step, time)
@@ -25,13 +22,8 @@ impl Solver {
         for row in &mut self.rows {
             (row.impulse, row.friction) = (Wide::ZERO, Wides::ZERO);
         }
-        for group in (0..PASSES).flat_map(|_| &self.groups) {
-            let rows = &mut self.rows[group.rows.clone()];
-            for _ in 0..if group.bouncy && rows.len() > 1 { REPEATS } else { 1 } {
-                with_turning!(group, self.tensors, |turning| {
-                    group.batch.relax(turning, (rows, None), &mut self.velocities, f32::MIN, 1.0);
-                });
-            }
+        for _ in 0..PASSES {
+            self.relax(Pass::Bounce, 1.0);
         }
         for group in self.groups.iter().filter(|group| group.bouncy) {
             for (lane, &link) in group.links[..group.lanes].iter().enumerate() {

@@ -3,6 +3,7 @@
 mod batch;
 mod bounce;
 mod drag;
+mod pass;
 mod patch;
 mod schedule;
 mod wide;
@@ -15,6 +16,7 @@ use batch::{Batch, Even, Rolling, Row, Softness, Tensors};
 use core::array::from_fn;
 use core::ops::Range;
 use drag::Drag;
+use pass::Pass;
 use schedule::Schedule;
 use sdf4::{Bivector, Plane, Vec4};
 use wide::{LANES, Wide, Wides};
@@ -22,8 +24,8 @@ use wide::{LANES, Wide, Wides};
 /// A contact's natural frequency over the rate of substeps. At much less, a tall stack buckles under its weight.
 const STIFFNESS: f32 = 0.25;
 
-/// A contact's damping ratio.
-const DAMPING_RATIO: f32 = 10.0;
+/// A contact's damping ratio. Much more makes the springs firmer than one sweep can follow, and stacks shiver.
+const DAMPING_RATIO: f32 = 2.0;
 
 /// A velocity and a spin, or a shift and a turn.
 #[derive(Clone, Copy, Debug, Default)]
@@ -72,6 +74,8 @@ struct Mover {
     /// The diagonal of the inverse inertia.
     inverse_inertias: [f32; 6],
     inverse_mass: f32,
+    /// Of a dynamic body. Infinite for another.
+    thickness: f32,
     /// Where the whole of it is kept, if there is more than the diagonal.
     tensor: Option<u32>,
     /// What gravity and forces add to the velocity in a substep.
@@ -123,6 +127,9 @@ pub(crate) struct Solver {
     /// By slot: the velocity without this substep's contacts.
     untouched: Vec<Motion>,
     movers: Vec<Mover>,
+    /// By slot: the last pass over the contacts that jolted it.
+    jolted: Vec<u32>,
+    passes: u32,
     body_tensors: Vec<Tensor>,
     drags: Vec<Drag>,
     schedule: Schedule,
@@ -150,7 +157,7 @@ impl Solver {
             for (moved, velocity) in self.moves.iter_mut().zip(&self.velocities) {
                 *moved = moved.plus(*velocity, time);
             }
-            self.relax(1.0 / time);
+            self.relax(Pass::Substep, 1.0 / time);
         }
         self.store_contacts(&mut contacts, time);
         self.bounce(&mut contacts, time * substeps as f32, time);
@@ -160,7 +167,7 @@ impl Solver {
         self.body_tensors.clear();
         self.drags.clear();
         self.movers.clear();
-        self.movers.push(Mover::default());
+        self.movers.push(Mover { thickness: f32::INFINITY, ..Mover::default() });
         self.velocities.clear();
         self.velocities.push(Motion::default());
         for body in awake {
@@ -179,8 +186,9 @@ impl Solver {
                 };
             let mut damping = if body.is_dynamic() { body.damping } else { [0.0; 2] };
             if let Some(spring) = body.spring.filter(|_| body.is_dynamic()) {
-                self.drags.push(Drag::new(self.movers.len(), body, spring, time));
-                damping[1] += spring.angular_damping;
+                let drag = Drag::new(self.movers.len(), body, spring, time);
+                damping[1] += spring.angular_damping * drag.leverage();
+                self.drags.push(drag);
             }
             let inverse_mass = body.inverse_mass();
             // No substep adds more than the fastest speed there is.
@@ -190,6 +198,7 @@ impl Solver {
                 inverse_masses: (body.free_axes * inverse_mass).into(),
                 inverse_inertias,
                 inverse_mass,
+                thickness: if body.is_dynamic() { body.outline.thickness } else { f32::INFINITY },
                 tensor,
                 gain: Motion { linear: capped(linear), angular: capped(angular) },
                 retained: damping
@@ -197,6 +206,9 @@ impl Solver {
             });
             self.velocities.push(Motion::new(body.velocity, body.spin));
         }
+        self.jolted.clear();
+        self.jolted.resize(self.movers.len(), 0);
+        self.passes = 0;
         for motions in [&mut self.moves, &mut self.untouched] {
             motions.clear();
             motions.resize(self.movers.len(), Motion::default());
@@ -280,36 +292,6 @@ impl Solver {
             for motions in [&mut self.velocities, &mut self.untouched] {
                 motions[drag.slot] = motions[drag.slot].plus(pull, 1.0);
             }
-        }
-    }
-
-    #[inline(never)]
-    fn push(&mut self, softness: Softness, hertz: f32) {
-        for group in &self.groups {
-            let rows = &mut self.rows[group.rows.clone()];
-            with_turning!(group, self.tensors, |turning| group.batch.push(
-                turning,
-                rows,
-                &mut self.velocities,
-                softness,
-                hertz
-            ));
-        }
-    }
-
-    #[inline(never)]
-    fn relax(&mut self, hertz: f32) {
-        for group in &self.groups {
-            let rows = &mut self.rows[group.rows.clone()];
-            group.batch.measure(rows, &self.moves);
-            let rolling = group.rolling.map(|index| &mut self.rollings[index as usize]);
-            with_turning!(group, self.tensors, |turning| group.batch.relax(
-                turning,
-                (rows, rolling),
-                &mut self.velocities,
-                0.0,
-                hertz
-            ));
         }
     }
 

@@ -47,6 +47,11 @@ impl Wide {
         self.zip(other, |a, b| if a > b { 1.0 } else { 0.0 })
     }
 
+    #[inline(always)]
+    pub(super) fn any_exceeds(self, limit: f32) -> bool {
+        self.0.iter().fold(false, |any, &lane| any | (lane > limit))
+    }
+
     /// 1/x where x exceeds `floor`, and 0 elsewhere.
     #[inline(always)]
     pub(super) fn recip_above(self, floor: Self) -> Self {

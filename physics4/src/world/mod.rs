@@ -15,7 +15,7 @@ mod tree;
 pub use event::{ContactEvent, ContactPair};
 pub use query::QueryFilter;
 
-use crate::error::{PhysicsError, number, vector};
+use crate::error::{PhysicsError, duration, number, vector};
 use crate::solver::{Link, Patch, Point, Points, Solver};
 use crate::{Body, BodyBuilder, Manifold};
 use alloc::vec::Vec;
@@ -126,8 +126,7 @@ impl<S: Sdf> World<S> {
 
     /// Goes on by `seconds`, from a nanosecond to a minute. Use one length throughout, best 1/60 or less.
     pub fn step(&mut self, seconds: f32) -> Result<(), PhysicsError> {
-        number("a step's length in seconds", seconds, [1e-9, 60.0])?;
-        self.state.step(seconds, &|index| shape_at(&self.shapes, index));
+        self.state.step(duration(seconds)?, &|index| shape_at(&self.shapes, index));
         Ok(())
     }
 }

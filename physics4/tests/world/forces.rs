@@ -210,3 +210,23 @@ fn a_spring_cannot_pull_a_body_through_the_floor() {
     watch(&mut world, 2.0, |world| assert!(world[body].position().y > 0.47));
     assert!(world[body].velocity().length() < 0.01);
 }
+
+#[test]
+fn a_steered_platform_keeps_to_its_poses_and_carries_its_load() {
+    let mut world = World::new();
+    let platform = add(&mut world, BodyBuilder::kinematic(hypercube([6.0, 1.0, 6.0, 6.0])));
+    let load = add(&mut world, block().position([1.5, 1.0, 0.0, 0.0]));
+    for step in 1..=240 {
+        let progress = (step as f32 * STEP).powi(2) / 16.0;
+        let pose =
+            sdf4::Pose::new(Vec4::Z * progress, Rotor::from_plane_angle(Plane::XW, progress));
+        world[platform].steer_to(pose, STEP).unwrap();
+        run(&mut world, STEP);
+        assert!(world[platform].position().distance(pose.position) < 1e-5);
+        assert!((world[platform].rotation() * pose.rotation.inverse()).log().length() < 1e-5);
+        assert!(
+            world[load].position().distance(pose.transform_point(Vec4::new(1.5, 1.0, 0.0, 0.0)))
+                < 0.02
+        );
+    }
+}

@@ -38,6 +38,8 @@ fn refused_input_changes_nothing() {
             target.apply_impulse_at_point(Vec4::X, vector),
             target.set_position(vector),
             target.set_pose(Pose::new(Vec4::X, Rotor::from_plane_angle(Plane::XY, f32::NAN))),
+            target.steer_to(Pose::from_position(vector), STEP),
+            target.steer_to(Pose::IDENTITY, bad),
             target.set_velocity(vector),
             target.set_spin(bivector),
             target.set_spring(Spring::new(Vec4::ZERO, vector)),
@@ -129,4 +131,22 @@ fn the_largest_accepted_input_leaves_the_world_finite() {
             );
         }
     }
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn value_types_come_back_from_json() {
+    use physics4::{BodyKind, CombineRule, Layers};
+    let values = (
+        BodyKind::Kinematic,
+        CombineRule::GeometricMean,
+        Layers::new(1, 6),
+        Spring::new(Vec4::X, Vec4::W),
+    );
+    let json = serde_json::to_string(&values).unwrap();
+    assert!(
+        json.starts_with(r#"["kinematic","geometric_mean",{"memberships":1,"filter":6}"#),
+        "{json}"
+    );
+    assert_eq!(serde_json::from_str::<(_, _, _, _)>(&json).unwrap(), values);
 }

@@ -1,6 +1,7 @@
 //! Whole scenes, through the public API, at 60 Hz.
 #![cfg(feature = "alloc")]
 
+mod allocation;
 mod bouncing;
 mod determinism;
 mod events;
@@ -8,7 +9,9 @@ mod forces;
 mod friction;
 mod input;
 mod mass;
+mod pile;
 mod queries;
+mod ranges;
 mod seams;
 mod sleeping;
 mod stacks;

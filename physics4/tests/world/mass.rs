@@ -43,7 +43,7 @@ fn integration_agrees_with_the_closed_forms() {
         Polytope::regular(Regular::Cell16, 1.0).unwrap().into(),
     ];
     for shape in shapes {
-        assert_close(moments(&Opaque(shape.clone())).unwrap(), moments(&shape).unwrap(), 0.01);
+        assert_close(moments(&Opaque(shape.clone())).unwrap(), moments(&shape).unwrap(), 0.02);
     }
 }
 

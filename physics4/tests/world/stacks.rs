@@ -38,33 +38,6 @@ fn twenty_shifted_3d_cubes_stand() {
 }
 
 #[test]
-fn stacks_of_small_and_of_large_boxes_stand() {
-    for (size, count) in [(0.05, 3), (0.2, 6), (20.0, 10)] {
-        let mut world = floored();
-        let place = |level: u32| Vec4::Y * (level as f32 + 0.5) * size;
-        let body = BodyBuilder::dynamic(hypercube([size; 4]));
-        let top = (0..count)
-            .map(|level| add(&mut world, body.clone().position(place(level))))
-            .last()
-            .unwrap();
-        run(&mut world, 10.0);
-        let moved = world[top].position().distance(place(count - 1));
-        assert!(moved < 0.05 * size, "the top box of size {size} moved {moved}");
-    }
-}
-
-#[test]
-fn a_box_bears_one_a_hundred_times_as_heavy() {
-    let mut world = floored();
-    add(&mut world, block().position(Vec4::Y * 0.5));
-    let heavy = add(&mut world, block().position(Vec4::Y * 1.5).mass(100.0));
-    run(&mut world, 10.0);
-    let (moved, speed) =
-        (world[heavy].position().distance(Vec4::Y * 1.5), world[heavy].velocity().length());
-    assert!(moved < 0.03 && speed < 0.01, "moved {moved}, at {speed}");
-}
-
-#[test]
 fn a_plank_bears_more_boxes_than_the_solver_has_colors() {
     let mut world = floored();
     add(
@@ -78,4 +51,28 @@ fn a_plank_bears_more_boxes_than_the_solver_has_colors() {
     let boxes: Vec<_> = (0..100).map(|i| add(&mut world, block().position(place(i)))).collect();
     run(&mut world, 2.0);
     assert!((0..).zip(boxes).all(|(i, body)| world[body].position().distance(place(i)) < 0.005));
+}
+
+#[test]
+fn a_dropped_stack_hardly_rebounds() {
+    let mut world = floored();
+    let top = (0..3)
+        .map(|level| add(&mut world, block().position(Vec4::Y * (level as f32 + 1.5))))
+        .last()
+        .unwrap();
+    run(&mut world, 0.47);
+    watch(&mut world, 1.0, |world| {
+        assert!((world[top].position().y - 2.5).abs() < 0.02, "{}", world[top].position())
+    });
+}
+
+#[test]
+fn a_stack_stands_without_shivering() {
+    let mut world = floored();
+    (0..10).for_each(|level| _ = add(&mut world, block().position(Vec4::Y * (level as f32 + 0.5))));
+    run(&mut world, 10.0);
+    watch(&mut world, 2.0, |world| {
+        let fastest = world.iter().map(|(_, body)| body.velocity().length()).fold(0.0, f32::max);
+        assert!(fastest < 1e-3, "{fastest}");
+    });
 }

@@ -1,0 +1,282 @@
+//! Contacts are sound for any two shapes, and a world keeps its promises through any series of calls.
+#![no_main]
+
+use arbitrary::Arbitrary;
+use libfuzzer_sys::fuzz_target;
+use physics4::{
+    BodyBuilder, BodyHandle, BodyKind, ContactEvent, Layers, PhysicsError, QueryFilter, Spring,
+    World, contact, manifold,
+};
+use sdf4::{
+    Bivector, Capsule, Csg, Cube, Cylinder, Duocylinder, HalfSpace, Hypercone, Hypercube,
+    Hypersphere, IntoShape, Plane, Polytope, Pose, Regular, Rotor, Sdf, Shape, Sphere, Spheritorus,
+    Vec4,
+};
+use std::collections::BTreeSet;
+use std::f32::consts::PI;
+
+const STEP: f32 = 1.0 / 60.0;
+const MAX_BODIES: usize = 8;
+const MAX_CALLS: usize = 48;
+
+/// A point on a lattice, so that shapes often touch exactly or coincide.
+#[derive(Arbitrary, Clone, Copy, Debug)]
+struct Point([i8; 4]);
+
+impl Point {
+    fn get(self) -> Vec4 {
+        self.0.map(|part| f32::from(part) / 64.0).into()
+    }
+}
+
+#[derive(Arbitrary, Clone, Copy, Debug)]
+struct Solid {
+    kind: u8,
+    size: [u8; 4],
+    position: Point,
+    turn: Option<[i8; 6]>,
+}
+
+impl Solid {
+    fn shape(self) -> Shape {
+        let size @ [a, b, c, _] = self.size.map(|part| f32::from(part % 16 + 1) / 8.0);
+        let block = Hypercube::new(size).unwrap();
+        let ball = Hypersphere::new(0.5 * a).unwrap();
+        match self.kind % 16 {
+            0 | 1 => ball.into(),
+            2 | 3 => block.into(),
+            4 => Sphere::new(0.5 * a).unwrap().into(),
+            5 | 6 => Cube::new([a, b, c]).unwrap().into(),
+            7 => Cylinder::new(0.5 * a, b).unwrap().into(),
+            8 => Capsule::new(0.5 * a, b).unwrap().into(),
+            9 => Duocylinder::new([0.5 * a, 0.5 * b]).unwrap().into(),
+            10 => Hypercone::new(0.5 * a, b).unwrap().into(),
+            11 => Polytope::regular(Regular::ALL[usize::from(self.size[1] % 4)], a).unwrap().into(),
+            12 => Spheritorus::new(0.5 * (a + b), 0.5 * a).unwrap().into(),
+            13 => block.subtract(ball).build().unwrap(),
+            14 => block.union(ball.translated(Vec4::X * b).unwrap()).build().unwrap(),
+            _ => HalfSpace::FLOOR.into(),
+        }
+    }
+
+    fn pose(self, shape: &Shape) -> Pose {
+        let turn = Bivector::from(
+            self.turn.unwrap_or_default().map(|part| f32::from(part) * (PI / 128.0)),
+        );
+        let turn =
+            if shape.ignores_w() { Bivector { xw: 0.0, yw: 0.0, zw: 0.0, ..turn } } else { turn };
+        Pose::new(self.position.get(), Rotor::exp(turn))
+    }
+}
+
+#[derive(Arbitrary, Debug)]
+enum Call {
+    Insert {
+        solid: Solid,
+        kind: u8,
+        mass: i8,
+        friction: u8,
+        restitution: u8,
+        locks: Option<u16>,
+        sensor: u8,
+    },
+    Edit(u8, Edit),
+    Remove(u8),
+    Step(u8),
+    Sleeping(bool),
+}
+
+#[derive(Arbitrary, Debug)]
+enum Edit {
+    Move(Point),
+    Throw(Point, u8),
+    Spin([i8; 6]),
+    Strike(Point, Point),
+    Push(Point),
+    Hold(Point, Point),
+    Release,
+    Layers(u8),
+    /// Any bits at all, which may be refused.
+    Force([f32; 4]),
+}
+
+#[derive(Arbitrary, Debug)]
+enum Case {
+    Pair(Solid, Solid),
+    World(Vec<Call>),
+}
+
+fuzz_target!(|case: Case| match case {
+    Case::Pair(a, b) => check_pair(a, b),
+    Case::World(calls) => check_world(&calls[..calls.len().min(MAX_CALLS)]),
+});
+
+fn check_pair(first: Solid, second: Solid) {
+    let (a, b) = (first.shape(), second.shape());
+    let (pose_a, pose_b) = (first.pose(&a), second.pose(&b));
+    let field =
+        |shape: &Shape, pose: Pose, point| shape.distance(pose.inverse_transform_point(point));
+    let patch = manifold(&a, pose_a, &b, pose_b, 0.02);
+    let deepest = contact(&a, pose_a, &b, pose_b);
+    for found in patch.points().iter().map(|point| point.contact).chain(deepest) {
+        assert!(
+            found.point_a.is_finite() && found.point_b.is_finite() && found.distance.is_finite(),
+            "{found:?}"
+        );
+        assert!((found.normal.length() - 1.0).abs() < 1e-3, "{found:?}");
+        assert!(
+            ((found.point_b - found.point_a).dot(found.normal) - found.distance).abs() < 5e-3,
+            "{found:?}"
+        );
+    }
+    assert!(patch.points().iter().all(|point| point.contact.distance <= 0.02));
+    if let Some(apart) = deepest.filter(|found| found.distance > 0.0) {
+        let off = [field(&a, pose_a, apart.point_a), field(&b, pose_b, apart.point_b)];
+        assert!(off.iter().all(|off| off.abs() < 0.01), "{apart:?} is off the surfaces by {off:?}");
+    }
+    let convex = |shape: &Shape| {
+        shape.as_primitive().is_some_and(|shape| shape.is_convex()) || shape.as_polytope().is_some()
+    };
+    if convex(&a) && convex(&b) {
+        let other = contact(&b, pose_b, &a, pose_a);
+        assert_eq!(deepest.is_some(), other.is_some());
+        assert!(
+            deepest
+                .zip(other)
+                .is_none_or(|(one, other)| (one.distance - other.distance).abs() < 0.01),
+            "{deepest:?} or {other:?}"
+        );
+    }
+}
+
+fn check_world(calls: &[Call]) {
+    let (mut world, mut handles) = (World::new(), Vec::new());
+    world.insert(BodyBuilder::fixed(HalfSpace::FLOOR).position(Vec4::Y * -2.0)).unwrap();
+    let (mut touching, mut twin) = (BTreeSet::new(), None);
+    for (index, call) in calls.iter().enumerate() {
+        if index == calls.len() / 2 {
+            twin = Some((world.clone(), handles.clone(), touching.clone()));
+        }
+        perform(call, &mut world, &mut handles, &mut touching);
+    }
+    if let Some((mut twin, mut handles, mut touching)) = twin {
+        calls[calls.len() / 2..]
+            .iter()
+            .for_each(|call| perform(call, &mut twin, &mut handles, &mut touching));
+        assert_eq!(state(&world), state(&twin), "a clone went another way");
+    }
+    for (handle, body) in world.iter() {
+        let center = body.center_of_mass();
+        if world.shape(handle).unwrap().distance(body.pose().inverse_transform_point(center))
+            < -0.01
+            && center.length() < 1e3
+        {
+            let found =
+                world.bodies_at(center, QueryFilter { sensors: true, ..QueryFilter::default() });
+            assert_eq!(
+                found.contains(&handle),
+                body.layers().meets(Layers::ALL),
+                "a query lost {body:?}"
+            );
+        }
+    }
+}
+
+fn state(world: &World) -> Vec<(BodyHandle, Pose, Vec4, Bivector)> {
+    world.iter().map(|(handle, body)| (handle, body.pose(), body.velocity(), body.spin())).collect()
+}
+
+fn perform(
+    call: &Call,
+    world: &mut World,
+    handles: &mut Vec<BodyHandle>,
+    touching: &mut BTreeSet<[BodyHandle; 2]>,
+) {
+    let pick = |index: u8| handles.get(usize::from(index) % handles.len().max(1)).copied();
+    match *call {
+        Call::Insert { solid, kind, mass, friction, restitution, locks, sensor }
+            if world.len() <= MAX_BODIES =>
+        {
+            let (shape, locks) = (solid.shape(), locks.unwrap_or(0));
+            let kind = [BodyKind::Dynamic, BodyKind::Dynamic, BodyKind::Fixed, BodyKind::Kinematic]
+                [usize::from(kind % 4)];
+            let planes: Vec<_> = Plane::ALL
+                .into_iter()
+                .filter(|&plane| locks >> (4 + plane as u16) & 1 == 1)
+                .collect();
+            let body = BodyBuilder::new(kind, shape.clone())
+                .pose(solid.pose(&shape))
+                .mass(2f32.powi(i32::from(mass / 8)))
+                .friction(f32::from(friction) / 128.0)
+                .restitution(f32::from(restitution) / 255.0)
+                .rolling_resistance(f32::from(friction % 2) * 0.1)
+                .lock_axes([0, 1, 2, 3].map(|axis| locks >> axis & 1 == 1))
+                .lock_planes(&planes);
+            match world.insert(if sensor > 224 { body.sensor() } else { body }) {
+                Ok(handle) => handles.push(handle),
+                Err(error) => {
+                    assert!(matches!(error, PhysicsError::Endless | PhysicsError::Empty), "{error}")
+                }
+            }
+        }
+        Call::Insert { .. } => {}
+        Call::Edit(index, ref edit) => {
+            let Some(body) = pick(index).and_then(|handle| world.get_mut(handle)) else { return };
+            let before = format!("{body:?}");
+            let result = match *edit {
+                Edit::Move(to) => body.set_position(to.get()),
+                Edit::Throw(way, speed) => body.set_velocity(way.get() * f32::from(speed)),
+                Edit::Spin(rates) => body.set_spin(rates.map(f32::from).into()),
+                Edit::Strike(blow, at) => body.apply_impulse_at_point(blow.get(), at.get()),
+                Edit::Push(force) => body.add_force(force.get() * 10.0 * body.mass()),
+                Edit::Hold(point, target) => {
+                    body.set_spring(Spring::new(point.get(), target.get()))
+                }
+                Edit::Release => Ok(_ = body.remove_spring()),
+                Edit::Layers(bits) => {
+                    Ok(body.set_layers(Layers::new((bits % 4).into(), (bits / 64).into())))
+                }
+                Edit::Force(force) => body.add_force(force),
+            };
+            assert!(result.is_ok() || format!("{body:?}") == before, "{result:?} changed the body");
+        }
+        Call::Remove(index) => {
+            let Some(handle) = pick(index) else { return };
+            assert_eq!(world.get(handle).is_some(), world.remove(handle).is_some());
+            assert!(world.get(handle).is_none());
+        }
+        Call::Step(count) => (0..=count % 8).for_each(|_| step(world, touching)),
+        Call::Sleeping(allowed) => world.set_sleeping(allowed),
+    }
+}
+
+/// Steps once. Everything stays finite, fixed bodies stay put, and the events add up to what touches.
+fn step(world: &mut World, touching: &mut BTreeSet<[BodyHandle; 2]>) {
+    let before = state(world);
+    world.step(STEP).unwrap();
+    for ((_, body), (_, pose, ..)) in world.iter().zip(before) {
+        assert!(
+            body.pose().is_finite() && body.velocity().is_finite() && body.spin().is_finite(),
+            "{body:?}"
+        );
+        assert!(body.kind() != BodyKind::Fixed || body.pose() == pose);
+    }
+    let sorted = |a: BodyHandle, b: BodyHandle| [a.min(b), a.max(b)];
+    for event in world.events() {
+        let sound = match *event {
+            ContactEvent::Started(pair) => {
+                pair.point.is_finite()
+                    && pair.impulse >= 0.0
+                    && touching.insert(sorted(pair.a, pair.b))
+            }
+            ContactEvent::Entered { sensor, body } => touching.insert(sorted(sensor, body)),
+            ContactEvent::Stopped { a, b } | ContactEvent::Left { sensor: a, body: b } => {
+                touching.remove(&sorted(a, b))
+            }
+        };
+        assert!(sound, "{event:?}");
+    }
+    let partners =
+        |a| world.contacts(a).map(|pair| pair.b).chain(world.sensed(a)).map(move |b| sorted(a, b));
+    assert_eq!(*touching, world.iter().flat_map(|(handle, _)| partners(handle)).collect());
+}
