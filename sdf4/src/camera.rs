@@ -3,6 +3,11 @@ use core::f32::consts::PI;
 
 /// How a camera maps its slice to the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase", deny_unknown_fields)
+)]
 pub enum Projection {
     /// Rays spread from the camera's position.
     Perspective {
@@ -41,6 +46,11 @@ impl core::error::Error for CameraError {}
 
 /// Where a point appears to a camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Projected {
     /// The screen position, which is outside 0 to 1 for a point out of view.
     pub screen: [f32; 2],
@@ -195,6 +205,11 @@ impl Camera {
 /// assert!(orbit.pose().transform_point(Vec4::Z * -orbit.distance).distance(Vec4::Y) < 1e-5);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Orbit {
     /// The point in the middle of the screen. The slice passes through it.
     pub target: Vec4,

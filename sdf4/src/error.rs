@@ -3,6 +3,9 @@ use crate::{Pose, Rotor, Vec4};
 /// Least and greatest length that a shape takes. Within them a hypervolume fits an `f32`.
 const LENGTHS: core::ops::RangeInclusive<f32> = 1e-9..=1e9;
 
+/// How far from the origin a shape or a pose may go. Within it, squared distances fit an `f32`.
+pub(crate) const MAX_REACH: f32 = 1e15;
+
 /// Why a shape, or its place in a scene, was refused.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -23,8 +26,12 @@ pub enum ShapeError {
     },
     /// A normal is zero or not finite.
     Normal(Vec4),
-    /// A pose is not finite.
+    /// A pose is not finite, or is more than 1e15 from the origin.
     Pose(Pose),
+    /// A shape would go this far from its origin, which is more than 1e15.
+    TooLarge(f32),
+    /// This scale, on top of others, would make the field overflow within 1e9 of the origin.
+    TooSmall(f32),
     /// A 3D object was turned in a plane that involves w.
     TurnsPrism(Rotor),
     /// A 3D object was mirrored along a normal that involves w.
@@ -69,9 +76,15 @@ impl core::fmt::Display for ShapeError {
             }
             Self::Normal(normal) => write!(f, "a normal must be finite and not zero, not {normal}"),
             Self::Pose(pose) if pose.rotation.is_finite() => {
-                write!(f, "a position must be finite, not {}", pose.position)
+                write!(f, "a position must be finite and within ±1e15, not {}", pose.position)
             }
             Self::Pose(_) => write!(f, "a rotation must be finite, not NaN"),
+            Self::TooLarge(reach) => {
+                write!(f, "the shape would reach {reach:e} from its origin, past the limit of 1e15")
+            }
+            Self::TooSmall(factor) => {
+                write!(f, "a further scale of {factor:e} makes the shape too small to measure")
+            }
             Self::TurnsPrism(rotor) => {
                 write!(
                     f,
@@ -126,10 +139,6 @@ pub(crate) fn tube_radius(radius: f32, limit: f32) -> Result<f32, ShapeError> {
     }
 }
 
-/// A unit vector is kept as it is, so that storing and loading changes no bits.
 pub(crate) fn unit_normal(normal: Vec4) -> Result<Vec4, ShapeError> {
-    if (normal.length_squared() - 1.0).abs() <= 4.0 * f32::EPSILON {
-        return Ok(normal);
-    }
-    normal.try_normalize().ok_or(ShapeError::Normal(normal))
+    normal.to_unit().ok_or(ShapeError::Normal(normal))
 }

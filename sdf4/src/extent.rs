@@ -44,6 +44,12 @@ impl Aabb {
         self.size() * 0.5
     }
 
+    /// The greatest absolute coordinate in it, which sets the size of rounding errors.
+    #[inline]
+    pub(crate) fn magnitude(self) -> f32 {
+        self.min.abs().max(self.max.abs()).max_element()
+    }
+
     /// Whether `point` is in it or on it.
     #[inline]
     pub fn contains(self, point: Vec4) -> bool {

@@ -1,4 +1,8 @@
-//! 4D vectors, rotors and signed distance fields, with CSG, polytopes and ray casts.
+#![cfg_attr(feature = "alloc", doc = include_str!("../README.md"))]
+#![cfg_attr(
+    not(feature = "alloc"),
+    doc = "4D vectors, rotors and signed distance fields, with CSG and ray casts."
+)]
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -12,6 +16,7 @@ mod camera;
 mod csg;
 mod error;
 mod extent;
+mod interop;
 mod march;
 mod moments;
 #[cfg(feature = "alloc")]
@@ -27,6 +32,8 @@ mod shape;
 mod span;
 #[cfg(any(test, feature = "proptest"))]
 pub mod strategies;
+#[cfg(test)]
+mod tests;
 
 pub use algebra::{Bivector, Mat4, Plane, Pose, Rotor, Vec4};
 pub use camera::{Camera, CameraError, Orbit, Projected, Projection};

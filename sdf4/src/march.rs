@@ -9,6 +9,11 @@ const MIN_RELATIVE_STEP: f32 = 2.0 * f32::EPSILON;
 
 /// Where a ray meets a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Hit<O = ()> {
     /// How far along the ray, never negative.
     pub distance: f32,
@@ -22,6 +27,11 @@ pub struct Hit<O = ()> {
 
 /// How a cast ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Cast<O = ()> {
     /// The ray met a surface from outside.
     Hit(Hit<O>),
@@ -89,6 +99,11 @@ impl<O> Cast<O> {
 /// # Ok::<(), sdf4::RayError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 pub struct March {
     /// The shortest step: a hit is this accurate, and a thinner feature may be stepped over. 0.001 by default.
     pub epsilon: f32,
@@ -135,7 +150,7 @@ impl March {
             }
             let next = (t + stride).min(end);
             distance = sdf.distance(ray.at(next));
-            if distance <= level {
+            if distance <= level && self.is_solid(sdf, ray, next, distance - level, level) {
                 return Cast::Hit(self.refine(sdf, ray, level, [t, next]));
             }
             if next >= end {
@@ -147,6 +162,19 @@ impl March {
             t = next;
         }
         Cast::OutOfSteps { distance: t }
+    }
+
+    /// A cut that is flush with a surface leaves a sheet of no thickness where the field touches zero.
+    /// A step that lands barely inside is a hit only if the solid goes on.
+    fn is_solid(
+        self,
+        sdf: &(impl Sdf + ?Sized),
+        ray: Ray,
+        t: f32,
+        height: f32,
+        level: f32,
+    ) -> bool {
+        height < -0.01 * self.epsilon || sdf.distance(ray.at(t + 0.5 * self.epsilon)) <= level
     }
 
     /// The outcome for a ray whose origin is `distance` ≤ 0 from the surface. `None` if it is leaving.
@@ -167,9 +195,8 @@ impl March {
     fn clip(self, extent: Extent, ray: Ray) -> Option<[f32; 2]> {
         let span = extent.aabb().map_or(Span::ALL, |aabb| {
             let origin = ray.origin - aabb.center();
-            let rounding = 4.0
-                * MIN_RELATIVE_STEP
-                * (origin.abs() + aabb.min.abs().max(aabb.max.abs())).max_element();
+            let rounding =
+                4.0 * MIN_RELATIVE_STEP * (origin.abs().max_element() + aabb.magnitude());
             let half_size = aabb.half_size() + Vec4::splat(2.0 * self.epsilon + rounding);
             let half_size = if matches!(extent, Extent::Prism(_)) {
                 half_size.with_w(f32::INFINITY)
@@ -203,8 +230,11 @@ impl March {
         }
         let share = if above > 0.0 { above / (above - below) } else { 0.0 };
         let distance = outside + (inside - outside) * share;
-        // From outside, the normal is that of the surface just crossed. From inside, it could be that of
-        // a nearer cell which lies along the slice, and would have no part within the slice.
-        Hit { distance, point: ray.at(distance), normal: sdf.normal(ray.at(outside)), object: () }
+        // A surface that the ray runs along may be nearer than the one it crosses: from outside a floor
+        // under a wall, and from inside a cell that lies along the slice. The one crossed faces the ray more.
+        let [before, after] = [outside, inside].map(|t| sdf.normal(ray.at(t)));
+        let normal =
+            if after.dot(ray.direction) < before.dot(ray.direction) { after } else { before };
+        Hit { distance, point: ray.at(distance), normal, object: () }
     }
 }

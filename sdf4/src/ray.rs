@@ -27,10 +27,7 @@ impl Ray {
         if !origin.is_finite() {
             return Err(RayError::Origin(origin));
         }
-        Ok(Self {
-            origin,
-            direction: direction.try_normalize().ok_or(RayError::Direction(direction))?,
-        })
+        Ok(Self { origin, direction: direction.to_unit().ok_or(RayError::Direction(direction))? })
     }
 
     /// Where it starts.

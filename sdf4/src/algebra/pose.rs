@@ -11,6 +11,11 @@ use core::ops::Mul;
 /// assert!(pose.inverse_transform_point(there).distance(Vec4::X) < 1e-6);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 pub struct Pose {
     /// Where its origin is.
     pub position: Vec4,

@@ -40,10 +40,8 @@ impl Rotor {
     ///
     /// The same quaternion twice gives its usual 3D rotation. `None` if one is zero or not finite.
     pub fn from_quaternions(left: impl Into<[f32; 4]>, right: impl Into<[f32; 4]>) -> Option<Self> {
-        let unit = |q: Vec4| {
-            if (q.length_squared() - 1.0).abs() < 1e-6 { Some(q) } else { q.try_normalize() }
-        };
-        Some(Self { left: unit(left.into().into())?, right: unit(right.into().into())? })
+        let [left, right] = [left.into(), right.into()].map(Vec4::from);
+        Some(Self { left: left.to_unit()?, right: right.to_unit()? })
     }
 
     /// The left and right quaternions, each `[x, y, z, w]`.

@@ -158,6 +158,12 @@ impl Vec4 {
         scaled.is_finite().then(|| scaled / scaled.length())
     }
 
+    /// Like `try_normalize`, but a unit vector is kept as it is, so that storing and loading changes no bits.
+    #[inline]
+    pub(crate) fn to_unit(self) -> Option<Self> {
+        if (self.length_squared() - 1.0).abs() < 1e-6 { Some(self) } else { self.try_normalize() }
+    }
+
     /// The same direction at length 1, or `fallback` if it is zero or not finite.
     #[inline]
     pub fn normalize_or(self, fallback: Self) -> Self {

@@ -48,7 +48,7 @@ pub trait Csg: Sdf + Sized {
     /// The shape turned and moved. A 3D object refuses a turn that involves w.
     fn posed(self, pose: Pose) -> Result<Modified<Self>, ShapeError> {
         let modifier = Modifier::pose(fit_pose(self.extent(), pose)?);
-        Ok(Modified::new(self, modifier))
+        Modified::within_range(self, modifier)
     }
 
     /// The shape moved by `offset`.
@@ -58,20 +58,20 @@ pub trait Csg: Sdf + Sized {
 
     /// The shape `factor` times as large, about the origin.
     fn scaled(self, factor: f32) -> Result<Modified<Self>, ShapeError> {
-        Ok(Modified::new(self, Modifier::Scale(error::length("a scale", factor)?)))
+        Modified::within_range(self, Modifier::Scale(error::length("a scale", factor)?))
     }
 
     /// The shape grown by `radius` all round, which rounds its edges.
     fn rounded(self, radius: f32) -> Result<Modified<Self>, ShapeError> {
-        Ok(Modified::new(
+        Modified::within_range(
             self,
             Modifier::Round(error::length_or_zero("a rounding radius", radius)?),
-        ))
+        )
     }
 
     /// The shape hollowed out, leaving a wall of `thickness` inside its surface.
     fn shell(self, thickness: f32) -> Result<Modified<Self>, ShapeError> {
-        Ok(Modified::new(self, Modifier::Shell(error::length("a thickness", thickness)?)))
+        Modified::within_range(self, Modifier::Shell(error::length("a thickness", thickness)?))
     }
 
     /// The part that lies on `normal`'s side of the origin, and its mirror image in place of the rest.
@@ -81,7 +81,7 @@ pub trait Csg: Sdf + Sized {
         if matches!(self.extent(), Extent::Prism(_)) && unit.w != 0.0 {
             return Err(ShapeError::MirrorsPrism(normal));
         }
-        Ok(Modified::new(self, Modifier::Mirror(unit)))
+        Modified::within_range(self, Modifier::Mirror(unit))
     }
 
     /// A grid of copies, `counts` along each axis, at the cost of one. The first stays where the shape is,
@@ -94,14 +94,14 @@ pub trait Csg: Sdf + Sized {
         counts: [u32; 4],
     ) -> Result<Modified<Self>, ShapeError> {
         let repeat = Repeat::new(&self, spacing.into().into(), counts)?;
-        Ok(Modified::new(self, repeat.map_or(Modifier::Round(0.0), Modifier::Repeat)))
+        Modified::within_range(self, repeat.map_or(Modifier::Round(0.0), Modifier::Repeat))
     }
 
     /// A 3D object, as it is at w = 0, cut to a whole `thickness` along w. The result is a bounded 4D shape.
     fn extruded(self, thickness: f32) -> Result<Modified<Self>, ShapeError> {
         let thickness = error::length("a thickness", thickness)?;
         match self.extent() {
-            Extent::Prism(_) => Ok(Modified::new(self, Modifier::Extrude(thickness))),
+            Extent::Prism(_) => Modified::within_range(self, Modifier::Extrude(thickness)),
             _ => Err(ShapeError::NotPrism),
         }
     }

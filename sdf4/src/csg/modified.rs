@@ -1,6 +1,7 @@
 use super::Modifier;
+use crate::error::MAX_REACH;
 use crate::sdf::descend;
-use crate::{Cast, Extent, March, Pose, Primitive, Ray, Sdf, Vec4};
+use crate::{Aabb, Cast, Extent, March, Pose, Primitive, Ray, Sdf, ShapeError, Vec4};
 
 /// A shape that has been posed, scaled, rounded, hollowed, mirrored, repeated or extruded by [`Csg`](crate::Csg).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +13,24 @@ pub struct Modified<S> {
 impl<S> Modified<S> {
     pub(crate) fn new(shape: S, modifier: Modifier) -> Self {
         Self { shape, modifier }
+    }
+}
+
+impl<S: Sdf> Modified<S> {
+    /// Each modifier's numbers are in range, but nested ones multiply.
+    pub(super) fn within_range(shape: S, modifier: Modifier) -> Result<Self, ShapeError> {
+        let (modified, far) = (Self::new(shape, modifier), Vec4::splat(1e9));
+        let reach = modified.extent().aabb().map_or(0.0, Aabb::magnitude);
+        match modifier {
+            _ if reach > MAX_REACH => Err(ShapeError::TooLarge(reach)),
+            Modifier::Scale(factor)
+                if !modified.distance(far).is_finite()
+                    && modified.shape.distance(far).is_finite() =>
+            {
+                Err(ShapeError::TooSmall(factor))
+            }
+            _ => Ok(modified),
+        }
     }
 }
 
@@ -126,7 +145,7 @@ impl<S: Sdf> Sdf for Modified<S> {
 
 #[cfg(feature = "alloc")]
 impl<S: crate::IntoShape> crate::IntoShape for Modified<S> {
-    fn build(self) -> Result<crate::Shape, crate::ShapeError> {
+    fn build(self) -> Result<crate::Shape, ShapeError> {
         self.shape.build()?.modify(self.modifier)
     }
 }

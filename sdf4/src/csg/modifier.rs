@@ -1,4 +1,5 @@
 use super::Repeat;
+use crate::error::MAX_REACH;
 use crate::real::{Real, dot, product};
 use crate::{Extent, Mat4, Pose, ShapeError, Vec4};
 
@@ -32,7 +33,9 @@ pub enum Modifier {
 /// `pose`, if a shape with this kind of extent may take it. A prism's is freed of rounding that tilts w.
 pub(crate) fn fit_pose(extent: Extent, pose: Pose) -> Result<Pose, ShapeError> {
     match extent {
-        _ if !pose.is_finite() => Err(ShapeError::Pose(pose)),
+        _ if !pose.is_finite() || pose.position.abs().max_element() > MAX_REACH => {
+            Err(ShapeError::Pose(pose))
+        }
         Extent::Prism(_) => Ok(Pose {
             rotation: pose.rotation.to_3d().ok_or(ShapeError::TurnsPrism(pose.rotation))?,
             ..pose

@@ -63,6 +63,11 @@ impl Repeat {
         Ok((repeat.last != Vec4::ZERO).then_some(repeat))
     }
 
+    /// The number of copies on each axis.
+    pub fn counts(&self) -> [u32; 4] {
+        self.last.to_array().map(|last| last as u32 + 1)
+    }
+
     #[inline(always)]
     fn cell<R: Real>(&self, axis: usize, coordinate: R) -> R {
         let cells = (coordinate - self.center[axis]) * (1.0 / self.spacing[axis]);

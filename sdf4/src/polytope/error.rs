@@ -36,7 +36,7 @@ pub enum PolytopeError {
     CellNotFlat(usize),
     /// There are vertices on both sides of this cell.
     NotConvex(usize),
-    /// This cell does not have exactly one neighbour across each of its faces.
+    /// This cell does not have exactly one neighbor across each of its faces.
     NotClosed(usize),
 }
 
@@ -76,7 +76,7 @@ impl fmt::Display for PolytopeError {
             }
             Self::NotClosed(cell) => write!(
                 f,
-                "the polytope is not closed: cell {cell} does not have one neighbour across each face"
+                "the polytope is not closed: cell {cell} does not have one neighbor across each face"
             ),
         }
     }

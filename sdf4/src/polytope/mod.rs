@@ -235,39 +235,11 @@ impl Sdf for Polytope {
 
     fn closest_point(&self, point: Vec4) -> Vec4 {
         let (cell, distance) = highest(&self.cells, |cell| cell.distance(point));
-        let slack = f32::EPSILON * self.aabb.min.abs().max(self.aabb.max.abs()).max_element();
+        let slack = f32::EPSILON * self.aabb.magnitude();
         if distance <= slack {
             point - cell.normal * distance
         } else {
             closest::project(&self.cells, point, slack)
-        }
-    }
-}
-
-/// A polytope is stored as the arguments of [`Polytope::new`], which checks them again on reading.
-#[cfg(feature = "serde")]
-mod stored {
-    use super::{Polytope, Vec, Vec4};
-    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
-
-    #[derive(Serialize, Deserialize)]
-    #[serde(rename = "Polytope", deny_unknown_fields)]
-    struct Stored {
-        vertices: Vec<Vec4>,
-        cells: Vec<Vec<u32>>,
-    }
-
-    impl Serialize for Polytope {
-        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            let cells = self.cells.iter().map(|cell| cell.vertices.clone()).collect();
-            Stored { vertices: self.vertices.clone(), cells }.serialize(serializer)
-        }
-    }
-
-    impl<'de> Deserialize<'de> for Polytope {
-        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            let Stored { vertices, cells } = Stored::deserialize(deserializer)?;
-            Self::new(vertices, cells).map_err(D::Error::custom)
         }
     }
 }

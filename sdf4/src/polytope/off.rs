@@ -15,7 +15,7 @@ impl Polytope {
     ///
     /// After `4OFF` come the counts of vertices, faces, edges (ignored) and cells. Then each line is
     /// a vertex, a face as a count and vertex indices, or a cell as a count and face indices.
-    /// Comments from `#`, blank lines, a byte order mark, any line ending and colours after the
+    /// Comments from `#`, blank lines, a byte order mark, any line ending and colors after the
     /// indices are passed over. The polytope stays where the file puts it, and is checked as in
     /// [`Polytope::new`]: one that is not convex is refused, not replaced by its hull.
     ///
@@ -144,7 +144,7 @@ impl Line<'_> {
         self.words.next().map_or(Ok(()), |word| Err(self.unexpected(expected, Some(word))))
     }
 
-    /// A count and that many indices below `count`. What follows them is a colour.
+    /// A count and that many indices below `count`. What follows them is a color.
     fn indices(&mut self, of: &'static str, count: usize) -> Result<Vec<u32>, OffError> {
         let length: usize = self.parse("a count of indices")?;
         let mut indices = Vec::new();
@@ -159,7 +159,7 @@ impl Line<'_> {
     }
 }
 
-/// Enough of a word to recognise it in a message.
+/// Enough of a word to recognize it in a message.
 fn excerpt(word: &str) -> String {
     word.chars().take(32).collect()
 }

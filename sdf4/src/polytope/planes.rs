@@ -23,7 +23,7 @@ pub(super) fn fit_cells(
     let centered: Vec<DVec4> = vertices.iter().map(|&v| DVec4::from(v) - center).collect();
     let radius = centered.iter().map(|v| v.length()).fold(0.0, f64::max);
     let tolerance = FLATNESS * radius;
-    // One column an axis, so that testing every vertex against every cell vectorises.
+    // One column an axis, so that testing every vertex against every cell vectorizes.
     let columns: [Vec<f32>; 4] = from_fn(|i| centered.iter().map(|v| v.0[i] as f32).collect());
 
     let fit = |(cell, list): (usize, Vec<u32>)| {
@@ -39,7 +39,7 @@ pub(super) fn fit_cells(
         if any_above(&columns, normal, (height + tolerance) as f32) {
             return Err(PolytopeError::NotConvex(cell));
         }
-        // Only a polytope that is itself flat has a cell through its centre.
+        // Only a polytope that is itself flat has a cell through its center.
         if height <= THINNEST * radius {
             return Err(PolytopeError::NoVolume);
         }
@@ -49,7 +49,7 @@ pub(super) fn fit_cells(
     lists.into_iter().enumerate().map(fit).collect()
 }
 
-/// The least-squares normal of points centred on the origin, unless they span fewer than three dimensions.
+/// The least-squares normal of points centered on the origin, unless they span fewer than three dimensions.
 ///
 /// This is Gram–Schmidt on the columns of coordinates, widest first. The combination of axes
 /// that is left is the one along which the points vary least.

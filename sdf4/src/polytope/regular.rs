@@ -8,7 +8,11 @@ use super::{Polytope, PolytopeError};
 
 /// The convex regular 4D polytopes, by their number of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 pub enum Regular {
     /// The simplex: 5 tetrahedra.
     Cell5,
@@ -72,7 +76,7 @@ impl Regular {
 }
 
 impl Polytope {
-    /// A regular polytope with edges of length `edge`, centred on the origin.
+    /// A regular polytope with edges of length `edge`, centered on the origin.
     ///
     /// ```
     /// use sdf4::{Polytope, Regular};
@@ -120,12 +124,12 @@ fn orbit(point: [f64; 4]) -> Vec<DVec4> {
     points
 }
 
-/// All vertices of a regular polytope are alike, so the first one's nearest neighbour will do.
+/// All vertices of a regular polytope are alike, so the first one's nearest neighbor will do.
 fn edge_length(vertices: &[DVec4]) -> f64 {
     vertices[1..].iter().map(|&v| (v - vertices[0]).length()).fold(f64::INFINITY, f64::min)
 }
 
-/// The centre of each four vertices that are all joined by edges.
+/// The center of each four vertices that are all joined by edges.
 fn tetrahedron_centers(vertices: &[DVec4]) -> Vec<DVec4> {
     let reach = edge_length(vertices) + ROUNDING;
     let joined = |a: usize, b: usize| (vertices[a] - vertices[b]).length() < reach;

@@ -23,7 +23,7 @@ pub(super) fn weld(vertices: &[Vec4], cells: &mut [Vec<u32>]) -> Vec<Vec4> {
     let center = DVec4::mean(used.iter().map(|&v| at(v)));
     let reach = SAME_VERTEX * used.iter().map(|&v| (at(v) - center).length()).fold(0.0, f64::max);
 
-    // Twins are neighbours along any direction. This one is askew to the usual symmetries.
+    // Twins are neighbors along any direction. This one is askew to the usual symmetries.
     let askew = DVec4([0.313, 0.427, 0.541, 0.653]).normalize();
     let mut sorted: Vec<(f64, usize)> = used.iter().map(|&v| (at(v).dot(askew), v)).collect();
     sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -98,7 +98,7 @@ fn intersection(a: &[u32], b: &[u32]) -> Vec<u32> {
     short.iter().copied().filter(|v| long.binary_search(v).is_ok()).collect()
 }
 
-/// Orders coplanar vertices around their centre. `None` if they are a point or a line.
+/// Orders coplanar vertices around their center. `None` if they are a point or a line.
 fn polygon(vertices: &[Vec4], indices: &[u32]) -> Option<Vec<u32>> {
     if indices.len() < 3 {
         return None;

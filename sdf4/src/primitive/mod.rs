@@ -71,6 +71,8 @@ macro_rules! primitives {
         ///
         /// [`Cube`], [`Sphere`], [`Cylinder`] and [`Torus`] are 3D objects: they are there at every w.
         #[derive(Clone, Copy, Debug, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
         pub enum Primitive {
             $(#[doc = concat!("A [`", stringify!($name), "`].")] $name($name),)*
         }

@@ -266,8 +266,7 @@ impl<S: Sdf> Scene<S> {
     /// The tree for this kind of extent, and its box with room for the rounding of a pose.
     fn tree(&mut self, extent: Extent) -> Option<(&mut Bvh, Aabb)> {
         let aabb = extent.aabb()?;
-        let aabb =
-            aabb.grow(16.0 * f32::EPSILON * aabb.min.abs().max(aabb.max.abs()).max_element());
+        let aabb = aabb.grow(16.0 * f32::EPSILON * aabb.magnitude());
         Some((
             if matches!(extent, Extent::Prism(_)) { &mut self.prisms } else { &mut self.bounded },
             aabb,

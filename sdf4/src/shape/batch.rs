@@ -66,7 +66,7 @@ impl<S: Simd> Real for Lanes<S> {
     }
 }
 
-pub(super) fn distances(level: Level, shape: &Shape, points: &[Vec4], distances: &mut [f32]) {
+pub(crate) fn distances(level: Level, shape: &Shape, points: &[Vec4], distances: &mut [f32]) {
     dispatch!(level, simd => run(simd, shape, points, distances));
 }
 

@@ -47,8 +47,7 @@ fn write_modifier(modifier: &Modifier, f: &mut Formatter<'_>) -> fmt::Result {
         Modifier::Shell(thickness) => write!(f, ".shell({thickness:?})"),
         Modifier::Mirror(normal) => write!(f, ".mirrored({normal})"),
         Modifier::Repeat(repeat) => {
-            let counts = repeat.last.to_array().map(|last| last as u32 + 1);
-            write!(f, ".repeated({}, {counts:?})", repeat.spacing)
+            write!(f, ".repeated({}, {:?})", repeat.spacing, repeat.counts())
         }
         Modifier::Extrude(thickness) => write!(f, ".extruded({thickness:?})"),
     }

@@ -1,7 +1,7 @@
 //! Shapes built at run time.
 
 #[cfg(feature = "simd")]
-mod batch;
+pub(crate) mod batch;
 mod debug;
 mod program;
 
@@ -71,13 +71,20 @@ impl Shape {
         parts: impl IntoIterator<Item = Self>,
     ) -> Result<Self, ShapeError> {
         let combine = Combine::new(operation, blend)?;
-        let mut parts = parts.into_iter().peekable();
-        let first = parts.next().ok_or(ShapeError::NoParts)?;
-        if parts.peek().is_none() {
-            return Ok(first);
+        let mut parts = parts.into_iter();
+        parts.next().ok_or(ShapeError::NoParts)?.join(parts.map(|part| (combine, part)))
+    }
+
+    pub(crate) fn join(
+        self,
+        links: impl IntoIterator<Item = (Combine, Self)>,
+    ) -> Result<Self, ShapeError> {
+        let mut links = links.into_iter().peekable();
+        if links.peek().is_none() {
+            return Ok(self);
         }
-        let mut built = first.composite(first.0.program.clone());
-        for Self(part) in parts {
+        let mut built = self.composite(self.0.program.clone());
+        for (combine, Self(part)) in links {
             built.program.extend_from_slice(&part.program);
             built.program.push(Instruction::Combine(combine));
             built.extent = combine.kind(built.extent, part.extent);

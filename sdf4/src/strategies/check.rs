@@ -103,7 +103,7 @@ impl core::error::Error for Flaw {}
 /// assert!(matches!(check_sdf(&squared, region), Err(Flaw::Overestimates { .. })));
 /// ```
 pub fn check_sdf(sdf: &(impl Sdf + ?Sized), region: Aabb) -> Result<(), Flaw> {
-    let tolerance = RELATIVE_TOLERANCE * region.min.abs().max(region.max.abs()).max_element();
+    let tolerance = RELATIVE_TOLERANCE * region.magnitude();
     let check = |pair: [Vec4; 2]| {
         let [from, to] = pair.map(|point| region.center() + point * region.half_size() * 0.5);
         check_sdf_between(sdf, from, to, tolerance)

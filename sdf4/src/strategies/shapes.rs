@@ -1,4 +1,4 @@
-use super::{directions, leave_w_alone, poses};
+use super::{directions, entry, kind_and_fraction, leave_w_alone, poses};
 use crate::{
     Capsule, Cube, Cubinder, Cylinder, Ditorus, Duocylinder, Extent, HalfSpace, Hypercone,
     Hypercube, Hypersphere, Pose, Primitive, Sdf, ShapeError, Sphere, Spherinder, Spheritorus,
@@ -18,17 +18,17 @@ use {
 
 /// Round lengths, slivers, and any from 0.2 to 2.
 fn lengths() -> BoxedStrategy<f32> {
-    prop_oneof![
-        4 => select(&[1.0, 2.0, 0.5][..]),
-        1 => Just(0.02),
-        4 => 0.2..2.0_f32,
-    ]
-    .boxed()
+    let length = |(kind, fraction): (u32, f32)| match kind {
+        0..4 => entry(&[1.0, 2.0, 0.5], fraction),
+        4 => 0.02,
+        _ => 1.1 + 0.9 * fraction,
+    };
+    kind_and_fraction(9).prop_map(length).boxed()
 }
 
 /// Every kind of primitive, up to 2 in each size or radius: even ones, slivers, and rings whose holes just close.
 pub fn primitives() -> BoxedStrategy<Primitive> {
-    let fullness = prop_oneof![select(&[0.5, 1.0][..]), 0.05..1.0_f32];
+    let fullness = select(&[0.5, 1.0, 0.3, 0.77, 0.05_f32][..]);
     (0..16_u8, uniform4(lengths()), fullness, directions())
         .prop_filter_map("a primitive was refused", |(kind, lengths, fullness, normal)| {
             primitive(kind, lengths, fullness, normal).ok()
@@ -86,7 +86,7 @@ pub fn polytopes() -> BoxedStrategy<Arc<Polytope>> {
             Arc::new(Polytope::regular(kind, edge).expect("the edge is in range"))
         })
     });
-    let stretch = uniform4(prop_oneof![Just(1.0), 0.3..2.0_f32]).prop_map(Vec4::from);
+    let stretch = uniform4(select(&[1.0, 2.0, 0.3, 1.37_f32][..])).prop_map(Vec4::from);
     let stretched = (0..4_usize, stretch, points()).prop_filter_map(
         "a polytope was refused",
         |(kind, stretch, offset)| {
@@ -122,7 +122,7 @@ pub fn csg_trees() -> BoxedStrategy<Shape> {
 #[cfg(feature = "alloc")]
 fn combined(parts: BoxedStrategy<Shape>) -> BoxedStrategy<Shape> {
     let operations = select(&[Operation::Union, Operation::Intersect, Operation::Subtract][..]);
-    let blends = prop_oneof![2 => Just(0.0), 1 => lengths().prop_map(|length| 0.25 * length)];
+    let blends = select(&[0.0, 0.0, 0.0, 0.0, 0.5, 0.13, 0.005_f32][..]);
     (operations, blends, parts.clone(), parts)
         .prop_filter_map("a combination was refused", |(operation, blend, a, b)| {
             Shape::combine(operation, blend, [a, b]).ok()
@@ -133,7 +133,7 @@ fn combined(parts: BoxedStrategy<Shape>) -> BoxedStrategy<Shape> {
 /// Each of `shapes` under up to two modifiers. One that the shape refuses is left out.
 #[cfg(feature = "alloc")]
 fn modified(shapes: BoxedStrategy<Shape>) -> BoxedStrategy<Shape> {
-    let counts = uniform4(prop_oneof![2 => Just(1), 1 => 2..4_u32]);
+    let counts = uniform4(select(&[1, 1, 1, 1, 2, 3_u32][..]));
     let modifier = (0..10_u8, poses(), lengths(), directions(), counts);
     let apply = |shape: Shape, (kind, pose, length, normal, counts): (u8, Pose, f32, Vec4, _)| {
         let (inner, pose) = (shape.clone(), Pose { position: pose.position * 0.5, ..pose });

@@ -5,7 +5,6 @@ use core::f32::consts::TAU;
 
 use approx::{assert_abs_diff_eq, assert_relative_eq};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::{Bivector, Polytope, PolytopeError, Regular, Rotor, Sdf, Vec4};
 
@@ -164,14 +163,11 @@ fn stretched() -> impl Strategy<Value = (Polytope, f32)> {
 }
 
 fn points() -> impl Strategy<Value = Vec<Vec4>> {
-    let coordinate = prop_oneof![Just(0.0), Just(1.0), -1.0..1.0_f32, -6.0..6.0_f32];
-    proptest::collection::vec(proptest::array::uniform4(coordinate).prop_map(Vec4::from), 40)
+    proptest::collection::vec(crate::strategies::points(), 40)
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 96, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::tests::seeded(96))]
 
     #[test]
     fn the_closest_point_is_on_the_surface_with_nothing_beyond_it(

@@ -1,0 +1,8 @@
+//! Traits of other crates, each behind the feature of its name.
+
+#[cfg(any(test, feature = "approx"))]
+mod approx;
+#[cfg(feature = "mint")]
+mod mint;
+#[cfg(feature = "serde")]
+mod serde;

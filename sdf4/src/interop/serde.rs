@@ -1,0 +1,178 @@
+//! A type with private fields is stored as its constructor's arguments, and read through that constructor.
+
+use crate::{
+    Camera, Capsule, Cube, Cubinder, Cylinder, Ditorus, Duocylinder, HalfSpace, Hypercone,
+    Hypercube, Hypersphere, Pose, Projection, Ray, Rotor, Sphere, Spherinder, Spheritorus, Tiger,
+    Torisphere, Torus, Vec4,
+};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+macro_rules! stored {
+    ($name:ident { $($field:ident: $type:ty),* }) => {
+        stored!($name { $($field: $type),* }, |value| ($(value.$field(),)*), Self::new);
+    };
+    ($name:ident { $($field:ident: $type:ty),* }, |$value:ident| $fields:expr, $new:expr) => {
+        const _: () = {
+            // Named as the type is, for formats and messages that show the name.
+            #[derive(Serialize, Deserialize)]
+            #[serde(deny_unknown_fields)]
+            struct $name {
+                $($field: $type,)*
+            }
+
+            impl Serialize for self::$name {
+                fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                    let $value = self;
+                    let ($($field,)*) = $fields;
+                    $name { $($field),* }.serialize(serializer)
+                }
+            }
+
+            impl<'de> Deserialize<'de> for self::$name {
+                fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                    let $name { $($field),* } = $name::deserialize(deserializer)?;
+                    $new($($field),*).map_err(D::Error::custom)
+                }
+            }
+        };
+    };
+}
+
+stored!(Cube { size: [f32; 3] });
+stored!(Sphere { radius: f32 });
+stored!(Cylinder { radius: f32, height: f32 });
+stored!(Torus { radius: f32, tube_radius: f32 });
+stored!(Hypercube { size: [f32; 4] });
+stored!(Hypersphere { radius: f32 });
+stored!(HalfSpace { normal: Vec4 }, |half_space| (half_space.outward(),), Self::new);
+stored!(Capsule { radius: f32, length: f32 });
+stored!(Spherinder { radius: f32, length: f32 });
+stored!(Cubinder { radius: f32, size: [f32; 2] });
+stored!(Duocylinder { radii: [f32; 2] });
+stored!(Hypercone { radius: f32, height: f32 });
+stored!(Spheritorus { radius: f32, tube_radius: f32 });
+stored!(Torisphere { radius: f32, tube_radius: f32 });
+stored!(Tiger { radii: [f32; 2], tube_radius: f32 });
+stored!(Ditorus { radii: [f32; 2], tube_radius: f32 });
+stored!(Ray { origin: Vec4, direction: Vec4 });
+stored!(
+    Camera { pose: Pose, projection: Projection },
+    |camera| (camera.pose, camera.projection()),
+    Self::new
+);
+stored!(Rotor { left: [f32; 4], right: [f32; 4] }, |rotor| rotor.to_quaternions().into(), rotor);
+
+fn rotor(left: [f32; 4], right: [f32; 4]) -> Result<Rotor, impl core::fmt::Display> {
+    Rotor::from_quaternions(left, right).ok_or(core::fmt::from_fn(move |f| {
+        write!(f, "a rotor's quaternions must be finite and not zero, not {left:?} and {right:?}")
+    }))
+}
+
+#[cfg(feature = "alloc")]
+mod allocated {
+    use super::{Deserialize, Deserializer, Error, Pose, Serialize, Serializer, Vec4};
+    use crate::{
+        Combine, Csg, Instruction, IntoShape, Modifier, Operation, Polytope, Primitive, Shape,
+    };
+    use alloc::{boxed::Box, vec::Vec};
+
+    stored!(
+        Polytope { vertices: Vec<Vec4>, cells: Vec<Vec<u32>> },
+        |polytope| (
+            polytope.vertices().to_vec(),
+            polytope.cells().iter().map(|cell| cell.vertices.clone()).collect(),
+        ),
+        Self::new
+    );
+
+    /// A shape is stored as the calls that build it, in postfix order.
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename_all = "lowercase", deny_unknown_fields)]
+    enum Call {
+        Primitive(Primitive),
+        Polytope(Box<Polytope>),
+        Combine { operation: Operation, blend: f32 },
+        Posed(Pose),
+        Scaled(f32),
+        Rounded(f32),
+        Shell(f32),
+        Mirrored(Vec4),
+        Repeated { spacing: Vec4, counts: [u32; 4] },
+        Extruded(f32),
+    }
+
+    fn call(instruction: &Instruction) -> Option<Call> {
+        Some(match *instruction {
+            Instruction::Primitive(primitive) => Call::Primitive(primitive),
+            Instruction::Polytope(ref polytope) => Call::Polytope(Polytope::clone(polytope).into()),
+            Instruction::Combine(Combine { operation, blend }) => {
+                Call::Combine { operation, blend }
+            }
+            Instruction::Enter(_) => return None,
+            Instruction::Leave(modifier) => match modifier {
+                Modifier::Pose { pose, .. } => Call::Posed(pose),
+                Modifier::Scale(factor) => Call::Scaled(factor),
+                Modifier::Round(radius) => Call::Rounded(radius),
+                Modifier::Shell(thickness) => Call::Shell(thickness),
+                Modifier::Mirror(normal) => Call::Mirrored(normal),
+                Modifier::Repeat(repeat) => {
+                    Call::Repeated { spacing: repeat.spacing, counts: repeat.counts() }
+                }
+                Modifier::Extrude(thickness) => Call::Extruded(thickness),
+            },
+        })
+    }
+
+    /// Shapes that wait for an operator. Each is joined with its later parts only when it is taken,
+    /// which keeps a long chain linear.
+    type Stack = Vec<(Shape, Vec<(Combine, Shape)>)>;
+
+    const NO_OPERAND: &str = "an operator needs a shape before it, and a combination two";
+
+    fn pop(stack: &mut Stack) -> Result<Shape, Box<dyn core::error::Error>> {
+        let (first, links) = stack.pop().ok_or(NO_OPERAND)?;
+        Ok(first.join(links)?)
+    }
+
+    fn replay(calls: Vec<Call>) -> Result<Shape, Box<dyn core::error::Error>> {
+        let mut stack = Stack::new();
+        for call in calls {
+            let shape = match call {
+                Call::Primitive(primitive) => primitive.into(),
+                Call::Polytope(polytope) => (*polytope).into(),
+                Call::Combine { operation, blend } => {
+                    let link = (Combine::new(operation, blend)?, pop(&mut stack)?);
+                    stack.last_mut().ok_or(NO_OPERAND)?.1.push(link);
+                    continue;
+                }
+                Call::Posed(pose) => pop(&mut stack)?.posed(pose)?.build()?,
+                Call::Scaled(factor) => pop(&mut stack)?.scaled(factor)?.build()?,
+                Call::Rounded(radius) => pop(&mut stack)?.rounded(radius)?.build()?,
+                Call::Shell(thickness) => pop(&mut stack)?.shell(thickness)?.build()?,
+                Call::Mirrored(normal) => pop(&mut stack)?.mirrored(normal)?.build()?,
+                Call::Repeated { spacing, counts } => {
+                    pop(&mut stack)?.repeated(spacing, counts)?.build()?
+                }
+                Call::Extruded(thickness) => pop(&mut stack)?.extruded(thickness)?.build()?,
+            };
+            stack.push((shape, Vec::new()));
+        }
+        match stack.len() {
+            1 => pop(&mut stack),
+            count => Err(alloc::format!("the calls must make one shape, not {count}").into()),
+        }
+    }
+
+    impl Serialize for Shape {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            // Collected, because some formats need the length first.
+            self.program().iter().filter_map(call).collect::<Vec<_>>().serialize(serializer)
+        }
+    }
+
+    impl<'de> Deserialize<'de> for Shape {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            replay(Vec::deserialize(deserializer)?).map_err(D::Error::custom)
+        }
+    }
+}
