@@ -5,7 +5,7 @@
 //! within the error bound of a plane, that is the plane crossed, the others' cells are certain, and the step
 //! is proved right. Otherwise the ray is at or near an edge, and that one step is taken in exact arithmetic.
 
-use crate::track::{ROUNDING, Track};
+use crate::track::{ROUNDING, Track, first_to_cross};
 use crate::{Bounds, Face, Layout, Ray, Solids};
 use core::array::from_fn;
 use core::hint::{cold_path, select_unpredictable};
@@ -238,28 +238,20 @@ impl<const N: usize> Course<N> {
     #[inline(never)]
     #[cold]
     fn leave_exactly(&self, cell: [i32; N], corner: [i32; N]) -> Place<N> {
-        let plane = |i: usize| i64::from(corner[i]) + 1;
-        let axis = (0..N)
-            .filter(|&i| self.tracks[i].moves())
-            .reduce(|a, b| {
-                if self.tracks[a].precedes(plane(a), &self.tracks[b], plane(b), true) {
-                    a
-                } else {
-                    b
-                }
-            })
-            .expect("a ray's direction is not zero");
+        let planes: [i64; N] = from_fn(|i| i64::from(corner[i]) + 1);
+        let moving = (0..N).filter(|&i| self.tracks[i].moves());
+        let axis = first_to_cross(&self.tracks, &planes, moving).expect("a ray moves");
         let track = &self.tracks[axis];
         let cell = from_fn(|i| match i {
             _ if i == axis => corner[i] + 1,
             _ if cell[i] == corner[i] || !self.tracks[i].moves() => cell[i],
-            _ => self.tracks[i].cell_when(track, plane(axis), i < axis) as i32,
+            _ => self.tracks[i].cell_when(track, planes[axis], i < axis) as i32,
         });
         let estimate = self.time_to_leave(axis, corner[axis]);
         Place {
             cell,
             axis,
-            t: if self.error < GREATEST_ERROR { estimate } else { track.time(plane(axis)) },
+            t: if self.error < GREATEST_ERROR { estimate } else { track.time(planes[axis]) },
         }
     }
 

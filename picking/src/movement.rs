@@ -2,7 +2,7 @@
 
 use crate::error::{finite, positive};
 use crate::solids::extent;
-use crate::track::{Track, narrow};
+use crate::track::{Track, first_to_cross, narrow};
 use crate::{Bounds, Face, InputError, Layout, Solids};
 use core::array::from_fn;
 
@@ -228,9 +228,9 @@ impl<const N: usize> Travel<N> {
         let layers: [_; N] = from_fn(|i| self.front[i].mirror_span(bounds.min[i], bounds.max[i]));
         let mut next: [i64; N] = from_fn(|i| (self.start.front[i] + 1).max(layers[i].0.into()));
         let last: [i64; N] = from_fn(|i| end.front[i].min(layers[i].1.into()));
-        while let Some(axis) = (0..N).filter(|&i| next[i] <= last[i]).reduce(|a, b| {
-            if self.front[a].precedes(next[a], &self.front[b], next[b], true) { a } else { b }
-        }) {
+        while let Some(axis) =
+            first_to_cross(&self.front, &next, (0..N).filter(|&i| next[i] <= last[i]))
+        {
             let (track, layer) = (&self.front[axis], next[axis]);
             let span = Span {
                 rear: from_fn(|i| self.rear[i].cell_when(track, layer, true)),

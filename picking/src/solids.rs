@@ -4,6 +4,11 @@ use core::array::from_fn;
 
 /// A box of cells, from `min` to `max` with both included. It is empty if `min` exceeds `max` on any axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(bound = "[i32; N]: serde::Serialize + serde::de::DeserializeOwned")
+)]
 pub struct Bounds<const N: usize> {
     /// The lowest cell.
     pub min: [i32; N],

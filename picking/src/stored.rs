@@ -1,6 +1,6 @@
-//! The stored forms of the types that serde cannot derive: those with arrays of `N`, and those with rules to check.
+//! The stored forms of the types that have rules to check when they are loaded.
 
-use crate::{Bounds, Face, Hitbox, InputError, Layout, Ray, Sign};
+use crate::{Face, Hitbox, InputError, Layout, Ray, Sign};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -28,19 +28,6 @@ macro_rules! store_as {
         }
     };
 }
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct StoredBounds<A> {
-    min: A,
-    max: A,
-}
-
-store_as!(
-    Bounds,
-    StoredBounds<[i32; N]>,
-    |Bounds { min, max }| StoredBounds { min, max },
-    |stored| { Ok(Bounds { min: stored.min, max: stored.max }) }
-);
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct StoredFace {

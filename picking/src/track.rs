@@ -9,7 +9,7 @@
 use crate::exact::{Sum, two_product, two_sum};
 
 /// Cell indices are cut off here, beyond every `i32`.
-pub(crate) const FAR: i64 = 1 << 32;
+const FAR: i64 = 1 << 32;
 
 /// Bounds the relative error of the dozen roundings in an estimated time or position.
 pub(crate) const ROUNDING: f64 = 1.0 / (1u64 << 48) as f64;
@@ -257,6 +257,18 @@ impl Track {
         let [high, low] = two_product(k as f64, self.size);
         Sum::of([high, low, self.offset, -origin, -self.shift])
     }
+}
+
+/// Of `axes`, the one whose track crosses its plane first. A tie goes to the earlier axis.
+#[inline]
+pub(crate) fn first_to_cross(
+    tracks: &[Track],
+    planes: &[i64],
+    axes: impl Iterator<Item = usize>,
+) -> Option<usize> {
+    axes.reduce(
+        |a, b| if tracks[a].precedes(planes[a], &tracks[b], planes[b], true) { a } else { b },
+    )
 }
 
 /// The cell that holds a `position` known to within `error`, which is at most ¼. `ahead(k)` is asked only

@@ -19,17 +19,17 @@ pub use case::{Case, Mismatch};
 
 use crate::{Hitbox, Layout, Ray};
 use core::array::from_fn;
+use core::fmt::Debug;
+use core::ops::RangeInclusive;
 use proptest::prelude::*;
-use proptest::{array::uniform, collection::vec, sample::select};
+use proptest::{array::uniform, bool::weighted, collection::vec, sample::select};
 use std::vec::Vec;
 
 /// Layouts with sizes and offsets that are and are not round in binary. They shrink to [`Layout::UNIT`].
 pub fn layouts<const N: usize>() -> impl Strategy<Value = Layout<N>> {
     let sizes = select(&[1.0, 0.5, 0.1875, 0.1, 0.3, 3.0, 1e-3, 1000.0][..]);
-    let offsets = prop_oneof![
-        3 => Just([0.0; N]),
-        1 => uniform(select(&[0.0, 0.5, -3.0, 0.1, 1e-30, 100.7][..])),
-    ];
+    let offsets =
+        mix(Just([0.0; N]), 0.25, uniform(select(&[0.0, 0.5, -3.0, 0.1, 1e-30, 100.7][..])));
     (sizes, offsets).prop_map(|(size, offset)| {
         Layout::new(size)
             .and_then(|layout| layout.with_offset(offset.map(|x| x * size)))
@@ -43,12 +43,11 @@ pub fn coordinates() -> impl Strategy<Value = f32> {
         &[-0.0, 1e-45, -1e-45, f32::MIN_POSITIVE, -1e-30, 16_777_216.0, -1e30, f32::MAX, f32::MIN]
             [..],
     );
-    prop_oneof![
-        3 => (-8..=8_i8).prop_map(f32::from),
-        2 => (-64..=64_i8).prop_map(|sixteenths| f32::from(sixteenths) / 16.0),
-        2 => -10.0..10.0_f32,
-        1 => extremes,
-    ]
+    mix(
+        mix(mix(steps(-8..=8, 1.0), 0.4, steps(-64..=64, 1.0 / 16.0)), 0.3, rough(10.0)),
+        0.125,
+        extremes,
+    )
 }
 
 /// Rays made of [`coordinates`], aimed at nothing in particular.
@@ -60,8 +59,8 @@ pub fn rays<const N: usize>() -> impl Strategy<Value = Ray<N>> {
 
 /// Boxes near the origin, often a whole number of unit cells wide and flush with them.
 pub fn hitboxes<const N: usize>() -> impl Strategy<Value = Hitbox<N>> {
-    let positions = prop_oneof![3 => (-8..=8_i8).prop_map(|halves| f32::from(halves) / 2.0), 1 => -4.0..4.0_f32];
-    let sizes = prop_oneof![3 => select(&[1.0, 2.0, 0.5, 0.6, 1.8][..]), 1 => 0.01..3.0_f32];
+    let positions = mix(steps(-8..=8, 0.5), 0.25, rough(4.0));
+    let sizes = mix(select(&[1.0, 2.0, 0.5, 0.6, 1.8][..]), 0.25, steps(1..=300, 0.01));
     (uniform::<_, N>(positions), uniform::<_, N>(sizes))
         .prop_map(|(position, size)| Hitbox::new(position, size).expect("the sizes are positive"))
 }
@@ -72,11 +71,8 @@ pub fn hitboxes<const N: usize>() -> impl Strategy<Value = Hitbox<N>> {
 /// Rays run along faces and diagonals, have zero and tiny components, are a few `f32`s off their aim, and
 /// start on planes, in solids, and up to 10⁴ cells away.
 pub fn cases<const N: usize>() -> impl Strategy<Value = Case<N>> {
-    let places = prop_oneof![
-        2 => Just([0; N]),
-        2 => uniform(-20..=20),
-        2 => uniform(select(&[0, 16, -16, 64, -64, 256, -1024, 10_000][..])),
-    ];
+    let borders = uniform(select(&[0, 16, -16, 64, -64, 256, -1024, 10_000][..]));
+    let places = mix(mix(Just([0; N]), 0.5, uniform(-20..=20)), 0.33, borders);
     let seam = vec(uniform(-1..=0), 0..=2 * N);
     let scatter = vec(uniform(-4..4), 0..3 << N);
     (layouts(), places, seam, scatter, aims()).prop_map(
@@ -107,16 +103,16 @@ struct Aim<const N: usize> {
 }
 
 fn aims<const N: usize>() -> impl Strategy<Value = Aim<N>> {
-    let targets = prop_oneof![6 => Just(0.0), 2 => select(&[0.5, -0.5, 0.25, 5e-4, -5e-4, 2e-3][..]), 1 => -1.0..1.0_f32];
-    let components = prop_oneof![
-        4 => select(&[1.0, -1.0, 0.0][..]),
-        4 => (-7..=7_i8).prop_map(f32::from),
-        1 => select(&[-0.0, 1e-7, -1e-7, 1e-30, -1e-30, 1e-42][..]),
-    ];
-    let directions = prop_oneof![4 => uniform(components), 1 => uniform(-1.0..1.0_f32)];
-    let distances = prop_oneof![4 => (0..=12_u8).prop_map(|halves| f32::from(halves) / 2.0), 2 => 0.0..12.0_f32, 1 => select(&[100.0, 10_000.0][..])];
-    let nudges = prop_oneof![3 => Just([0; N]), 1 => uniform(-2..=2_i8)];
-    let lengths = prop_oneof![6 => Just(1.0), 1 => select(&[0.1, 1e-3, 1e6][..])];
+    let near_edges = select(&[0.5, -0.5, 0.25, 5e-4, -5e-4, 2e-3][..]);
+    let targets = mix(Just(0.0), 0.33, mix(near_edges, 0.33, rough(1.0)));
+    let tiny = select(&[-0.0, 1e-7, -1e-7, 1e-30, -1e-30, 1e-42][..]);
+    let components = mix(mix(steps(-1..=1, 1.0), 0.5, steps(-7..=7, 1.0)), 0.11, tiny);
+    let directions = mix(uniform(components), 0.2, uniform(rough(1.0)));
+    let nearby =
+        mix(mix(Just(0.0), 0.85, steps(1..=12, 0.5)), 0.33, rough(12.0).prop_map(f32::abs));
+    let distances = mix(nearby, 0.14, select(&[100.0, 10_000.0][..]));
+    let nudges = mix(Just([0; N]), 0.25, uniform(-2..=2_i8));
+    let lengths = mix(Just(1.0), 0.14, select(&[0.1, 1e-3, 1e6][..]));
     (uniform(targets), directions, distances, nudges, lengths).prop_map(
         |(target, direction, distance, nudge, length)| Aim {
             target,
@@ -143,6 +139,27 @@ impl<const N: usize> Aim<N> {
         });
         (origin, not_zero(direction.map(|x| x * self.length)))
     }
+}
+
+/// `odd` with the given `chance`, or else `plain`, to which it shrinks.
+///
+/// Each choice of a `prop_oneof!` carries a whole test runner, and in 4D they overflow a debug build's stack.
+fn mix<T: Debug>(
+    plain: impl Strategy<Value = T>,
+    chance: f64,
+    odd: impl Strategy<Value = T>,
+) -> impl Strategy<Value = T> {
+    (weighted(chance), plain, odd).prop_map(|(is_odd, plain, odd)| if is_odd { odd } else { plain })
+}
+
+/// Whole multiples of `step`.
+fn steps(counts: RangeInclusive<i32>, step: f32) -> impl Strategy<Value = f32> {
+    counts.prop_map(move |count| count as f32 * step)
+}
+
+/// Numbers up to `limit` either way that are not round in binary. They shrink in a few steps, as integers do.
+fn rough(limit: f32) -> impl Strategy<Value = f32> {
+    steps(-10_000..=10_000, limit / 10_000.0)
 }
 
 fn not_zero<const N: usize>(direction: [f32; N]) -> [f32; N] {

@@ -80,16 +80,20 @@ fn a_maximum_t_gives_the_same_answer_or_a_miss_and_needs_no_box() {
                 .flat_map(|hit| [hit.t, hit.t.next_down().max(0.0), hit.t * 0.9999]);
             for max_t in times.chain([0.0]) {
                 let ray = ray.with_max_t(max_t).unwrap();
+                let expected = [cast, pick].map(|hit| hit.filter(|hit| hit.t <= max_t));
                 assert_eq!(
-                    layout.cast(ray, &endless),
-                    cast.filter(|hit| hit.t <= max_t),
+                    [layout.cast(ray, &case), layout.pick(ray, &case)],
+                    expected,
                     "at {max_t}"
                 );
-                assert_eq!(
-                    layout.pick(ray, &endless),
-                    pick.filter(|hit| hit.t <= max_t),
-                    "at {max_t}"
-                );
+                // With no box every cell from the origin is walked, which is slow from afar.
+                if layout.cells(ray).nth(500).is_none() {
+                    assert_eq!(
+                        [layout.cast(ray, &endless), layout.pick(ray, &endless)],
+                        expected,
+                        "at {max_t}"
+                    );
+                }
             }
         });
     }

@@ -12,6 +12,7 @@ mod stored;
 mod strategies;
 #[cfg(feature = "alloc")]
 mod table;
+mod values;
 #[cfg(feature = "voxel")]
 mod voxel_grid;
 
@@ -43,20 +44,24 @@ fn for_all<S: Strategy>(count: u32, strategy: S, test: impl Fn(S::Value)) {
 
 /// The public cases, and the same grids under rays of extreme numbers and from absurdly far away.
 fn hard_cases<const N: usize>() -> impl Strategy<Value = Case<N>> {
-    let extreme =
-        (cases(), rays(), coordinates()).prop_map(|(case, ray, offset): (Case<N>, _, _)| Case {
-            origin: ray.origin(),
-            direction: ray.direction(),
-            offset: from_fn(|i| if i == 1 { offset } else { case.offset[i] }),
-            ..case
-        });
-    // Such a ray goes exactly through zero.
-    let distant = (cases(), 10..100).prop_map(|(case, power): (Case<N>, i32)| {
-        let first = case.cells.first().copied().unwrap_or([0; N]);
-        let cells = case.cells.iter().map(|cell| from_fn(|i| cell[i] - first[i] - 2)).collect();
-        Case { cells, origin: case.direction.map(|x| -libm::ldexpf(x, power)), ..case }
-    });
-    prop_oneof![6 => cases(), 1 => extreme, 1 => distant]
+    (cases(), 0..8, rays(), coordinates(), 10..100).prop_map(
+        |(case, kind, ray, offset, power): (Case<N>, _, _, _, _)| match kind {
+            6 => Case {
+                origin: ray.origin(),
+                direction: ray.direction(),
+                offset: from_fn(|i| if i == 1 { offset } else { case.offset[i] }),
+                ..case
+            },
+            // Such a ray goes exactly through zero.
+            7 => {
+                let first = case.cells.first().copied().unwrap_or([0; N]);
+                let cells =
+                    case.cells.iter().map(|cell| from_fn(|i| cell[i] - first[i] - 2)).collect();
+                Case { cells, origin: case.direction.map(|x| -libm::ldexpf(x, power)), ..case }
+            }
+            _ => case,
+        },
+    )
 }
 
 /// A case's cells, with empty regions on offer, that counts how often it is read.

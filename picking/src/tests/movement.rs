@@ -190,23 +190,16 @@ fn a_box_fits_a_gap_of_its_own_size() {
 
 #[test]
 fn a_box_with_no_f32_place_in_a_gap_stops_before_it() {
-    // The box leaves the first cell's row just as it lands on the second, where it cannot be flush.
-    let (layout, size) = (Layout::UNIT.with_offset([0.0, 1e-10]).unwrap(), [1.0; 2]);
-    let cells = std::vec![[1, 1], [1, -1]];
-    let case = Case {
-        size: 1.0,
-        offset: layout.offset(),
-        cells,
-        origin: [0.5, 1.5],
-        direction: [1.0, -2.0],
-    };
-    let sweep = layout
-        .sweep(Hitbox::new([0.5, 0.5_f32.next_up()], size).unwrap(), [1.0, -1.0], &case)
-        .unwrap();
-    assert!(!overlaps(&case, sweep.position, size));
-    let sweep =
-        layout.sweep(Hitbox::new([0.5 - 0.5, 1.5], size).unwrap(), [1.0, -2.0], &case).unwrap();
-    assert!(sweep.contact.is_some() && !overlaps(&case, sweep.position, size));
+    // The box falls past a gap of its own height, and is level with it just as it reaches the wall.
+    let wall = |[x, y]: [i32; 2]| (x == 1 && y != 0).then_some(());
+    for lift in [1e-10, -1e-10] {
+        let layout = Layout::UNIT.with_offset([lift, lift]).unwrap();
+        let sweep =
+            layout.sweep(Hitbox::new([-0.5, 1.5], [1.0; 2]).unwrap(), [2.0, -2.0], &wall).unwrap();
+        assert!(sweep.contact.is_some());
+        assert!(!layout.overlaps(Hitbox::new(sweep.position, [1.0; 2]).unwrap(), &wall));
+        assert!(sweep.position.iter().all(|x| (x - 0.5).abs() < 1e-6), "{sweep:?}");
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@ use super::{for_all, in_each_dimension};
 use crate::strategies::{coordinates, rays};
 use crate::{DepthRange, Face, InputError, Ray, Sign};
 use approx::assert_abs_diff_eq;
-use core::array::from_fn;
+
 use glam::camera::rh::{proj, view};
 use glam::{Mat4, Vec3};
 use proptest::array::uniform;
@@ -128,14 +128,4 @@ fn a_box_can_be_endless_but_not_inverted_or_out_of_reach() {
     };
     assert_eq!([slab(1.0), slab(3.0), slab(f32::NAN)], [Some((1.0, 2.0)), None, None]);
     assert_eq!(ray.with_max_t(0.5).unwrap().intersect_box([1.0; 2], [2.0; 2]), None);
-}
-
-#[test]
-fn faces_know_their_normals() {
-    for axis in 0..4 {
-        let face = Face::<4>::new(axis, Sign::Minus).unwrap();
-        assert_eq!(face.normal(), from_fn(|i| -i32::from(i == axis)));
-        assert_eq!((face.opposite().sign(), face.opposite().opposite()), (Sign::Plus, face));
-    }
-    assert_eq!(Face::<3>::new(3, Sign::Plus), Err(InputError::Axis(3)));
 }

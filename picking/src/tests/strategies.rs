@@ -1,7 +1,8 @@
 use super::{for_all, hard_cases, in_each_dimension};
 use crate::strategies::{Case, cases};
-use crate::{HitKind, Solids};
+use crate::{HitKind, Layout, Solids};
 use core::cell::Cell;
+use proptest::test_runner::{TestError, TestRunner};
 use std::string::ToString;
 use std::{format, vec};
 
@@ -72,6 +73,19 @@ fn a_case_prints_as_the_rust_that_makes_it() {
     assert_prints_itself! {
         Case { size: 0.1, offset: [-0.0, 1e30], cells: vec![[1, -2]], origin: [1.0, 1e-45], direction: [0.5, 3.0] }
     }
+}
+
+#[test]
+fn a_grid_and_its_ray_shrink_together() {
+    // This caster cannot hit anything from above.
+    let outcome = TestRunner::deterministic().run(&cases::<3>(), |case| {
+        let hit = case.layout().cast(case.ray(), &case);
+        let hit = hit.filter(|hit| hit.face().is_none_or(|face| face.normal() != [0, 1, 0]));
+        Ok(case.check(hit.map(|hit| hit.cell))?)
+    });
+    let Err(TestError::Fail(_, case)) = outcome else { panic!("the fault went unnoticed") };
+    assert!(case.cells.len() == 1 && case.layout() == Layout::UNIT, "{case:?}");
+    assert!(case.cells[0].iter().all(|x| x.abs() <= 4), "{case:?}");
 }
 
 #[test]

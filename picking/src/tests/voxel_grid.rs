@@ -56,27 +56,55 @@ fn skipping_at_every_scale_equals_the_plain_walk() {
     );
 }
 
-#[test]
-fn two_voxels_a_million_apart_are_picked_in_few_steps() {
-    struct Counted(Grid<u8>, Cell<u32>);
-    impl Solids<3> for Counted {
+/// The cell that `ray` picks, and the number of steps that took.
+fn pick_counting(ray: Ray<3>, grid: &Grid<u8>) -> (Option<[i32; 3]>, u32) {
+    struct Counted<'a>(&'a Grid<u8>, Cell<u32>);
+    impl Solids<3> for Counted<'_> {
         type Value = u8;
         fn get(&self, cell: [i32; 3]) -> Option<u8> {
             self.0.get(cell)
         }
         fn bounds(&self) -> Option<Bounds<3>> {
-            Solids::bounds(&self.0)
+            Solids::bounds(self.0)
         }
-        fn empty_region(&self, cell: [i32; 3]) -> Option<Bounds<3>> {
-            self.1.update(|reads| reads + 1);
-            self.0.empty_region(cell)
+        fn empty_along(
+            &self,
+            cell: [i32; 3],
+            misses: &dyn Fn(Bounds<3>) -> bool,
+        ) -> Option<Bounds<3>> {
+            self.1.update(|steps| steps + 1);
+            self.0.empty_along(cell, misses)
         }
     }
+    let grid = Counted(grid, Cell::new(0));
+    (Layout::UNIT.pick(ray, &Within::new(Bounds::ALL, &grid)).map(|hit| hit.cell), grid.1.get())
+}
+
+#[test]
+fn two_voxels_a_million_apart_are_picked_in_few_steps() {
     let far = [1_000_000, 700_001, -300_002];
-    let grid = Counted(Grid::from_voxels([([0; 3], 1), (far, 2)]).unwrap(), Cell::new(0));
+    let grid = Grid::from_voxels([([0; 3], 1), (far, 2)]).unwrap();
     let ray = Ray::segment([1.5, 0.7, 0.2], far.map(|x| x as f32 + 0.5)).unwrap();
-    assert_eq!(Layout::UNIT.pick(ray, &grid).map(|hit| (hit.cell, hit.value)), Some((far, 2)));
-    assert!(grid.1.get() < 300, "{} reads", grid.1.get());
+    let (cell, steps) = pick_counting(ray, &grid);
+    assert!(cell == Some(far) && steps < 300, "{cell:?} in {steps} steps");
+}
+
+#[test]
+fn a_chunk_is_crossed_in_the_fewest_steps_that_its_summaries_allow() {
+    let along_x = |cells: &[[i32; 3]]| {
+        let ends = [[-1, 0, 0], [64, 9, 9]];
+        let grid = Grid::from_voxels(cells.iter().chain(&ends).map(|&cell| (cell, 1))).unwrap();
+        let (cell, steps) =
+            pick_counting(Ray::new([0.5, 9.5, 9.5], [1.0, 0.0, 0.0]).unwrap(), &grid);
+        assert_eq!(cell, Some([64, 9, 9]));
+        steps - 1
+    };
+    assert_eq!(along_x(&[]), 1);
+    // The ray misses the box around the chunk's solids.
+    assert_eq!(along_x(&[[30, 20, 20]]), 1);
+    // It crosses that box: two cubes of 32, or one and then a cube of 16 and two of 8.
+    assert_eq!(along_x(&[[0, 63, 0], [63, 0, 63]]), 2);
+    assert_eq!(along_x(&[[0, 63, 0], [63, 0, 63], [63, 0, 0]]), 4);
 }
 
 #[test]

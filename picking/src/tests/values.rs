@@ -1,0 +1,54 @@
+use crate::{Bounds, Cells, Face, Hit, InputError, Layout, Ray, Sign};
+use std::format;
+use std::string::ToString;
+use std::vec::Vec;
+
+#[test]
+fn bounds_include_both_ends() {
+    let bounds = Bounds::around([[1, 5], [0, 6], [1, 6]]);
+    assert_eq!(bounds.cells().collect::<Vec<_>>(), [[0, 5], [1, 5], [0, 6], [1, 6]]);
+    assert!(
+        Bounds::new([-1, 4], [2, 7])
+            .cells()
+            .filter(|&cell| bounds.contains(cell))
+            .eq(bounds.cells())
+    );
+    assert!(Bounds::<2>::around([[0; 2]; 0]).is_empty());
+    assert!(!Bounds::new([3; 2], [3; 2]).is_empty());
+    assert_eq!(bounds.intersection(Bounds::new([1, 7], [9, 9])).cells().count(), 0);
+}
+
+#[test]
+fn an_aligned_cube_rounds_down() {
+    assert_eq!(Bounds::aligned([-1, 16], 4), Bounds::new([-16, 16], [-1, 31]));
+    assert_eq!(Bounds::aligned([-1, 0], 99), Bounds::new([i32::MIN, 0], [-1, i32::MAX]));
+}
+
+#[test]
+fn faces_know_their_normals_and_names() {
+    for (axis, name) in ["x", "y", "z", "w"].into_iter().enumerate() {
+        let face = Face::<4>::new(axis, Sign::Minus).unwrap();
+        assert_eq!(face.normal(), core::array::from_fn(|i| -i32::from(i == axis)));
+        assert_eq!((face.opposite().sign(), face.opposite().opposite()), (Sign::Plus, face));
+        assert_eq!(format!("{face} {:?}", face.opposite()), format!("-{name} Face(+{name})"));
+    }
+    assert_eq!(Face::<3>::new(3, Sign::Plus), Err(InputError::Axis(3)));
+}
+
+#[test]
+fn an_error_names_the_rule_and_the_value() {
+    let error = Ray::new([0.0, f32::NEG_INFINITY], [1.0; 2]).unwrap_err();
+    assert_eq!(error.to_string(), "a ray's origin must be finite, not -inf");
+    let error = Layout::<2>::new(-1e-30).unwrap_err();
+    assert_eq!(error.to_string(), "a size must be finite and positive, not -1e-30");
+}
+
+#[test]
+fn a_segment_runs_from_end_to_end_and_only_gets_shorter() {
+    let segment = Ray::segment([1.0, 2.0], [5.0, -6.0]).unwrap();
+    assert_eq!((segment.direction(), segment.point_at(0.25)), ([4.0, -8.0], [2.0, 0.0]));
+    assert_eq!([0.5, 2.0].map(|t| segment.with_max_t(t).unwrap().max_t()), [0.5, 1.0]);
+}
+
+const _: fn(&(Layout<4>, Ray<4>, Cells<4>, Hit<u8, 4>, InputError)) -> &(dyn Send + Sync) =
+    |all| all;
