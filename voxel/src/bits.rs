@@ -21,23 +21,23 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
-/// Calls `each` with the bits and the value of every run of equal `values`, which stand at bit `first` and on.
+/// The bits and the `value` of each run of `cells` that have equal values. There are 1 to 64 cells, from bit 0 on.
 #[inline]
-pub(crate) fn for_runs<V: Copy + Eq>(
-    first: usize,
-    mut values: impl Iterator<Item = V>,
-    mut each: impl FnMut(u64, V),
-) {
-    let Some(mut held) = values.next() else { return };
-    let (mut start, mut end) = (first, first);
-    for value in values {
-        if value != held {
-            each(span(start, end), held);
-            (start, held) = (end + 1, value);
-        }
-        end += 1;
+pub(crate) fn runs<C: Copy, V: Eq>(
+    cells: &[C],
+    value: impl Fn(C) -> V,
+) -> impl Iterator<Item = (u64, V)> {
+    // Comparing into bytes vectorizes, where shifting each answer into a word does not.
+    let mut is_last = [0; 64];
+    for (is_last, (&cell, &next)) in is_last.iter_mut().zip(cells.iter().zip(&cells[1..])) {
+        *is_last = u8::from(value(cell) != value(next));
     }
-    each(span(start, end), held);
+    // The product has the low bit of byte k at bit 56 + k.
+    let gather = |bytes| u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let lasts = is_last.as_chunks().0.iter().rfold(0, |lasts, &bytes| lasts << 8 | gather(bytes));
+    let mut next = 0;
+    ones(lasts | 1 << (cells.len() - 1))
+        .map(move |last| (span(core::mem::replace(&mut next, last + 1), last), value(cells[last])))
 }
 
 /// Swaps bit `j` of word `i` with bit `i` of word `j`.

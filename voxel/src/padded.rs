@@ -47,9 +47,9 @@ impl<'a, C: Copy, T: Voxel, F: Fn(C) -> Option<T>> Padded<'a, C, F> {
 
     /// What a cell holds, the border included. Cells beyond it are empty.
     pub fn get(&self, cell: impl Into<[i32; 3]>) -> Option<T> {
-        let [x, y, z] = cell.into();
-        if self.bounds().grow(1).contains([x, y, z]) {
-            (self.voxel)(self.row(y, z)[(x + 1) as usize])
+        let cell = cell.into();
+        if self.bounds().grow(1).contains(cell) {
+            (self.voxel)(self.cells[self.index(cell)])
         } else {
             None
         }
@@ -74,15 +74,33 @@ impl<'a, C: Copy, T: Voxel, F: Fn(C) -> Option<T>> Padded<'a, C, F> {
         masks.filter(|(_, _, faces)| !faces.is_empty())
     }
 
-    /// The inner cells of a row along x.
+    /// Calls `each` with the y, z, bits and value of every run of equal inner solids along x.
     #[cfg(feature = "alloc")]
-    pub(crate) fn voxels(&self, y: i32, z: i32) -> impl Iterator<Item = Option<T>> {
-        self.row(y, z)[1..self.size[0] - 1].iter().map(|&cell| (self.voxel)(cell))
+    pub(crate) fn for_runs(&self, mut each: impl FnMut(usize, usize, u64, T)) {
+        let [width, height, depth] = self.size.map(|side| side - 2);
+        for z in 0..depth {
+            for y in 0..height {
+                let row = &self.cells[self.index([0, y as i32, z as i32])..][..width];
+                for (run, value) in crate::bits::runs(row, &self.voxel) {
+                    if let Some(value) = value {
+                        each(y, z, run, value);
+                    }
+                }
+            }
+        }
     }
 
-    fn row(&self, y: i32, z: i32) -> &'a [C] {
-        &self.cells[((z + 1) as usize * self.size[1] + (y + 1) as usize) * self.size[0]..]
-            [..self.size[0]]
+    /// The opaque cells of the line along `axis` that begins at `start` and is as long as the inner cells are.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn opaque_line(&self, start: [i32; 3], axis: usize) -> u64 {
+        let (first, stride) = (self.index(start), self.size[..axis].iter().product::<usize>());
+        let is_opaque = |n| (self.voxel)(self.cells[first + n * stride]).is_some_and(T::is_opaque);
+        (0..self.size[axis] - 2).rfold(0, |line, n: usize| line << 1 | u64::from(is_opaque(n)))
+    }
+
+    fn index(&self, cell: [i32; 3]) -> usize {
+        let [x, y, z] = cell.map(|c| (c + 1) as usize);
+        x + self.size[0] * (y + self.size[1] * z)
     }
 }
 

@@ -100,7 +100,8 @@ impl<T: Voxel> Cells<T> {
             return changed;
         };
         let index = self.indices.get(&value).copied().unwrap_or_else(|| self.add(value));
-        let changed = mask & !(solid & self.matching(y, z, index));
+        let held = mask & solid;
+        let changed = if held == 0 { mask } else { mask & !(held & self.matching(y, z, index)) };
         let count = changed.count_ones();
         self.palette[index].1 += count;
         self.len += count;

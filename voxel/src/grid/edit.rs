@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::collections::btree_map::Entry;
 
 use super::{Chunk, Grid, chunk_bounds, chunk_key, local};
-use crate::bits::for_runs;
+use crate::bits::runs;
 use crate::error::MAX_FILL_CHUNKS;
 use crate::{Bounds, GridError, Voxel};
 
@@ -116,15 +116,15 @@ impl<T: Voxel> Grid<T> {
         mut voxel: impl FnMut([i32; 3]) -> Option<T>,
     ) -> Result<(), GridError> {
         self.edit_parts(bounds, |chunk, part| {
-            let origin = chunk.cell([0; 3]);
+            let (origin, first) = (chunk.cell([0; 3]), local(part.min)[0]);
+            let row = &mut [None; 64][..part.size()[0] as usize];
             chunk.write_rows(part, |cells, y, z| {
-                let row = (part.min[0]..part.max[0] + 1)
-                    .map(|x| voxel([x, origin[1] + y as i32, origin[2] + z as i32]));
-                let mut changed = 0;
-                for_runs(local(part.min)[0], row, |run, value| {
-                    changed |= cells.write(y, z, run, value)
-                });
-                changed
+                for (value, x) in row.iter_mut().zip(part.min[0]..) {
+                    *value = voxel([x, origin[1] + y as i32, origin[2] + z as i32]);
+                }
+                runs(row, |value| value).fold(0, |changed, (run, value)| {
+                    changed | cells.write(y, z, run << first, value)
+                })
             })
         })
     }

@@ -3,7 +3,7 @@
 //! A grid stores whole layers of 64 × 64 cells, so a file of a few kilobytes that scatters voxels thinly could ask
 //! for terabytes while staying within the other limits.
 
-use std::collections::HashMap;
+use alloc::collections::BTreeMap;
 
 use super::{MAX_MEMORY, VoxError};
 use crate::bits::Page;
@@ -32,7 +32,7 @@ impl Use {
 
 /// The bytes that a grid of these cells and color indices takes at most, unless that is past [`MAX_MEMORY`].
 pub(super) fn check(voxels: impl Iterator<Item = ([i32; 3], u8)>) -> Result<u64, VoxError> {
-    let (mut voxels, mut chunks, mut total) = (voxels.peekable(), HashMap::<_, Use>::new(), 0);
+    let (mut voxels, mut chunks, mut total) = (voxels.peekable(), BTreeMap::<_, Use>::new(), 0);
     while let Some(key) = voxels.peek().map(|&(cell, _)| chunk_key(cell)) {
         let (chunk, bounds) = (chunks.entry(key).or_default(), chunk_bounds(key));
         if chunk.layers != 0 {

@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 use core::array::from_fn;
-use std::collections::HashSet;
+use core::cell::Cell;
 
 use super::parse::{File, Model};
 use super::{MAX_INSTANCES, MAX_NODES, MAX_VOXELS, VoxError};
@@ -89,17 +89,17 @@ pub(super) fn instances<'a>(file: &'a File) -> Result<Vec<Instance<'a>>, VoxErro
 /// Depth first from node 0, with a stack of its own, since a file may nest deeper than the thread's allows.
 fn walk<'a>(file: &'a File) -> Result<Vec<Instance<'a>>, VoxError> {
     struct Ancestor<'a> {
-        id: u32,
+        on_path: &'a Cell<bool>,
         hidden: bool,
         placement: Placement,
         children: &'a [[u8; 4]],
     }
     let mut instances = Vec::new();
-    let (mut path, mut on_path) = (Vec::<Ancestor>::new(), HashSet::new());
+    let mut path = Vec::<Ancestor>::new();
     let mut id = 0;
     for _ in 0..MAX_NODES {
         let node = file.nodes.get(&id).ok_or(VoxError::MissingNode(id))?;
-        if !on_path.insert(id) {
+        if node.on_path.replace(true) {
             return Err(VoxError::Cycle(id));
         }
         let hidden = node.hidden
@@ -116,9 +116,9 @@ fn walk<'a>(file: &'a File) -> Result<Vec<Instance<'a>>, VoxError> {
                 return Err(VoxError::TooManyInstances);
             }
         }
-        path.push(Ancestor { id, hidden, placement, children: node.children });
+        path.push(Ancestor { on_path: &node.on_path, hidden, placement, children: node.children });
         while let Some(done) = path.pop_if(|last| last.children.is_empty()) {
-            on_path.remove(&done.id);
+            done.on_path.set(false);
         }
         let Some(&next) = path.last_mut().and_then(|last| last.children.split_off_first()) else {
             return Ok(instances);

@@ -3,10 +3,11 @@
 //! `dot_vox` is not used here: it drops a damaged chunk, or a node whose name is not UTF-8, without a word, which
 //! renumbers all that follow. It also ignores the nodes' IDs, and recurses as deep as a file's chunks nest.
 
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use std::collections::{HashMap, HashSet};
+use core::cell::Cell;
 
 use super::graph::Placement;
 use super::{MAX_BYTES, MAX_NODES, VoxError};
@@ -14,8 +15,8 @@ use crate::Bounds;
 
 pub(super) struct File<'a> {
     pub(super) models: Vec<Model<'a>>,
-    pub(super) nodes: HashMap<u32, Node<'a>>,
-    pub(super) hidden_layers: HashSet<u32>,
+    pub(super) nodes: BTreeMap<u32, Node<'a>>,
+    pub(super) hidden_layers: BTreeSet<u32>,
     /// The color of index 1 comes first.
     pub(super) palette: [[u8; 3]; 255],
 }
@@ -37,6 +38,8 @@ pub(super) struct Node<'a> {
     /// Their IDs, little-endian.
     pub(super) children: &'a [[u8; 4]],
     pub(super) model: Option<u32>,
+    /// Whether the walk through the graph is below this node.
+    pub(super) on_path: Cell<bool>,
 }
 
 /// The kinds of chunk that MagicaVoxel writes.
@@ -61,8 +64,12 @@ pub(super) fn parse(bytes: &[u8]) -> Result<File<'_>, VoxError> {
 
     let palette = core::array::from_fn(|i| dot_vox::DEFAULT_PALETTE[i])
         .map(|color| [color.r, color.g, color.b]);
-    let mut file =
-        File { models: Vec::new(), nodes: HashMap::new(), hidden_layers: HashSet::new(), palette };
+    let mut file = File {
+        models: Vec::new(),
+        nodes: BTreeMap::new(),
+        hidden_layers: BTreeSet::new(),
+        palette,
+    };
     // The SIZE that awaits its XYZI, and the first unknown chunk since it.
     let (mut size, mut unknown) = (None, None);
     let mut any_unknown = None;
@@ -219,6 +226,9 @@ fn integers<const N: usize>(name: &str, text: &[u8]) -> Result<[i32; N], String>
 /// The bytes that are left. No count in a file reserves memory: everything is borrowed.
 struct Reader<'a>(&'a [u8]);
 
+/// Its kind, its content and its children.
+type Chunk<'a> = ([u8; 4], &'a [u8], &'a [u8]);
+
 const SHORT: &str = "it is too short for its contents";
 
 impl<'a> Reader<'a> {
@@ -242,8 +252,7 @@ impl<'a> Reader<'a> {
         self.number().and_then(|length| self.take(length))
     }
 
-    /// A chunk's kind, its content and its children.
-    fn chunk(&mut self) -> Result<([u8; 4], &'a [u8], &'a [u8]), &'static str> {
+    fn chunk(&mut self) -> Result<Chunk<'a>, &'static str> {
         let (kind, content, children) = (self.words(1)?[0], self.number()?, self.number()?);
         Ok((kind, self.take(content)?, self.take(children)?))
     }
