@@ -9,7 +9,6 @@ pub(crate) const FRAGMENT_FORMAT: TextureFormat = TextureFormat::Rgba32Uint;
 pub(crate) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 /// Holds sRGB values, which is what overlays are blended in and edges are found in.
 pub(crate) const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
-pub(crate) const OCCLUSION_FORMAT: TextureFormat = TextureFormat::R8Unorm;
 
 /// A texture that one pass draws and the next reads.
 pub(crate) struct Image {
@@ -23,7 +22,7 @@ pub(crate) struct Canvas {
     pub fragments: wgpu::TextureView,
     pub depth: wgpu::TextureView,
     pub shadow_map: wgpu::TextureView,
-    pub occlusion: Image,
+    pub surroundings: Image,
     pub blurred: Image,
     pub color: Image,
     pub smoothed: Image,
@@ -61,14 +60,17 @@ impl Canvas {
                     ..Default::default()
                 })
             });
-        let image = |label, size, format| {
-            let view = texture(label, size, format);
+        let nearest = gpu.device.create_sampler(&Default::default());
+        let image = |label, size| {
+            let view = texture(label, size, COLOR_FORMAT);
             let resources = [
                 BindingResource::TextureView(&fragments),
                 BindingResource::TextureView(&view),
                 BindingResource::Sampler(&bilinear),
                 BindingResource::TextureView(&shadow_map),
                 BindingResource::Sampler(&shadow_test),
+                BindingResource::TextureView(&shadow_map),
+                BindingResource::Sampler(&nearest),
             ];
             Image { as_source: gpu.group(&gpu.screen_layout, resources), view }
         };
@@ -76,10 +78,10 @@ impl Canvas {
         Self {
             size,
             depth: gpu.texture("depth", size, DEPTH_FORMAT, TextureUsages::RENDER_ATTACHMENT),
-            occlusion: image("occlusion", half, OCCLUSION_FORMAT),
-            blurred: image("blurred occlusion", half, OCCLUSION_FORMAT),
-            color: image("color", size, COLOR_FORMAT),
-            smoothed: image("smoothed color", size, COLOR_FORMAT),
+            surroundings: image("surroundings", half),
+            blurred: image("blurred surroundings", half),
+            color: image("color", size),
+            smoothed: image("smoothed color", size),
             fragments,
             shadow_map,
         }

@@ -105,14 +105,14 @@ pub struct Light {
 }
 
 impl Default for Light {
-    /// A clear afternoon, with the sun behind the right shoulder of an unturned camera.
+    /// A clear afternoon, with the sun behind the left shoulder of an unturned camera.
     fn default() -> Self {
         Self {
-            sun: Vec4::new(0.55, 0.76, 0.35, 0.0),
-            sun_color: [226, 215, 196],
-            ambient: [172, 180, 198],
-            zenith: [92, 146, 222],
-            horizon: [222, 230, 240],
+            sun: Vec4::new(-0.56, 0.72, 0.41, 0.0),
+            sun_color: [238, 226, 204],
+            ambient: [172, 181, 200],
+            zenith: [74, 138, 220],
+            horizon: [224, 234, 243],
             shadows: true,
         }
     }

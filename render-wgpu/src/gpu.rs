@@ -51,6 +51,8 @@ impl Gpu {
             BindingType::Sampler(SamplerBindingType::Filtering),
             texture(TextureSampleType::Depth),
             BindingType::Sampler(SamplerBindingType::Comparison),
+            texture(TextureSampleType::Float { filterable: false }),
+            BindingType::Sampler(SamplerBindingType::NonFiltering),
         ];
         Self {
             device: device.clone(),

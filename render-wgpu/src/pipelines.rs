@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use wgpu::{CompareFunction, RenderPipeline, TextureFormat, VertexFormat};
 
 use crate::Target;
-use crate::canvas::{COLOR_FORMAT, DEPTH_FORMAT, FRAGMENT_FORMAT, OCCLUSION_FORMAT};
+use crate::canvas::{COLOR_FORMAT, DEPTH_FORMAT, FRAGMENT_FORMAT};
 use crate::draw_list::Layer;
 use crate::gpu::Gpu;
 
@@ -157,7 +157,7 @@ impl Shader {
 
 /// The pipelines that read the canvas.
 pub(crate) struct ScreenPipelines {
-    pub occlusion: RenderPipeline,
+    pub surroundings: RenderPipeline,
     pub blur: RenderPipeline,
     pub lit: RenderPipeline,
     pub debug: RenderPipeline,
@@ -171,16 +171,15 @@ impl ScreenPipelines {
         let shader = Shader::new(
             gpu,
             "light",
-            wgsl!("common", "screen", "occlusion", "light"),
+            wgsl!("common", "screen", "shadow", "surroundings", "light"),
             &[&gpu.screen_layout],
         );
-        let pass =
-            |entry, format| shader.pipeline(WHOLE_SCREEN, Some(entry), Output::color(format));
+        let pass = |entry| shader.pipeline(WHOLE_SCREEN, Some(entry), Output::color(COLOR_FORMAT));
         Self {
-            occlusion: pass("occlusion", OCCLUSION_FORMAT),
-            blur: pass("blur", OCCLUSION_FORMAT),
-            lit: pass("lit", COLOR_FORMAT),
-            debug: pass("debug", COLOR_FORMAT),
+            surroundings: pass("surroundings"),
+            blur: pass("blur"),
+            lit: pass("lit"),
+            debug: pass("debug"),
             outline: shader.pipeline(
                 ("outline_rect", &[VertexFormat::Float32x4]),
                 Some("outline"),

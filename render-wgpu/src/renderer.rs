@@ -147,8 +147,8 @@ impl Renderer {
         if !frame.is_lit() {
             return passes.filter("debug view", &screen.debug, &canvas.blurred, &canvas.color);
         }
-        passes.filter("occlusion", &screen.occlusion, &canvas.blurred, &canvas.occlusion);
-        passes.filter("blur", &screen.blur, &canvas.occlusion, &canvas.blurred);
+        passes.filter("surroundings", &screen.surroundings, &canvas.blurred, &canvas.surroundings);
+        passes.filter("blur", &screen.blur, &canvas.surroundings, &canvas.blurred);
         passes.filter("light", &screen.lit, &canvas.blurred, &canvas.color);
         if list.has(Layer::Overlay) {
             let mut pass = passes.begin(

@@ -22,13 +22,14 @@ pub(crate) struct SceneUniform {
     horizon: [f32; 4],
     ghost_colors: [[f32; 4]; 2],
     depth_terms: [f32; 4],
+    shadow_width: f32,
+    shadow_depth: f32,
     shadow_texel: f32,
     shadow_reach: f32,
     resolution: f32,
     has_sky: u32,
     shows_steps: u32,
     edge_width: f32,
-    padding: [u32; 2],
 }
 
 /// The world's up and the direction of the sun, in eye space.
@@ -45,27 +46,27 @@ impl SceneUniform {
         Self {
             to_world: frame.camera.pose.rotation.to_matrix().into(),
             to_shadow: sun
-                .map_or(Mat4::IDENTITY, |sun| to_texture * sun.view.to_clip())
+                .map_or(Mat4::ZERO, |sun| to_texture * sun.view.to_clip())
                 .to_cols_array_2d(),
             eye: frame.camera.pose.position.into(),
             up,
             sun: toward_sun,
             sun_color: to_linear(frame.light.sun_color),
             ambient: to_linear(frame.light.ambient),
-            zenith: to_linear(frame.light.zenith),
-            horizon: to_linear(frame.light.horizon),
+            zenith: to_unit(frame.light.zenith),
+            horizon: to_unit(frame.light.horizon),
             ghost_colors: GHOST_COLORS.map(to_unit),
             depth_terms: target
                 .depth
                 .map_or([0.0; 4], |depth| depth.terms(eye.lens.is_perspective)),
-            shadow_texel: sun
-                .map_or(0.0, |sun| 2.0 * sun.view.lens.half_size.x / sun.view.size[0] as f32),
+            shadow_width: sun.map_or(1.0, |sun| 2.0 * sun.view.lens.half_size.x),
+            shadow_depth: sun.map_or(1.0, |sun| sun.view.range),
+            shadow_texel: sun.map_or(1.0, |sun| 1.0 / sun.view.size[0] as f32),
             shadow_reach: sun.map_or(0.0, |sun| sun.reach),
             resolution: eye.size[1] as f32 / target.size()[1] as f32,
             has_sky: target.clear.into(),
             shows_steps: (frame.shading == Shading::Steps).into(),
             edge_width: eye.size[1] as f32 / 900.0,
-            padding: [0; 2],
         }
     }
 }

@@ -11,8 +11,8 @@ const REACH: f32 = 4.0;
 /// The map's width changes in steps of this many to an octave, so that shadows keep still while things move.
 const SIZES_PER_OCTAVE: f32 = 4.0;
 
-/// Texels kept free around the casters, for the filter and for snapping.
-const BORDER: f32 = 4.0;
+/// The share of the map kept free on each side of the casters, for their soft borders and for snapping.
+const BORDER: f32 = 0.025;
 
 /// The part of a world direction that lies in the slice, as a unit vector in eye space.
 pub(crate) fn eye_direction(camera: &Camera, direction: Vec4) -> Option<Vec3> {
@@ -72,7 +72,7 @@ impl Sun {
             .filter(|[min, max]| min.cmple(*max).all())
             .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
 
-        let needed = (max - min).truncate().max_element() / (1.0 - 2.0 * BORDER / size as f32);
+        let needed = (max - min).truncate().max_element() / (1.0 - 2.0 * BORDER);
         let width = ((needed.log2() * SIZES_PER_OCTAVE).ceil() / SIZES_PER_OCTAVE).exp2();
         let texel = width / size as f32;
         let world_origin =

@@ -21,8 +21,8 @@ const LOOP_BUDGET: usize = 65_000;
 pub(super) const MAX_STEPS: u16 = 256;
 const MIN_STEPS: usize = 48;
 
-/// The samples of the field that a ray takes besides its steps: the hit, and six for the normal.
-const EXTRA_SAMPLES: usize = 8;
+/// The samples of the field that a ray takes besides its steps: its first, its last, and seven for the normal.
+const EXTRA_SAMPLES: usize = 9;
 
 /// How deep the two stacks of `program_simple.wgsl` are.
 const SIMPLE_POINTS: usize = 3;

@@ -19,6 +19,7 @@ struct Scene {
     eye: vec4f,
     up: vec4f,
     sun: vec4f,
+    // These two are light, and the colors after them sRGB.
     sun_color: vec4f,
     ambient: vec4f,
     zenith: vec4f,
@@ -26,7 +27,10 @@ struct Scene {
     ghost_colors: array<vec4f, 2>,
     // The caller's depth is the dot product of this with (1, t, 1/t).
     depth_terms: vec4f,
-    // The width of a texel of the shadow map, and the depth from the eye at which shadows end.
+    // The shadow map's width and depth in meters, its texel as a share of that width, and the depth from the eye at
+    // which shadows end.
+    shadow_width: f32,
+    shadow_depth: f32,
     shadow_texel: f32,
     shadow_reach: f32,
     // Pixels drawn across one pixel of the target.

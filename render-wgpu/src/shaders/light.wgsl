@@ -1,10 +1,11 @@
 // Turns fragments into colors.
 
+// In sRGB.
 fn sky(direction: vec3f) -> vec3f {
     let height = dot(direction, scene.up.xyz);
     let above = 1.0 - max(height, 0.0);
     let squared = above * above;
-    let below = scene.horizon.rgb * mix(vec3f(1.0), scene.zenith.rgb * 0.5 + 0.1, smoothstep(0.0, 1.1, -height));
+    let below = mix(scene.horizon.rgb, 0.5 * scene.zenith.rgb + 0.3 * scene.horizon.rgb, smoothstep(0.0, 1.2, -height));
     return mix(scene.zenith.rgb, below, squared * squared);
 }
 
@@ -36,29 +37,9 @@ fn floor_pattern(color: vec3f, ray: Ray, f: Fragment) -> vec3f {
 
     let side = select(scene.ghost_colors[0].rgb, scene.ghost_colors[1].rgb, point.w > 0.0);
     let tinted = color * mix(vec3f(1.0), side, 0.55 * abs(point.w) / (abs(point.w) + 1.5));
-    return tinted * (1.0 + 0.045 * checker * (1.0 - 2.0 * ball));
-}
-
-// The share of the sun that reaches a point.
-fn sunlight(point: vec3f, normal: vec3f) -> f32 {
-    let place = (scene.to_shadow * vec4f(point + normal * 1.5 * scene.shadow_texel, 1.0)).xyz;
-    // Each sample is compared with the depth that the surface's own plane has there.
-    let slope = 1.0 / max(dot(normal, scene.sun.xyz), 0.2);
-    let right = normalize(vec3f(scene.to_shadow[0].x, scene.to_shadow[1].x, scene.to_shadow[2].x));
-    let down = normalize(vec3f(scene.to_shadow[0].y, scene.to_shadow[1].y, scene.to_shadow[2].y));
-    let along_right = scene.to_shadow * vec4f(right - scene.sun.xyz * dot(right, normal) * slope, 0.0);
-    let along_down = scene.to_shadow * vec4f(down - scene.sun.xyz * dot(down, normal) * slope, 0.0);
-
-    let taps = select(2, 3, scene.resolution >= 1.0);
-    var sum = 0.0;
-    for (var i = 0; i < taps * taps; i++) {
-        let offset = (vec2f(vec2i(i % taps, i / taps)) - 0.5 * f32(taps - 1)) * scene.shadow_texel;
-        let tap = place + along_right.xyz * offset.x + along_down.xyz * offset.y;
-        sum += textureSampleCompareLevel(shadow_map, shadow_test, tap.xy, min(tap.z, 0.9999));
-    }
-    let is_mapped = all(abs(place.xy - 0.5) < vec2f(0.5));
-    let strength = select(0.0, saturate(5.0 + 5.0 * point.z / scene.shadow_reach), is_mapped && scene.shadow_reach > 0.0);
-    return mix(1.0, sum / f32(taps * taps), strength);
+    // Cubes that are small on the screen would only be busy.
+    let contrast = 0.036 / (1.0 + 0.02 * largest(width) * view.size.y);
+    return tinted * (1.0 + contrast * checker * (1.0 - 2.0 * ball));
 }
 
 // Leaves colors alone up to white, and lets brighter ones pale toward it instead of changing hue.
@@ -76,30 +57,35 @@ fn lit(screen: Screen) -> @location(0) vec4f {
     let spread = vec3f(0.3 * pixel_to_screen(screen.pixel.xy), -1.0);
     let backdrop = sky(select(normalize(spread), heading, view.footprint.y > 0.0));
     if f.depth <= 0.0 {
-        return select(vec4f(0.0), vec4f(to_srgb(backdrop), 1.0), scene.has_sky != 0u);
+        return select(vec4f(0.0), vec4f(backdrop, 1.0), scene.has_sky != 0u);
     }
 
     let normal = normalize(f.normal);
     let is_floor = (f.flags & FLOOR) != 0u;
     let color = to_linear(select(f.color, floor_pattern(f.color, ray, f), is_floor));
-    let blurred = source_at(screen.uv - 0.5 / vec2f(textureDimensions(source))).r;
-    let openness = f.openness * blurred;
+    let around = source_at(screen.uv - 0.5 / vec2f(textureDimensions(source)));
+    let openness = f.openness * around.r;
     let facing = dot(normal, scene.sun.xyz);
-    let sun = scene.sun_color.rgb * max(facing, 0.0) * sunlight(ray.origin + ray.direction * f.depth, normal);
+    let point = ray.origin + ray.direction * f.depth;
+    let sun = scene.sun_color.rgb * max(facing, 0.0) * sunlight(screen.pixel.xy, point, normal, around.gb);
     // Sky light is strongest from above. The part that leans toward the eye tells faces in shadow apart.
     let height = dot(normal, scene.up.xyz);
-    let dome = 0.78 + 0.22 * height + 0.12 * normal.z * (1.0 - abs(height));
-    var light = color * (sun * mix(1.0, openness, 0.45) + scene.ambient.rgb * dome * openness);
+    let dome = 0.8 + 0.2 * height + 0.14 * normal.z * (1.0 - abs(height));
+    let bounce = scene.sun_color.rgb * 0.07 * (1.0 - height);
+    var light = color * (sun * mix(1.0, openness, 0.4) + (scene.ambient.rgb * dome + bounce) * openness);
 
+    // A sharp glint within a broad sheen, which a flat face catches more often.
     let gloss = select(1.0, 0.0, (f.flags & (MATTE | FLOOR)) != 0u);
-    let glint = pow(max(dot(normal, normalize(scene.sun.xyz - heading)), 1e-4), 70.0);
-    let slant = 1.0 - saturate(-dot(normal, heading));
-    let mirrored = sky(reflect(heading, normal)) * (0.012 + 0.3 * slant * slant * slant * slant) * openness;
-    light += gloss * (0.55 * sun * glint + mirrored);
+    let miss = 1.0 - dot(normal, normalize(scene.sun.xyz - heading));
+    let lobes = 1.0 / (1.0 + miss * miss * vec2f(60000.0, 300.0));
+    let slant = 1.0 - clamp(-dot(normal, heading), 0.2, 1.0);
+    let mirror = sky(reflect(heading, normal));
+    let mirrored = mirror * mirror * (0.012 + 0.3 * slant * slant * slant * slant) * openness;
+    light += gloss * (sun * dot(lobes, vec2f(0.9, 0.06)) + mirrored);
     light = select(light, mix(light, color, 0.8), (f.flags & GLOWS) != 0u);
 
-    let haze = smoothstep(0.08, 1.0, f.depth * length(ray.direction) / view.range);
-    return vec4f(to_srgb(mix(limit_brightness(light), backdrop, haze * (2.0 - haze))), 1.0);
+    let haze = smoothstep(0.1, 1.0, f.depth * length(ray.direction) / view.range);
+    return vec4f(mix(to_srgb(limit_brightness(light)), backdrop, haze * (2.0 - haze)), 1.0);
 }
 
 @fragment
@@ -121,7 +107,7 @@ fn outline(screen: Screen) -> Overlay {
     var near = 0.0;
     for (var i = 0; i < 8; i++) {
         near += f32((fragment_at(screen.pixel.xy + heading).flags & SELECTED) != 0u);
-        heading = vec2f(heading.x - heading.y, heading.x + heading.y) * 0.70711;
+        heading = turned(heading, 0.7853982);
     }
     let is_inside = (fragment_at(screen.pixel.xy).flags & SELECTED) != 0u;
     let color = select(vec3f(1.0, 0.8, 0.15), vec3f(1.0), is_inside);

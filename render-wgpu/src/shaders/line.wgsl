@@ -35,6 +35,6 @@ fn stroke(line: Strip) -> Overlay {
     let ends = line.depths_and_radius.xy;
     let depth = select(mix(ends.x, ends.y, share), 1.0 / mix(1.0 / ends.x, 1.0 / ends.y, share), view.footprint.y > 0.0);
     // A line that lies in a surface shows: it is drawn as if it stood out of it.
-    let lifted = max(depth - 4.0 * (radius + 0.5) * pixel_width(depth), 0.0);
+    let lifted = max(depth - 3.0 * (radius + 0.5) * pixel_width(depth), 0.0);
     return overlay(line.color.rgb, line.color.a * coverage, lifted);
 }

@@ -5,6 +5,12 @@
 @group(1) @binding(2) var bilinear: sampler;
 @group(1) @binding(3) var shadow_map: texture_depth_2d;
 @group(1) @binding(4) var shadow_test: sampler_comparison;
+// The shadow map again. GL cannot read the values of a texture that is declared to hold depths.
+@group(1) @binding(5) var shadow_depths: texture_2d<f32>;
+@group(1) @binding(6) var nearest: sampler;
+
+// Turning by this between samples spreads any number of them evenly.
+const GOLDEN_ANGLE = 2.399963;
 
 struct Screen {
     @builtin(position) pixel: vec4f,
@@ -28,4 +34,16 @@ fn source_at(uv: vec2f) -> vec4f {
 fn point_at(pixel: vec2f, depth: f32) -> vec3f {
     let ray = pixel_ray(pixel);
     return ray.origin + ray.direction * depth;
+}
+
+fn source_texel(pixel: vec2f) -> vec4f {
+    return textureLoad(source, vec2u(clamp(pixel, vec2f(0.0), vec2f(textureDimensions(source)) - 1.0)), 0);
+}
+
+fn polar(angle: f32) -> vec2f {
+    return vec2f(cos(angle), sin(angle));
+}
+
+fn turned(v: vec2f, angle: f32) -> vec2f {
+    return polar(angle).x * v + polar(angle).y * vec2f(-v.y, v.x);
 }

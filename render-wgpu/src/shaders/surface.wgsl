@@ -20,7 +20,12 @@ fn cell_color(cell: vec4f) -> vec3f {
     let y = select(vec3f(0.93, 0.42, 0.72), vec3f(0.45, 0.80, 0.36), cell.y > 0.0);
     let z = select(vec3f(0.98, 0.83, 0.27), vec3f(0.26, 0.50, 0.93), cell.z > 0.0);
     let w = select(vec3f(0.58, 0.42, 0.92), vec3f(0.99, 0.57, 0.20), cell.w > 0.0);
-    return (x * weight.x + y * weight.y + z * weight.z + w * weight.w) / max(dot(weight, vec4f(1.0)), 1e-20);
+    let total = max(dot(weight, vec4f(1.0)), 1e-20);
+    let mean = (x * weight.x + y * weight.y + z * weight.z + w * weight.w) / total;
+    // A cell between the axes gets the hue of a mixture, which itself would be muddy.
+    let low = -largest(-mean.rgbb);
+    let vivid = 0.27 + 0.57 * (mean - low) / max(largest(mean.rgbb) - low, 0.02);
+    return mix(mean, vivid, min(3.0 - 3.0 * largest(weight) / total, 1.0));
 }
 
 fn unit_normal(ray: Ray, hit: Hit) -> vec3f {
@@ -40,17 +45,17 @@ fn is_seen(ray: Ray, hit: Hit) -> bool {
 fn solid_surface(ray: Ray, hit: Hit, look: vec2u) -> Stored {
     let flags = look.y & 255u;
     let color = select(unpack_bytes(look.x).rgb, cell_color(hit.cell), (flags & CELLS) != 0u);
-    return store(Fragment(hit.depth, unit_normal(ray, hit), mix(color, vec3f(1.0), 0.22 * hit.edge), 1.0, flags, hit.steps));
+    return store(Fragment(hit.depth, unit_normal(ray, hit), mix(color, vec3f(1.0), 0.3 * hit.edge), 1.0, flags, hit.steps));
 }
 
 // Like a bubble: clear where it faces the eye, and denser toward its outline.
 fn ghost_surface(ray: Ray, hit: Hit, look: vec2u) -> Overlay {
     let normal = unit_normal(ray, hit);
     let slant = 1.0 - abs(dot(normal, normalize(ray.direction)));
-    let rim = max(slant * slant, hit.edge);
+    let rim = max(smoothstep(0.15, 0.95, slant) * slant, hit.edge);
     let tint = unpack_bytes(look.x);
     let lit = tint.rgb * (0.85 + 0.15 * dot(normal, scene.sun.xyz)) + 0.2 * max(dot(normal, scene.up.xyz), 0.0);
     let is_selected = (look.y & SELECTED) != 0u;
     let color = mix(saturate(lit), vec3f(1.0), select(0.0, rim, is_selected));
-    return overlay(color, tint.a * mix(select(0.26, 0.5, is_selected), 0.85, rim), hit.depth);
+    return overlay(color, tint.a * mix(select(0.24, 0.5, is_selected), 0.95, rim), hit.depth);
 }

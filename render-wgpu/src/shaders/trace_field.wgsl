@@ -3,7 +3,7 @@
 // Only a negative distance counts as a hit. Stopping at a small one would draw objects that come close to the slice
 // without reaching it. So that the surface is reached, a step may exceed the distance by about a pixel.
 
-// One loop marches and then takes the six samples of the normal, since each mention of `field` is compiled anew.
+// One loop marches and then takes the seven samples of the normal, since each mention of `field` is compiled anew.
 fn trace(object: Object, ray: Ray, wants_normal: bool) -> Hit {
     let origin = local_point(object, ray.origin);
     let direction = local_vector(object, ray.direction);
@@ -18,42 +18,56 @@ fn trace(object: Object, ray: Ray, wants_normal: bool) -> Hit {
     let max_steps = object.words.w >> 16u;
 
     var depth = max(max(largest(span.enter), 0.0), select(0.0, crossing, descent > 0.0));
+    var hit = 0.0;
     var last = 0.0;
     var stride = 0.0;
     var steps = 0u;
     var samples = -1;
     var toward = vec3f(0.0);
-    var normal = vec3f(0.0);
+    var spacing = 0.0;
+    var middle = 0.0;
+    var ahead = vec3f(0.0);
+    var behind = vec3f(0.0);
     var is_done = depth >= end;
     while !is_done {
         let pixel = pixel_width(depth);
-        let point = origin + direction * depth + local_vector(object, toward * 0.25 * pixel);
+        let point = origin + direction * depth + local_vector(object, toward * spacing);
         // A cell that lies exactly in the slice is in it, whichever way the field rounds there.
         let d = field(object, point) - 1e-4 * pixel;
         if samples >= 0 {
-            normal += toward * d;
+            middle = select(middle, d, samples == 0);
+            ahead += max(toward, vec3f(0.0)) * d;
+            behind += max(-toward, vec3f(0.0)) * d;
+            toward = select(select(toward.zxy, -toward, samples == 3), vec3f(1.0, 0.0, 0.0), samples == 0);
             samples++;
-            toward = select(toward.zxy, -toward, samples == 3);
-            is_done = samples == 6;
-        } else if d < 0.0 {
+            is_done = samples == 7;
+        } else if d < 0.0 && (d < -0.002 * pixel || last < 0.0) {
             // Back to where the line through the last two distances meets zero.
-            depth += stride / speed * d / (last - d);
+            depth -= stride / speed * saturate(d / min(d - last, -1e-30));
+            hit = depth;
+            let size = largest(select(abs(point), vec4f(abs(point.xyz), 0.0), object.half_size.w >= FAR));
+            spacing = max(0.02 * pixel, 1e-4 * size);
+            depth -= 0.03 * pixel / speed;
             samples = 0;
-            toward = vec3f(1.0, 0.0, 0.0);
-            is_done = !wants_normal || depth <= 0.0;
+            is_done = !wants_normal || hit <= 0.0;
         } else {
             // Aim just past where the distance is heading for zero, so that thin walls are not jumped. Late steps
             // grow longer, which gets a grazing ray through in time.
             let lateness = 8.0 * f32(steps) / f32(max_steps);
-            let aim = select(1e30, 1.1 * d * stride / (last - d), last > d);
-            stride = max(d, min(select(aim, d, steps == 0u) + 0.02 * pixel, (1.0 + lateness * lateness) * pixel));
+            let aim = select(1e30, 1.02 * d * stride / (last - d), last > d);
+            stride = max(d, min(select(aim, d, steps == 0u) + 0.01 * pixel, (1.0 + lateness * lateness) * pixel));
+            // Where a hollow is cut flush with a cell, the field touches zero and rises again. The next sample tells.
+            stride = select(stride, 0.01 * pixel, d < 0.0);
             is_done = depth >= end || steps >= max_steps;
             depth += stride / speed;
             last = d;
             steps++;
         }
     }
-    return Hit(select(0.0, depth, samples >= 0), normal, nearest_axis((origin + direction * depth - object.center) / object.half_size), 0.0, steps + 1u);
+    // The slope is taken just outside the surface, and away from it. Inside, the nearest cell may be one that lies
+    // along the slice, and the field is then flat.
+    let normal = select(middle - behind, ahead - middle, ahead > behind);
+    return Hit(hit, normal, nearest_axis((origin + direction * depth - object.center) / object.half_size), 0.0, steps + 1u);
 }
 
 @fragment

@@ -14,8 +14,8 @@ struct Grid {
 @group(2) @binding(0) var<uniform> grid: Grid;
 
 // How far a quad grows on every side, in pixels. A corner of one merged quad may lie in the middle of another's edge,
-// and the rasterizer rounds the two differently, which would leave pinholes.
-const OVERLAP = 0.1;
+// and the rasterizer rounds the two differently, by up to a sixteenth of a pixel, which would leave pinholes.
+const OVERLAP = 0.05;
 
 struct Face {
     @builtin(position) pixel: vec4f,
@@ -50,8 +50,11 @@ fn place_face(vertex: u32, face: u32, size: vec2f, origin: vec3f, to_eye: mat3x3
     let corner = quad_corner(vertex);
     let point = start + axes[1] * corner.x * size.x + axes[2] * corner.y * size.y;
     let is_perspective = view.footprint.y > 0.0;
-    let slant = abs(dot(normal, normalize(select(forward, point, is_perspective))));
-    let growth = min(overlap * pixel_width(abs(point.z)) / (max(slant, 0.02) * lengths), vec2f(0.25));
+    let heading = normalize(select(forward, point, is_perspective));
+    // How far each axis must go to move the side across it by one unit on screen.
+    let sides = vec2f(length(cross(axes[2], heading)), length(cross(axes[1], heading))) / lengths.yx;
+    let stretch = sides / max(abs(dot(normal, heading)), 0.02);
+    let growth = min(overlap * pixel_width(abs(point.z)) * stretch / lengths, vec2f(0.25));
     let place = corner * size + (2.0 * corner - 1.0) * growth;
     let grown = start + axes[1] * place.x + axes[2] * place.y;
 
@@ -120,7 +123,8 @@ fn shade_face(face: Face) -> Fragment {
 
     let tint = mix(grid.tint.x, grid.tint.y, saturate(dot(face.level, vec3f(1.0, cell))));
     let outline = grid.outline * saturate(1.0 - gap) * smoothstep(3.0, 9.0, width);
-    var color = face.color.rgb * tint * (1.0 - outline);
+    // The tint scales light, and the color is in sRGB.
+    var color = face.color.rgb * pow(tint, 1.0 / 2.2) * (1.0 - outline);
     var flags = MATTE;
     if all(cell == face.size_and_highlight.zw) {
         color = mix(saturate(color), vec3f(1.0, 0.97, 0.8), mix(0.55, 1.0, saturate(2.5 - gap)));

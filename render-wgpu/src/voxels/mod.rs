@@ -20,7 +20,7 @@ pub struct Voxels<'a> {
     pub model: [[f32; 4]; 4],
     /// Whether it is drawn and casts a shadow.
     pub visible: bool,
-    /// Scales each voxel's color by its height.
+    /// Scales the light that each voxel gives back by its height.
     pub tint: Option<Tint>,
     /// A face of a cell to light up, such as the one under the cursor.
     pub highlight: Option<([i32; 3], Face)>,
