@@ -37,7 +37,7 @@ impl Span {
     }
 
     /// Where every coordinate is within `half_size`, which may be infinite.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn cuboid(half_size: Vec4, ray: Ray) -> Self {
         // Mirrored, so that the ray runs toward + on every axis.
         let signs = Vec4::ONE.copysign(ray.direction);
@@ -73,6 +73,27 @@ impl Span {
         Self { enter: middle - half, exit: middle + half, normal }
     }
 
+    /// Like `ball` in all four axes, where the ray's speed is 1.
+    #[inline]
+    pub(crate) fn hypersphere(radius: f32, ray: Ray) -> Self {
+        let middle = -ray.origin.dot(ray.direction);
+        let nearest = ray.at(middle);
+        let room = radius * radius - nearest.length_squared();
+        if room < 0.0 {
+            return Self::EMPTY;
+        }
+        let half = sqrt(room);
+        let normal = (nearest - ray.direction * half).normalize_or(Vec4::Y);
+        Self { enter: middle - half, exit: middle + half, normal }
+    }
+
+    /// Whether any of it lies from 0 to `range`.
+    #[inline]
+    pub(crate) fn is_within(self, range: f32) -> bool {
+        let Self { enter, exit, .. } = self;
+        enter <= exit && exit >= 0.0 && enter <= range && enter < f32::INFINITY
+    }
+
     #[inline]
     pub(crate) fn intersect(self, other: Self) -> Self {
         let exit = if other.exit < self.exit { other.exit } else { self.exit };
@@ -90,8 +111,8 @@ impl Span {
     /// What `ray` meets, if this is its span through `solid`.
     #[inline]
     pub(crate) fn cast(self, solid: &impl Sdf, ray: Ray, march: March) -> Cast {
-        let Self { enter, exit, normal } = self;
-        if !(enter <= exit && exit >= 0.0 && enter <= march.range && enter < f32::INFINITY) {
+        let Self { enter, normal, .. } = self;
+        if !self.is_within(march.range) {
             Cast::Miss
         } else if enter > 0.0 {
             Cast::Hit(Hit { distance: enter, point: ray.at(enter), normal, object: () })

@@ -59,7 +59,7 @@ impl Solid for Hypersphere {
 
     #[inline]
     fn span(&self, ray: Ray) -> Option<Span> {
-        Some(Span::ball(XYZW, self.radius, ray))
+        Some(Span::hypersphere(self.radius, ray))
     }
 
     fn spread(&self) -> Option<Moments> {

@@ -181,6 +181,7 @@ primitives! {
 }
 
 #[cfg(feature = "alloc")]
+#[expect(clippy::single_component_path_imports, reason = "it gives the macro a path")]
 pub(crate) use with_solid;
 
 impl Primitive {

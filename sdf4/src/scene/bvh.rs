@@ -47,10 +47,29 @@ impl Node {
         }
     }
 
+    /// Where the ray enters each child's box, and a bit for each that it meets within `range`.
+    #[inline(always)]
+    fn meet(&self, probe: &[Slab; 4], range: f32) -> ([f32; 4], u32) {
+        let (mut enter, mut exit) = (Vec4::ZERO, Vec4::splat(range));
+        for (sides, slab) in self.sides.iter().zip(probe) {
+            // A ray along a side gives NaN, which in this order of operands is ignored.
+            enter = ((sides[usize::from(slab.backward)] - slab.origin) * slab.inverse).max(enter);
+            exit = ((sides[usize::from(!slab.backward)] - slab.origin) * slab.inverse).min(exit);
+        }
+        let (enter, exit) = (enter.to_array(), (exit * SLACK).to_array());
+        (enter, (0..4).fold(0, |lanes, lane| lanes | u32::from(enter[lane] <= exit[lane]) << lane))
+    }
+
     fn aabb(&self) -> Aabb {
         let min = self.sides.map(|[low, _]| low.min_element()).into();
         Aabb { min, max: self.sides.map(|[_, high]| high.max_element()).into() }
     }
+}
+
+/// What tests a ray against the items that the tree finds.
+pub(super) trait Visitor {
+    /// Returns the new range, which is shorter if the item was hit.
+    fn visit(&mut self, item: u32, range: f32) -> f32;
 }
 
 /// Items are small numbers, such as indices. The root is node 0.
@@ -59,6 +78,8 @@ pub(super) struct Bvh {
     nodes: Vec<Node>,
     free: Vec<u32>,
     places: Vec<Place>,
+    /// The root's box, with room to spare so that no ray that meets an item runs along its sides.
+    aabb: Aabb,
 }
 
 impl Bvh {
@@ -67,8 +88,7 @@ impl Bvh {
             self.places.resize(item as usize + 1, (0, 0));
         }
         if self.nodes.is_empty() {
-            self.build(None, &mut [(item, aabb)]);
-            return;
+            self.build(None, &mut []);
         }
         let mut index = 0;
         loop {
@@ -112,64 +132,74 @@ impl Bvh {
         }
     }
 
-    /// Calls `visit` with each item whose box the ray meets within `range`, roughly from near to far.
-    /// It returns the new range.
-    #[inline]
+    /// Shows `visitor` each item whose box the ray meets within `range`, roughly from near to far.
+    /// Returns the new range.
+    #[inline(always)]
     pub(super) fn cast(
         &self,
         origin: Vec4,
         direction: Vec4,
         range: f32,
-        mut visit: impl FnMut(u32, f32) -> f32,
+        visitor: &mut impl Visitor,
     ) -> f32 {
         let Some(root) = self.nodes.first() else { return range };
         let inverse = Vec4::ONE / direction;
-        let probe = [0, 1, 2, 3].map(|axis| Slab {
-            origin: Vec4::splat(origin[axis]),
-            inverse: Vec4::splat(inverse[axis]),
-            backward: inverse[axis] < 0.0,
-        });
-        self.descend(root, &probe, range, &mut visit)
+        // Rays to the sky or the floor miss everything, and one box tells that soonest.
+        let (low, high) = ((self.aabb.min - origin) * inverse, (self.aabb.max - origin) * inverse);
+        let (enter, exit) = (low.min(high).max(Vec4::ZERO), low.max(high).min(Vec4::splat(range)));
+        if enter.max_element() > exit.min_element() * SLACK {
+            return range;
+        }
+        let slab = |origin: f32, inverse: f32| Slab {
+            origin: Vec4::splat(origin),
+            inverse: Vec4::splat(inverse),
+            backward: inverse < 0.0,
+        };
+        let probe = [
+            slab(origin.x, inverse.x),
+            slab(origin.y, inverse.y),
+            slab(origin.z, inverse.z),
+            slab(origin.w, inverse.w),
+        ];
+        self.descend(root, &probe, range, visitor)
     }
 
-    fn descend(
-        &self,
-        node: &Node,
+    fn descend<'a>(
+        &'a self,
+        mut node: &'a Node,
         probe: &[Slab; 4],
         mut range: f32,
-        visit: &mut impl FnMut(u32, f32) -> f32,
+        visitor: &mut impl Visitor,
     ) -> f32 {
-        let (mut enter, mut exit) = (Vec4::ZERO, Vec4::splat(range));
-        for (sides, slab) in node.sides.iter().zip(probe) {
-            // A ray along a side gives NaN, which in this order of operands is ignored.
-            enter = ((sides[usize::from(slab.backward)] - slab.origin) * slab.inverse).max(enter);
-            exit = ((sides[usize::from(!slab.backward)] - slab.origin) * slab.inverse).min(exit);
-        }
-        // Distances are not negative, so their bits sort as they do, and the lowest two can name the lane.
-        let (enter, exit) = (enter.to_array(), (exit * SLACK).to_array());
-        let mut keys: [u32; 4] = core::array::from_fn(|lane| {
-            if enter[lane] <= exit[lane] {
-                enter[lane].to_bits() & !3 | lane as u32
-            } else {
-                u32::MAX
-            }
-        });
-        for (a, b) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
-            (keys[a], keys[b]) = (keys[a].min(keys[b]), keys[a].max(keys[b]));
-        }
-        for key in keys {
-            if key & !3 > (range * SLACK).to_bits() {
-                break;
-            }
-            range = match node.children[key as usize & 3] {
-                Child::Node(child) => {
-                    self.descend(&self.nodes[child as usize], probe, range, visit)
+        'nodes: loop {
+            let (enter, mut lanes) = node.meet(probe, range);
+            while lanes != 0 {
+                let mut lane = lanes.trailing_zeros() as usize & 3;
+                let mut others = lanes & (lanes - 1);
+                while others != 0 {
+                    let other = others.trailing_zeros() as usize & 3;
+                    lane = if enter[other] < enter[lane] { other } else { lane };
+                    others &= others - 1;
                 }
-                Child::Item(item) => visit(item, range),
-                Child::None => range,
-            };
+                if enter[lane] > range * SLACK {
+                    break;
+                }
+                lanes &= !(1 << lane);
+                match node.children[lane] {
+                    // The last child, which is often the only one, needs no call.
+                    Child::Node(child) if lanes == 0 => {
+                        node = &self.nodes[child as usize];
+                        continue 'nodes;
+                    }
+                    Child::Node(child) => {
+                        range = self.descend(&self.nodes[child as usize], probe, range, visitor);
+                    }
+                    Child::Item(item) => range = visitor.visit(item, range),
+                    Child::None => {}
+                }
+            }
+            return range;
         }
-        range
     }
 
     fn attach(&mut self, place @ (index, lane): Place, child: Child, aabb: Aabb) {
@@ -199,6 +229,8 @@ impl Bvh {
             self.dissolve(index, &mut items);
             self.build(parent, &mut items);
         }
+        let aabb = self.nodes[0].aabb();
+        self.aabb = aabb.grow(4.0 * f32::EPSILON * aabb.magnitude() + f32::MIN_POSITIVE);
     }
 
     /// Frees a node and all below it, itself last, so that its index is the first to be used again.
@@ -242,6 +274,7 @@ impl Bvh {
 }
 
 /// A ray on one axis.
+#[repr(C, align(16))]
 struct Slab {
     origin: Vec4,
     inverse: Vec4,

@@ -1,56 +1,22 @@
 //! Posed objects, and the rays that find them.
 
 mod bvh;
+mod object;
+
+pub use object::Object;
 
 use crate::csg::fit_pose;
 use crate::{
-    Aabb, Cast, Combine, Extent, March, Mat4, Operation, Pose, Ray, Sdf, Shape, ShapeError, Vec4,
+    Aabb, Cast, Combine, Extent, Hit, March, Operation, Pose, Ray, Sdf, Shape, ShapeError, Vec4,
 };
 use alloc::vec::Vec;
-use bvh::Bvh;
+use bvh::{Bvh, Visitor};
 
 /// Names an object of a [`Scene`]. Once that is removed it names nothing, even if another takes its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ObjectHandle {
     index: u32,
     generation: u32,
-}
-
-/// A shape in a [`Scene`].
-#[derive(Clone, Debug)]
-pub struct Object<S = Shape> {
-    shape: S,
-    pose: Pose,
-    to_local: Mat4,
-    extent: Extent,
-    visible: bool,
-}
-
-impl<S> Object<S> {
-    /// Its shape, in its own frame.
-    pub fn shape(&self) -> &S {
-        &self.shape
-    }
-
-    /// Where it is.
-    pub fn pose(&self) -> Pose {
-        self.pose
-    }
-
-    /// Its bound in the world.
-    pub fn extent(&self) -> Extent {
-        self.extent
-    }
-
-    /// Whether casts and distances see it.
-    pub fn is_visible(&self) -> bool {
-        self.visible
-    }
-
-    #[inline]
-    fn local_point(&self, point: Vec4) -> Vec4 {
-        self.to_local * (point - self.pose.position)
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -119,13 +85,14 @@ impl<S: Sdf> Scene<S> {
         }
         let shape = shape.into();
         let pose = fit_pose(shape.extent(), pose)?;
-        let (to_local, extent) = (pose.rotation.inverse().to_matrix(), shape.posed_extent(pose));
+        let object = Object::new(shape, pose);
+        let extent = object.extent();
         let index = self.free.pop().unwrap_or_else(|| {
             self.slots.push(Slot { generation: 0, object: None });
             self.slots.len() as u32 - 1
         });
         let slot = &mut self.slots[index as usize];
-        slot.object = Some(Object { shape, pose, to_local, extent, visible: true });
+        slot.object = Some(object);
         let handle = ObjectHandle { index, generation: slot.generation };
         self.list(index, extent);
         Ok(handle)
@@ -143,11 +110,10 @@ impl<S: Sdf> Scene<S> {
     /// Moves an object, and says whether it is still there. A refused pose changes nothing.
     pub fn set_pose(&mut self, handle: ObjectHandle, pose: Pose) -> Result<bool, ShapeError> {
         let Some(object) = self.get_mut(handle) else { return Ok(false) };
-        let pose = fit_pose(object.extent, pose)?;
-        if pose != object.pose {
-            (object.pose, object.to_local) = (pose, pose.rotation.inverse().to_matrix());
-            object.extent = object.shape.posed_extent(pose);
-            if let (true, extent) = (object.visible, object.extent)
+        let pose = fit_pose(object.extent(), pose)?;
+        if pose != object.pose() {
+            object.place(pose);
+            if let (true, extent) = (object.visible, object.extent())
                 && let Some((tree, aabb)) = self.tree(extent)
             {
                 tree.update(handle.index, aabb);
@@ -159,7 +125,7 @@ impl<S: Sdf> Scene<S> {
     /// Shows or hides an object, and says whether it is still there.
     pub fn set_visible(&mut self, handle: ObjectHandle, visible: bool) -> bool {
         let Some(object) = self.get_mut(handle) else { return false };
-        match (core::mem::replace(&mut object.visible, visible), visible, object.extent) {
+        match (core::mem::replace(&mut object.visible, visible), visible, object.extent()) {
             (false, true, extent) => self.list(handle.index, extent),
             (true, false, extent) => match self.tree(extent) {
                 Some((tree, _)) => tree.remove(handle.index),
@@ -201,43 +167,21 @@ impl<S: Sdf> Scene<S> {
     pub fn nearest(&self, point: Vec4) -> Option<(ObjectHandle, f32)> {
         let distances = self
             .visible()
-            .map(|(handle, object)| (handle, object.shape.distance(object.local_point(point))));
+            .map(|(handle, object)| (handle, object.shape().distance(object.local_point(point))));
         distances.reduce(|best, other| if other.1 < best.1 { other } else { best })
     }
 
     /// The first visible object that `ray` meets, or one that it starts in.
     pub fn cast(&self, ray: Ray, march: March) -> Cast<ObjectHandle> {
-        let (mut best, mut owner) = (Cast::Miss, 0);
-        let mut visit = |index: u32, range: f32| {
-            let (Some(object), false) =
-                (&self.slots[index as usize].object, matches!(best, Cast::Inside(())))
-            else {
-                return range;
-            };
-            let local = Ray {
-                origin: object.local_point(ray.origin),
-                direction: object.to_local * ray.direction,
-            };
-            let cast = object.shape.cast(local, March { range, ..march });
-            let distance = match cast {
-                Cast::Miss => return range,
-                Cast::Inside(()) => 0.0,
-                Cast::Hit(hit) => hit.distance,
-                Cast::OutOfSteps { distance } => distance,
-            };
-            (best, owner) = (cast, index);
-            distance
-        };
-        let range =
-            self.endless.iter().fold(march.range.max(0.0), |range, &index| visit(index, range));
-        let range =
-            self.prisms.cast(ray.origin.with_w(0.0), ray.direction.with_w(0.0), range, &mut visit);
-        self.bounded.cast(ray.origin, ray.direction, range, &mut visit);
-        let Some(Slot { generation, object: Some(object) }) = self.slots.get(owner as usize) else {
-            return Cast::Miss;
-        };
-        let handle = ObjectHandle { index: owner, generation: *generation };
-        best.leave(ray, 1.0, |normal| object.to_local.transpose() * normal, handle)
+        let mut search = Search { slots: &self.slots, ray, march, first: None, asked: None };
+        let mut range = march.range.max(0.0);
+        for &index in &self.endless {
+            range = search.visit(index, range);
+        }
+        range =
+            self.prisms.cast(ray.origin.with_w(0.0), ray.direction.with_w(0.0), range, &mut search);
+        range = self.bounded.cast(ray.origin, ray.direction, range, &mut search);
+        search.outcome(range).unwrap_or(Cast::Miss)
     }
 
     fn get_mut(&mut self, handle: ObjectHandle) -> Option<&mut Object<S>> {
@@ -274,6 +218,61 @@ impl<S: Sdf> Scene<S> {
     }
 }
 
+/// What a ray has found so far.
+struct Search<'a, S> {
+    slots: &'a [Slot<S>],
+    ray: Ray,
+    march: March,
+    /// The index of the first object met.
+    first: Option<u32>,
+    /// That object's own answer, unless it was met by its shortcut.
+    asked: Option<Cast>,
+}
+
+impl<S: Sdf> Visitor for Search<'_, S> {
+    #[inline(always)]
+    fn visit(&mut self, index: u32, range: f32) -> f32 {
+        let Some(object) = &self.slots[index as usize].object else { return range };
+        match object.span(self.ray) {
+            Some(span) if !span.is_within(range) => range,
+            Some(span) if span.enter > 0.0 => {
+                (self.first, self.asked) = (Some(index), None);
+                span.enter
+            }
+            _ => self.ask(index, object, range),
+        }
+    }
+}
+
+impl<S: Sdf> Search<'_, S> {
+    #[inline(never)]
+    fn ask(&mut self, index: u32, object: &Object<S>, range: f32) -> f32 {
+        if matches!(self.asked, Some(Cast::Inside(()))) {
+            return range;
+        }
+        let cast = object.cast(self.ray, March { range, ..self.march });
+        let distance = match cast {
+            Cast::Miss => return range,
+            Cast::Inside(()) => 0.0,
+            Cast::Hit(Hit { distance, .. }) | Cast::OutOfSteps { distance } => distance,
+        };
+        (self.first, self.asked) = (Some(index), Some(cast));
+        distance
+    }
+
+    #[inline(always)]
+    fn outcome(&self, distance: f32) -> Option<Cast<ObjectHandle>> {
+        let index = self.first?;
+        let slot = &self.slots[index as usize];
+        let object = ObjectHandle { index, generation: slot.generation };
+        if let Some(cast) = self.asked {
+            return Some(cast.leave(self.ray, 1.0, |normal| normal, object));
+        }
+        let normal = slot.object.as_ref()?.entry_normal(self.ray)?;
+        Some(Cast::Hit(Hit { distance, point: self.ray.at(distance), normal, object }))
+    }
+}
+
 impl<S: Sdf> Sdf for Scene<S> {
     fn distance(&self, point: Vec4) -> f32 {
         self.nearest(point).map_or(f32::INFINITY, |(_, distance)| distance)
@@ -288,7 +287,7 @@ impl<S: Sdf> Sdf for Scene<S> {
                 .iter_mut()
                 .zip(points)
                 .for_each(|(local, point)| *local = object.local_point(*point));
-            object.shape.distances(&local, &mut own);
+            object.shape().distances(&local, &mut own);
             distances
                 .iter_mut()
                 .zip(&own)
@@ -298,7 +297,7 @@ impl<S: Sdf> Sdf for Scene<S> {
 
     fn normal(&self, point: Vec4) -> Vec4 {
         let normal = |object: &Object<S>| {
-            object.pose.rotation * object.shape.normal(object.local_point(point))
+            object.pose().rotation * object.shape().normal(object.local_point(point))
         };
         self.nearest_object(point).map_or(Vec4::Y, normal)
     }
@@ -307,7 +306,7 @@ impl<S: Sdf> Sdf for Scene<S> {
         self.visible().fold([f32::INFINITY; 2], |bounds, (_, object)| {
             UNION.bounds(
                 bounds,
-                object.shape.distance_bounds(object.local_point(from), object.local_point(to)),
+                object.shape().distance_bounds(object.local_point(from), object.local_point(to)),
             )
         })
     }
@@ -325,22 +324,23 @@ impl<S: Sdf> Sdf for Scene<S> {
             UNION.kind(a, b).with_aabb(|aabb| b.aabb().map_or(aabb, |b| aabb.union(b)))
         };
         self.visible()
-            .map(|(_, object)| object.extent)
+            .map(|(_, object)| object.extent())
             .reduce(union)
             .unwrap_or(Extent::Bounded(Aabb::default()))
     }
 
     fn reach(&self, direction: Vec4, margin: f32) -> f32 {
         let reach = |(_, object): (_, &Object<S>)| {
-            object.shape.reach(object.to_local * direction, margin)
-                + direction.dot(object.pose.position)
+            object.shape().reach(object.to_local * direction, margin)
+                + direction.dot(object.pose().position)
         };
         self.visible().map(reach).reduce(f32::max).unwrap_or(0.0)
     }
 
     fn ignores_w(&self) -> bool {
-        self.visible()
-            .all(|(_, object)| object.shape.ignores_w() && object.pose.rotation.to_3d().is_some())
+        self.visible().all(|(_, object)| {
+            object.shape().ignores_w() && object.pose().rotation.to_3d().is_some()
+        })
     }
 }
 

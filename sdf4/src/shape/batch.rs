@@ -64,6 +64,31 @@ impl<S: Simd> Real for Lanes<S> {
     fn if_less(self, other: Self, yes: Self, no: Self) -> Self {
         Self(self.0.simd_lt(other.0).select(yes.0, no.0))
     }
+
+    // Here `min` and `max` are `minps` and `maxps`, which pick as a comparison does, for ±0 and NaN too.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        Self(self.0.min(other.0))
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        Self(self.0.max(other.0))
+    }
+}
+
+/// The x, y, z and w of up to a vector's worth of points.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, points: &[Vec4]) -> [Lanes<S>; 4] {
+    let (lanes, mut rows) = (S::f32s::LEN, [S::f32s::splat(simd, 0.0); 4]);
+    for (i, point) in points.iter().enumerate() {
+        rows[4 * i / lanes].as_mut_slice()[4 * i % lanes..][..4].copy_from_slice(&point.to_array());
+    }
+    let ((xz0, yw0), (xz1, yw1)) = (rows[0].deinterleave(rows[1]), rows[2].deinterleave(rows[3]));
+    let ((x, z), (y, w)) = (xz0.deinterleave(xz1), yw0.deinterleave(yw1));
+    [Lanes(x), Lanes(y), Lanes(z), Lanes(w)]
 }
 
 pub(crate) fn distances(level: Level, shape: &Shape, points: &[Vec4], distances: &mut [f32]) {
@@ -79,12 +104,12 @@ fn run<S: Simd>(simd: S, shape: &Shape, points: &[Vec4], distances: &mut [f32]) 
     for (points, distances) in points.chunks(BLOCK * lanes).zip(distances.chunks_mut(BLOCK * lanes))
     {
         let used = points.len().div_ceil(lanes);
-        for (points, vectors) in points.chunks(lanes).zip(&mut frames[0]) {
-            for (lane, point) in points.iter().enumerate() {
-                for (vector, coordinate) in vectors.iter_mut().zip(point.to_array()) {
-                    vector.0[lane] = coordinate;
-                }
-            }
+        let whole = points.chunks_exact(lanes);
+        if !whole.remainder().is_empty() {
+            frames[0][used - 1] = transpose(simd, whole.remainder());
+        }
+        for (points, vectors) in whole.zip(&mut frames[0]) {
+            *vectors = transpose(simd, &points[..lanes]);
         }
         let (mut frame, mut depth) = (0, 0);
         for instruction in shape.program() {

@@ -90,6 +90,8 @@ fn a_small_ball_is_hit_exactly_from_afar() {
     let (ball, march) = (Hypersphere::new(0.01).unwrap(), March::default().scaled(20.0));
     let hit = ball.cast(ray([1000.0, 0.006, 0.0, 0.0], -Vec4::X), march).hit().unwrap();
     assert_abs_diff_eq!(hit.normal, v(0.8, 0.6, 0.0, 0.0), epsilon = 1e-6);
+    let askew = v(300.0, -700.0, 500.0, 100.0);
+    assert!(ball.cast(ray(askew, -askew), march).hit().unwrap().normal.is_normalized());
 }
 
 #[test]
