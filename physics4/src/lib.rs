@@ -9,6 +9,8 @@ extern crate std;
 
 mod contact;
 mod reflect;
+#[cfg(any(test, feature = "proptest"))]
+pub mod strategies;
 
 pub use contact::{
     Contact, Manifold, ManifoldPoint, Placed, contact, distance, manifold, touching_pairs,

@@ -2,7 +2,7 @@
 
 use super::placed::Kind;
 use super::surface::Foot;
-use super::{Contact, Manifold, Placed, convex, near_origin};
+use super::{Contact, Manifold, Placed, convex, escape, near_origin, search};
 use sdf4::Vec4;
 
 /// How far to look for further walls at most, in radii.
@@ -48,24 +48,26 @@ fn across(axis: Vec4) -> Vec4 {
 
 #[inline]
 pub(super) fn with_shape(
-    center: Vec4,
+    a: &Placed<'_>,
     radius: f32,
     b: &Placed<'_>,
     margin: f32,
     out: &mut Manifold,
 ) {
+    let center = a.position;
     if let Kind::HalfSpace(normal) = b.kind() {
         let normal = -(b.axes * normal);
         let distance = (b.position - center).dot(normal) - radius;
         out.push(Contact::from_a(center + normal * radius, normal, distance), 0, margin);
     } else if b.distance(center) - radius <= margin {
-        let b = b.moved(-center);
-        let nearest = b.nearest(Vec4::ZERO, radius);
-        if let Some(foot) = nearest {
-            out.push(touch(radius, foot), 0, margin);
-        }
+        let near = b.moved(-center);
+        let Some(nearest) = near.nearest(Vec4::ZERO, radius) else {
+            return near_origin(a, b, out, |a, b, out| search::collide(a, b, margin, out));
+        };
+        out.push(touch(radius, nearest), 0, margin);
         if let Kind::Field = b.kind() {
-            find_walls(radius, &b, nearest, margin, out);
+            find_walls(radius, &near, nearest, margin, out);
+            escape::align(&a.moved(-center), &near, 2.0 * radius, out);
         }
         out.map(|contact| contact.moved(center));
     }
@@ -79,13 +81,12 @@ fn touch(radius: f32, foot: Foot) -> Contact {
 /// Adds the other places where the surface comes near a ball at the origin, as in a corner or a groove.
 ///
 /// Along the nearest surface and away from it, the field falls only where there is another.
-fn find_walls(radius: f32, b: &Placed<'_>, nearest: Option<Foot>, margin: f32, out: &mut Manifold) {
+fn find_walls(radius: f32, b: &Placed<'_>, nearest: Foot, margin: f32, out: &mut Manifold) {
     let bound = b.distance(Vec4::ZERO);
     if bound <= 0.0 {
         return;
     }
-    let clear = nearest.map_or(f32::INFINITY, |foot| foot.point.length());
-    let up = nearest.map_or_else(|| b.normal(Vec4::ZERO), |foot| foot.normal);
+    let (clear, up) = (nearest.point.length(), nearest.normal);
     // A wall leans by at most the cosine 1/√3 from one of the six directions.
     let range = (1.75 * (radius + margin)).min(HORIZON * radius + 2.0 * bound);
     let [x, y, z] = up.any_orthonormal_triple();
@@ -105,15 +106,6 @@ fn find_walls(radius: f32, b: &Placed<'_>, nearest: Option<Foot>, margin: f32, o
             if out.points().iter().all(|old| old.contact.normal.dot(contact.normal) < 0.9995) {
                 out.push(contact, id, margin);
             }
-        }
-    }
-    // A bound field can hide its surface from every one of these looks. The general search then finds it.
-    if nearest.is_none() && out.is_empty() {
-        let far = Vec4::AXES.into_iter().flat_map(|axis| [axis, -axis]);
-        let feet = far.filter_map(|axis| b.nearest(axis * (bound + b.radius().min(range)), radius));
-        let feet = feet.filter_map(|foot| face_center(b, foot, clear, radius));
-        if let Some(foot) = feet.min_by(|a, b| a.point.length().total_cmp(&b.point.length())) {
-            out.push(touch(radius, foot), 0, margin);
         }
     }
 }

@@ -86,7 +86,12 @@ fn collide_in<const D: usize>(
                 let level = a.moved(a.w_axis() * a.to_local(b.position).w * f32::from(D == 3));
                 let pair = Pair { offset: level.to_local(b.position), ..pair };
                 let normal = inverse * nearest.normal;
-                pair.clip::<D>(&level, normal, nearest.distance, margin, out);
+                let mut corners = Manifold::new();
+                pair.clip::<D>(&level, normal, nearest.distance, margin, &mut corners);
+                // Cells that meet only at their rims overlap in something flat, whose corners come more than once.
+                for point in corners.points() {
+                    out.merge(point.contact, point.id, margin, 8.0 * pair.slop);
+                }
                 out.include(nearest, margin, pair.slop);
             }
         });

@@ -4,9 +4,8 @@
 //! from it (Gilbert, Johnson and Keerthi), and their depth that of the origin within it ([`expand`]).
 
 use super::nearest::{Nearest, add_scaled, dot, narrow, widen};
-use super::placed::Kind;
-use super::settle::{self, Goal};
-use super::{Contact, Manifold, Placed, expand, patch_corners, shared_axis};
+use super::spread::{SLACK, spread};
+use super::{Contact, Manifold, Placed, across_prisms, expand, patch_corners, shared_axis};
 use sdf4::Vec4;
 
 /// The most support points tried for one distance. Flat shapes need about 8, round ones up to 40.
@@ -28,37 +27,41 @@ pub(super) struct Differences<'a> {
 enum Outcome {
     Apart(Contact),
     BeyondMargin,
-    /// Overlapping, or too near for the normal to be trusted.
-    Touching,
+    /// Overlapping, or too near for the normal to be trusted. With the best direction that was tried.
+    Touching(Vec4),
 }
 
 pub(super) fn collide(a: &Placed<'_>, b: &Placed<'_>, margin: f32, out: &mut Manifold) {
     let Some(mut deepest) = deepest(a, b, b.center() - a.center(), margin) else { return };
     let set = Differences::new(a, b);
-    if !(is_flat_sided(a) && is_flat_sided(b))
-        && let Some(settled) = settle::settle(a, b, deepest, set.size, Goal::Deepest)
-        && set.separation(settled.contact.normal) >= set.separation(deepest.normal) - set.noise()
-    {
-        // On a round shape the distance converges long before the normal, which rolling needs to the last digits.
-        deepest = settled.contact;
+    // On a round shape the distance converges long before the normal, which rolling needs to the last digits.
+    // A flat side has it.
+    let mut best = set.separation(deepest.normal) - set.noise();
+    for normal in [a.normal(deepest.point_a), -b.normal(deepest.point_b)] {
+        let separation = set.separation(normal);
+        if separation >= best && normal.distance(deepest.normal) < 0.01 {
+            (deepest.normal, best) = (normal, separation);
+        }
     }
-    #[cfg(feature = "alloc")]
-    let clipped = super::polytope::clip(a, b, deepest, margin, out);
-    #[cfg(not(feature = "alloc"))]
-    let clipped = false;
-    if !clipped {
-        settle::spread(a, b, deepest, margin, out);
-    }
-    out.thin(patch_corners(a, b), settle::SLACK * set.size);
-    out.include(deepest, margin, settle::SLACK * set.size);
+    patch(a, b, deepest, margin, out);
 }
 
-fn is_flat_sided(shape: &Placed<'_>) -> bool {
+/// Adds the patch around the `deepest` contact of two shapes that meet across a plane.
+pub(super) fn patch(
+    a: &Placed<'_>,
+    b: &Placed<'_>,
+    deepest: Contact,
+    margin: f32,
+    out: &mut Manifold,
+) {
     #[cfg(feature = "alloc")]
-    if shape.polytope().is_some() {
-        return true;
+    super::polytope::clip(a, b, deepest, margin, out);
+    if out.is_empty() {
+        spread(a, b, deepest, margin, out);
     }
-    matches!(shape.kind(), Kind::Box(_))
+    let slack = SLACK * a.radius().min(b.radius());
+    out.thin(patch_corners(a, b), slack);
+    out.include(deepest, margin, slack);
 }
 
 /// The closest or deepest contact, unless it is farther than `margin`. `guess` is roughly its normal.
@@ -68,13 +71,15 @@ pub(super) fn deepest(a: &Placed<'_>, b: &Placed<'_>, guess: Vec4, margin: f32) 
     let contact = match set.closest(Vec4::ZERO, guess, margin) {
         Outcome::Apart(contact) => contact,
         Outcome::BeyondMargin => return None,
-        Outcome::Touching => set.contact_near(expand::shallowest(&set, guess)),
+        Outcome::Touching(best) => set.contact_near(expand::shallowest(&set, best)),
     };
-    Some(shared_axis(a, b).map_or(contact, |axis| {
-        let level = |point: Vec4| point - axis * (point - a.position).dot(axis);
-        let normal = contact.normal.reject_from_normalized(axis).normalize_or(Vec4::Y);
-        Contact::between(level(contact.point_a), level(contact.point_b), normal)
-    }))
+    let axis = shared_axis(a, b).unwrap_or(Vec4::ZERO);
+    let level = |point: Vec4| point - axis * (point - a.position).dot(axis);
+    Some(Contact::between(
+        level(contact.point_a),
+        level(contact.point_b),
+        across_prisms(a, b, contact.normal),
+    ))
 }
 
 impl<'a> Differences<'a> {
@@ -114,7 +119,7 @@ impl<'a> Differences<'a> {
         // The least y with y·d ≥ 1 for all differences d points at the nearest of them, and is 1/distance long.
         let mut simplex = Nearest::<4, [Vec4; 2]>::new();
         let mut direction = widen(normal);
-        let mut distance = f64::INFINITY;
+        let (mut distance, mut best) = (f64::INFINITY, (f64::NEG_INFINITY, normal));
         for _ in 0..STEPS {
             let [a, b] = self.extremes(normal);
             let difference = add_scaled(add_scaled(widen(b), widen(a), -1.0), widen(shift), 1.0);
@@ -122,15 +127,18 @@ impl<'a> Differences<'a> {
             if separation > f64::from(margin) + f64::from(self.noise()) {
                 return Outcome::BeyondMargin;
             }
+            if separation > best.0 {
+                best = (separation, normal);
+            }
             if distance - separation <= f64::from(TOLERANCE * self.size) {
                 break;
             }
             if !simplex.add(difference, 1.0, [a, b]) {
-                return Outcome::Touching;
+                return Outcome::Touching(best.1);
             }
             distance = 1.0 / libm::sqrt(dot(simplex.point, simplex.point));
             if distance < f64::from(1e-4 * self.size) {
-                return Outcome::Touching;
+                return Outcome::Touching(best.1);
             }
             direction = simplex.point.map(|part| part * distance);
             normal = narrow(direction);
@@ -147,11 +155,12 @@ impl<'a> Differences<'a> {
     fn contact_near(&self, mut normal: Vec4) -> Contact {
         let [a, b] = self.extremes(normal);
         let mut contact = Contact::between(a, b, normal);
-        for _ in 0..8 {
-            let shift = normal * (0.05 * self.size - self.separation(normal));
+        for _ in 0..12 {
+            let before = self.separation(normal);
+            let shift = normal * (0.02 * self.size - before);
             let Outcome::Apart(found) = self.closest(shift, normal, f32::INFINITY) else { break };
-            contact = found;
-            if found.normal.distance(core::mem::replace(&mut normal, found.normal)) < 1e-2 {
+            (contact, normal) = (found, found.normal);
+            if found.distance < before + 10.0 * TOLERANCE * self.size {
                 break;
             }
         }

@@ -2,8 +2,9 @@
 
 use super::boxes::{cell_of, for_corners};
 use super::placed::{Kind, PARALLEL};
-use super::settle::{self, Goal};
-use super::{Contact, Manifold, Placed, near_origin, patch_corners, search};
+use super::refine::{Goal, refine};
+use super::spread::{SLACK, spread};
+use super::{Contact, Manifold, Placed, convex, near_origin, patch_corners, search};
 use sdf4::Vec4;
 
 #[inline]
@@ -67,35 +68,24 @@ fn with_box(
 }
 
 fn with_shape(a: &Placed<'_>, normal: Vec4, b: &Placed<'_>, margin: f32, out: &mut Manifold) {
-    let size = b.radius();
-    if !size.is_finite() {
-        return search::collide(a, b, margin, out);
-    }
     let bound = -b.reach(-normal) - a.position.dot(normal);
     if bound > margin {
         return;
     }
-    let deepest = if let Kind::Field = b.kind() {
-        let center = over(a, normal, b.center());
-        let beneath = Contact::from_a(center.point_a, normal, bound);
-        settle::spread(a, b, beneath, margin, out);
-        // The point nearest to somewhere far below is nearly the lowest, whichever lobe of the shape it is on.
-        let lowest = b.nearest(beneath.point_b - normal * (256.0 * size), size);
-        let starts = [lowest.map(|lowest| over(a, normal, lowest.point)), out.deepest()];
-        let start = starts.into_iter().flatten().min_by(|a, b| a.distance.total_cmp(&b.distance));
-        let Some(start) = start else { return search::collide(a, b, margin, out) };
-        settle::settle(a, b, start, size, Goal::Deepest).map_or(start, |settled| settled.contact)
-    } else {
-        let deepest = over(a, normal, b.support(-normal, 0.0));
-        #[cfg(feature = "alloc")]
-        let clipped = super::polytope::clip(a, b, deepest, margin, out);
-        #[cfg(not(feature = "alloc"))]
-        let clipped = false;
-        if !clipped {
-            settle::spread(a, b, deepest, margin, out);
-        }
-        deepest
+    let Kind::Field = b.kind() else {
+        return convex::patch(a, b, over(a, normal, b.support(-normal, 0.0)), margin, out);
     };
-    out.thin(patch_corners(a, b), settle::SLACK * size);
-    out.include(deepest, margin, settle::SLACK * size);
+    // The point nearest to somewhere far below is nearly the lowest, whichever lobe of the shape it is on.
+    let size = b.radius();
+    let lowest = size.is_finite().then(|| b.nearest(b.center() - normal * (256.0 * size), size));
+    let Some(lowest) = lowest.flatten().map(|foot| over(a, normal, foot.point)) else {
+        return search::collide(a, b, margin, out);
+    };
+    spread(a, b, lowest, margin, out);
+    out.thin(patch_corners(a, b), SLACK * size);
+    let mut best = out.deepest().filter(|best| best.distance < lowest.distance).unwrap_or(lowest);
+    if best.distance > bound + SLACK * size {
+        best = refine(a, b, best, size, Goal::Deepest).unwrap_or(best);
+    }
+    out.include(over(a, normal, best.point_b), margin, SLACK * size);
 }

@@ -46,6 +46,9 @@ impl Manifold {
         let swap = b.kind().rank() < a.kind().rank();
         let (first, second) = if swap { (b, a) } else { (a, b) };
         super::collide(first, second, margin, self);
+        if self.len > Self::CAPACITY {
+            self.thin(Self::CAPACITY - 1, 0.0);
+        }
         if swap {
             self.map(Contact::flipped);
         }
@@ -75,10 +78,10 @@ impl Manifold {
         points.reduce(|a, b| if b.contact.distance < a.contact.distance { b } else { a }).copied()
     }
 
-    /// Adds a contact if it is within `margin`, which a NaN never is.
+    /// Adds a contact if it is within `margin`, and finite.
     #[inline]
     pub(super) fn push(&mut self, contact: Contact, id: u32, margin: f32) {
-        if contact.distance <= margin {
+        if contact.distance <= margin && contact.distance.is_finite() {
             if self.len == ROOM {
                 self.thin(Self::CAPACITY, 0.0);
             }
@@ -89,16 +92,19 @@ impl Manifold {
 
     /// Adds a contact within `margin`. If one like it lies within `spacing`, only the deeper of the two stays.
     pub(super) fn merge(&mut self, contact: Contact, id: u32, margin: f32, spacing: f32) {
-        let twin = self.points[..self.len].iter_mut().map(|point| &mut point.contact).find(|old| {
-            old.normal.dot(contact.normal) > SAME_PATCH
-                && old.point_a.distance_squared(contact.point_a) <= spacing * spacing
-        });
-        match twin {
+        let mut known = self.points[..self.len].iter_mut().map(|point| &mut point.contact);
+        match known.find(|old| is_like(**old, contact, spacing)) {
             // Rounding must not choose between them: the later one may be the less settled.
-            Some(old) if contact.distance < old.distance - 1e-4 * spacing => *old = contact,
+            Some(old) if contact.distance < old.distance - 1e-3 * spacing => *old = contact,
             Some(_) => {}
             None => self.push(contact, id, margin),
         }
+    }
+
+    /// Whether a point like `contact` lies within `spacing` of it, and comes within `slack` of its depth.
+    pub(super) fn has_like(&self, contact: Contact, spacing: f32, slack: f32) -> bool {
+        let mut known = self.points().iter().map(|point| point.contact);
+        known.any(|old| is_like(old, contact, spacing) && old.distance <= contact.distance + slack)
     }
 
     /// Adds the pair's deepest contact, unless a point comes within `slack` of its depth.
@@ -218,6 +224,11 @@ impl Manifold {
         }
         places
     }
+}
+
+fn is_like(a: Contact, b: Contact, spacing: f32) -> bool {
+    a.normal.dot(b.normal) > SAME_PATCH
+        && a.point_a.distance_squared(b.point_a) <= spacing * spacing
 }
 
 impl Default for Manifold {

@@ -6,14 +6,15 @@
 //! | a ball and any other | the nearest real surface ([`surface`]) | one point a wall |
 //! | two boxes | 56 separating axes ([`boxes`]) | a cell clipped by a cell ([`clip`]) |
 //! | polytopes and boxes | support functions ([`convex`]) | the same ([`polytope`]) |
-//! | other convex shapes | support functions | points let down onto both surfaces ([`settle`]) |
+//! | other convex shapes | support functions | points let down toward the plane ([`spread`]) |
 //! | a half-space and any shape | the lowest point ([`half_space`]) | the lowest cell, or points let down |
-//! | the rest | descent on both fields ([`search`]) | points let down |
+//! | the rest | descent on both fields ([`search`], [`refine`]) | points let down, or one a descent |
 
 mod ball;
 mod boxes;
 mod clip;
 mod convex;
+mod escape;
 mod expand;
 mod half_space;
 mod manifold;
@@ -21,9 +22,10 @@ mod nearest;
 mod placed;
 #[cfg(feature = "alloc")]
 mod polytope;
+mod refine;
 mod region;
 mod search;
-mod settle;
+mod spread;
 mod surface;
 #[cfg(test)]
 mod tests;
@@ -73,6 +75,15 @@ impl Contact {
     #[inline]
     fn moved(self, offset: Vec4) -> Self {
         Self { point_a: self.point_a + offset, point_b: self.point_b + offset, ..self }
+    }
+
+    /// Whether the shapes really overlap here if it says so. Those that are not convex can also be back to back.
+    fn is_real(self, a: &Placed<'_>, b: &Placed<'_>, slack: f32) -> bool {
+        let shared = |point: Vec4| a.distance(point) <= slack && b.distance(point) <= slack;
+        self.distance >= -slack
+            || [self.point_b, self.point_a, self.point_a.midpoint(self.point_b)]
+                .into_iter()
+                .any(shared)
     }
 
     /// The part of the way from one point to the other that is not along the normal.
@@ -174,7 +185,7 @@ fn collide(a: &Placed<'_>, b: &Placed<'_>, margin: f32, out: &mut Manifold) {
             ball::with_ball(a, radius, b, other, margin, out);
         }
         (Kind::Ball(radius), _) if !a.is_prism() || b.ignores(a.w_axis()) => {
-            ball::with_shape(a.position, radius, b, margin, out);
+            ball::with_shape(a, radius, b, margin, out);
         }
         (Kind::HalfSpace(normal), _) => half_space::collide(a, normal, b, margin, out),
         // A 3D ball reaches into any half-space that leans along w.
@@ -211,6 +222,12 @@ fn near_origin(
 /// How many corners a patch between the two keeps: a square's if both are the same at every w, else a cube's.
 fn patch_corners(a: &Placed<'_>, b: &Placed<'_>) -> usize {
     if shared_axis(a, b).is_some() { 4 } else { 8 }
+}
+
+/// `normal` at unit length, less any part along a prism, which only rounding or an unfinished search puts there.
+fn across_prisms(a: &Placed<'_>, b: &Placed<'_>, normal: Vec4) -> Vec4 {
+    let axes = [a, b].into_iter().filter(|shape| shape.is_prism()).map(Placed::w_axis);
+    axes.fold(normal, Vec4::reject_from_normalized).normalize_or(Vec4::Y)
 }
 
 /// The direction along which neither shape changes, if they meet as 3D shapes do.

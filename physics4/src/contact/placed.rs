@@ -205,6 +205,11 @@ impl<'a> Placed<'a> {
         self.field().reach(local, 0.0) + direction.dot(self.position)
     }
 
+    /// A lower bound on how far `other` lies beyond it along `normal`.
+    pub(super) fn gap_along(&self, other: &Placed<'_>, normal: Vec4) -> f32 {
+        -other.reach(-normal) - self.reach(normal)
+    }
+
     /// A convex shape's farthest point along `direction`, with a prism cut off at `length` each way from its origin.
     pub(super) fn support(&self, direction: Vec4, length: f32) -> Vec4 {
         let local = self.local_vector(direction);

@@ -15,17 +15,17 @@ const STEEP: f32 = 0.05;
 /// How far a corner may overhang and stay whole, as a part of the smaller shape's radius.
 const SLOP: f32 = 5e-5;
 
-/// Adds the corners of the overlap of the cells that face each other at `deepest`. False if it is not such a pair.
+/// Adds the corners of the overlap of the cells that face each other at `deepest`, if it is such a pair.
 pub(super) fn clip(
     a: &Placed<'_>,
     b: &Placed<'_>,
     deepest: Contact,
     margin: f32,
     out: &mut Manifold,
-) -> bool {
-    let Some(polytope) = b.polytope() else { return false };
+) {
+    let Some(polytope) = b.polytope() else { return };
     let Some((index, facing)) = facing_cell(polytope, b.local_vector(-deepest.normal)) else {
-        return false;
+        return;
     };
     let mut cell = Cell::<64>::new();
     for vertex in &facing.vertices {
@@ -57,7 +57,7 @@ pub(super) fn clip(
             (up, plane)
         }
         (_, Some(polytope)) => {
-            let Some((index, cell)) = facing_cell(polytope, normal) else { return false };
+            let Some((index, cell)) = facing_cell(polytope, normal) else { return };
             for (bit, &face) in cell.faces.iter().enumerate() {
                 let [first, second] = polytope.faces()[face as usize].cells.map(|i| i as usize);
                 let side = &polytope.cells()[if first == index { second } else { first }];
@@ -68,7 +68,7 @@ pub(super) fn clip(
             }
             (index, (cell.normal, cell.offset))
         }
-        _ => return false,
+        _ => return,
     };
     for (point, planes) in cell.corners() {
         let point = Vec4::from(point);
@@ -78,7 +78,6 @@ pub(super) fn clip(
         let contact = Contact::from_b(a.to_world(point), deepest.normal, distance);
         out.merge(contact, (scramble(name) >> 32) as u32, margin, 4.0 * slop);
     }
-    true
 }
 
 /// Of the cells at the farthest vertex along `direction`, the one that faces it best, if it can be clipped.

@@ -70,7 +70,7 @@ fn apparent_span(shape: &Placed<'_>, axis: Vec4) -> (f32, f32) {
 }
 
 /// The corners of the box with the half size `half`, each once and with a number of its own.
-/// With `sides`, the middles of its sides and its center follow.
+/// With `sides`, its center and the middles of its sides come first.
 pub(super) fn starts(half: Vec4, sides: bool) -> impl Iterator<Item = (u32, Vec4)> {
     let flat = (0..4).map(|axis| u32::from(half[axis] == 0.0) << axis).sum::<u32>();
     let corners = (0..16).filter(move |id| id & flat == 0).map(move |id| {
@@ -81,5 +81,6 @@ pub(super) fn starts(half: Vec4, sides: bool) -> impl Iterator<Item = (u32, Vec4
         let sign = if side % 2 == 0 { -1.0 } else { 1.0 };
         (16 + side, half * Vec4::AXES[side as usize / 2] * sign)
     });
-    corners.chain(middles.chain([(24, Vec4::ZERO)]).filter(move |_| sides))
+    let center = (flat != 15).then_some((24, Vec4::ZERO));
+    center.into_iter().chain(middles).filter(move |_| sides).chain(corners)
 }

@@ -3,12 +3,15 @@
 //! The shapes touch or are nearest where the greater of their two fields is least. Plain descent to such a place stalls
 //! in the crease between the fields, and on a flat patch runs off to its lowest corner. So this descent keeps the
 //! tangent planes that it has met (a proximal bundle method), and is tied to its start by a weak spring: each start
-//! finds the corner of a patch that is nearest to it. The planes that hold it there give the normal, and [`settle`]
-//! gives the points on the real surfaces.
+//! finds the corner of a patch that is nearest to it. [`refine`] then puts the points on the real surfaces.
+//!
+//! Most pairs need one descent, because a plane is found that parts them or that both only touch.
 
+use super::escape::{self, DEEP};
 use super::nearest::{Nearest, narrow};
+use super::refine::{Goal, Plane, STRETCH, refine};
 use super::region::{Region, starts};
-use super::settle::{self, Goal, LEVEL, SLACK, SPACING};
+use super::spread::{SLACK, SPACING, spread};
 use super::surface::Tangent;
 use super::{Contact, Manifold, Placed, patch_corners};
 use sdf4::Vec4;
@@ -19,17 +22,11 @@ const SAMPLES: usize = 24;
 /// A descent ends when its planes agree with the fields to this part of the region's size.
 const TOLERANCE: f32 = 1e-3;
 
-/// How far a unit slope stretches the spring, in sizes of the region.
-const STRETCH: f32 = 6.0;
-
 /// A fifth coordinate, divided by this, stands for the fields' level, which makes the descent a nearest-point problem.
 const LEVEL_SCALE: f64 = 16.0;
 
-/// Contacts deeper than this part of the region's size are of shapes inside each other, not against each other.
-const DEEP: f32 = 0.1;
-
-/// A tangent plane of the first (0) or the second (1) field.
-type Plane = (usize, Tangent);
+/// The most flat walls that are remembered, so that no other start goes to them.
+const WALLS: usize = 6;
 
 /// The end of a descent.
 #[derive(Clone, Copy)]
@@ -39,8 +36,8 @@ struct Site {
     level: f32,
     /// From the first shape to the second.
     normal: Vec4,
-    /// Whether one shape's whole thickness is within the other, so that their planes did not face each other.
-    engulfed: bool,
+    /// How squarely their planes face each other, from 1 for two cells to 0 if one shape engulfs the other.
+    facing: f32,
 }
 
 struct Search<'a> {
@@ -49,58 +46,59 @@ struct Search<'a> {
 }
 
 pub(super) fn collide(a: &Placed<'_>, b: &Placed<'_>, margin: f32, out: &mut Manifold) {
-    let beyond = |a: &Placed<'_>, b: &Placed<'_>| {
-        a.is_bounded() && b.distance(a.center()) - a.radius() > margin
-    };
-    if beyond(a, b) || beyond(b, a) {
+    if a.radius() < b.radius() {
+        collide(b, a, margin, out);
+        return out.map(Contact::flipped);
+    }
+    if b.is_bounded() && a.distance(b.center()) - b.radius() > margin {
         return;
     }
     let Some(Region { center, axes, half, size }) = Region::new(a, b, margin) else { return };
     let search = Search { shapes: [a, b], size };
-    let mut lowest: Option<Site> = None;
-    for (id, offset) in starts(half, true) {
-        let site = search.descend(center + axes * offset, STRETCH * size);
-        lowest = Some(lowest.filter(|old| old.level <= site.level).unwrap_or(site));
-        // The spring holds a site on a round surface somewhat above the bottom.
-        if site.level <= 0.5 * margin.max(0.0) + 0.05 * size
-            && let Some((contact, tilt)) = search.contact(site, Goal::Site)
-            && tilt < LEVEL
-        {
-            out.merge(contact, id, margin, SPACING * size);
-        }
+    if !a.is_bounded() && !b.is_bounded() && search.sinks_without_limit(center) {
+        return;
     }
-    let Some(mut lowest) = lowest else { return };
-    for stretch in [1.0, 4.0, 16.0, 64.0] {
-        let next = search.descend(lowest.point, stretch * STRETCH * size);
-        if next.level > lowest.level - TOLERANCE * size {
+    let (mut walls, mut count) = ([Tangent::default(); WALLS], 0);
+    let lies_on = |wall: Tangent, at: Tangent| (wall.at(at.point) - at.value).abs() < 1e-4 * size;
+    for (id, offset) in starts(half, true) {
+        let start = [a, b].map(|shape| shape.tangent(center + axes * offset));
+        let clear = |at: Tangent, other: &Placed<'_>| {
+            at.at(Vec4::ZERO) - other.reach(-at.normal) > margin.max(0.0)
+        };
+        if walls[..count].iter().any(|&wall| lies_on(wall, start[0]))
+            || clear(start[0], b)
+            || clear(start[1], a)
+        {
+            continue;
+        }
+        let site = search.descend(start, STRETCH * size);
+        if site.level > 0.0 && a.gap_along(b, site.normal) > margin {
             break;
         }
-        lowest = next;
+        // The spring holds a site on a round surface somewhat above the bottom.
+        let near = site.level <= 0.5 * margin.max(0.0) + 0.02 * size;
+        let Some(contact) = near.then(|| search.contact(site, out)).flatten() else { continue };
+        let contact = search.unless_grazing(contact);
+        let wall = Tangent { point: contact.point_a, value: 0.0, normal: contact.normal };
+        let shallow = contact.distance > -DEEP * size && b.radius().is_finite();
+        let only = shallow && a.gap_along(b, contact.normal) > contact.distance - SPACING * size;
+        let flat = || lies_on(wall, a.tangent(wall.point.lerp(b.center(), 0.25)));
+        if only || shallow && count < WALLS && flat() {
+            spread(a, b, contact, margin, out);
+            (walls[count.min(WALLS - 1)], count) = (wall, count + 1);
+        }
+        out.merge(contact, 32 + id, margin, SPACING * size);
+        if only {
+            break;
+        }
     }
-    if lowest.level < -16.0 * size && !a.is_bounded() && !b.is_bounded() {
-        return out.retain(|_| false);
-    }
-    let slid = out.deepest().and_then(|best| settle::settle(a, b, best, size, Goal::Deepest));
-    let slid = slid.filter(|slid| slid.tilt < LEVEL).map(|slid| slid.contact);
-    let found = (lowest.level <= 0.5 * margin.max(0.0) + TOLERANCE * size)
-        .then(|| search.contact(lowest, Goal::Deepest))
-        .flatten()
-        .filter(|&(_, tilt)| tilt < LEVEL || out.is_empty());
-    let candidates = slid.into_iter().chain(found.map(|(contact, _)| contact));
-    if let Some(deepest) = candidates.min_by(|a, b| a.distance.total_cmp(&b.distance)) {
+    let shallow = out.deepest().filter(|best| best.distance > -DEEP * size);
+    let slid = shallow.and_then(|best| refine(a, b, best, size, Goal::Deepest));
+    out.thin_patches(patch_corners(a, b), SLACK * size);
+    if let Some(deepest) = slid {
         out.include(deepest, margin, SLACK * size);
     }
-    choose_way_out(DEEP * size, out);
-    out.thin_patches(patch_corners(a, b), SLACK * size);
-}
-
-/// Shapes deep in each other have ways out on all sides, which would hold each other in. Keeps the shortest.
-fn choose_way_out(deep: f32, out: &mut Manifold) {
-    let contacts = out.points().iter().map(|point| point.contact);
-    let deep_ones = contacts.filter(|contact| contact.distance < -deep);
-    if let Some(way) = deep_ones.max_by(|a, b| a.distance.total_cmp(&b.distance)) {
-        out.retain(|contact| contact.distance >= -deep || contact.normal.dot(way.normal) > 0.95);
-    }
+    escape::align(a, b, size, out);
 }
 
 /// The least of a few planes' maximum, plus the energy of a spring to `anchor`.
@@ -132,24 +130,20 @@ impl Model {
 }
 
 impl Search<'_> {
-    fn descend(&self, start: Vec4, stretch: f32) -> Site {
+    fn descend(&self, mut samples: [Tangent; 2], stretch: f32) -> Site {
         let tolerance = TOLERANCE * self.size;
-        let mut point = start;
-        let mut values = self.shapes.map(|shape| shape.distance(point));
-        let mut level = values[0].max(values[1]);
-        let mut model = Model::new(start, stretch + 4.0 * level.abs());
+        let mut point = samples[0].point;
+        let mut level = samples[0].value.max(samples[1].value);
+        let mut model = Model::new(point, stretch + 4.0 * level.abs());
         for _ in 0..SAMPLES {
             // A plane that claims more than its field belongs to a hollow, or to another part of a union.
-            model.planes.retain(|(side, plane)| plane.at(point) <= values[side] + tolerance);
-            for (side, value) in values.into_iter().enumerate() {
-                model
-                    .add((side, Tangent { point, value, normal: self.shapes[side].normal(point) }));
-            }
+            model.planes.retain(|(side, plane)| plane.at(point) <= samples[side].value + tolerance);
+            samples.into_iter().enumerate().for_each(|plane| model.add(plane));
             let way = model.point() - point;
             let trusted = (1.5 * level.abs()).max(0.25 * self.size) / way.length();
             point += way * trusted.min(1.0);
-            values = self.shapes.map(|shape| shape.distance(point));
-            level = values[0].max(values[1]);
+            samples = self.shapes.map(|shape| shape.tangent(point));
+            level = samples[0].value.max(samples[1].value);
             if trusted >= 1.0 && (level - model.level()).abs() <= tolerance {
                 break;
             }
@@ -160,59 +154,62 @@ impl Search<'_> {
             model.planes.active().iter().for_each(|plane| free.add(plane.tag));
         }
         let signed = |(side, plane): Plane| if side == 0 { plane.normal } else { -plane.normal };
-        let facing = free.planes.blend(signed);
+        let mut normal = free.planes.blend(signed);
         let both = [0, 1].map(|side| free.planes.active().iter().any(|plane| plane.tag.0 == side));
-        let engulfed = both != [true; 2] || facing.length() < 0.1;
-        let normal = if !engulfed {
-            facing.normalize_or(Vec4::Y)
-        } else if values[0] < values[1] {
-            self.shapes[0].normal(point)
-        } else {
-            -self.shapes[1].normal(point)
-        };
-        Site { point, level, normal, engulfed }
+        let facing = if both == [true; 2] && normal.length() > 0.1 { normal.length() } else { 0.0 };
+        if facing == 0.0 {
+            normal = samples[0].normal;
+        }
+        Site { point, level, normal: normal.normalize_or(Vec4::Y), facing }
     }
 
-    /// The contact at `site`, and the angle that is left between the surfaces.
-    fn contact(&self, site: Site, goal: Goal) -> Option<(Contact, f32)> {
-        let [a, b] = self.shapes;
-        let surface = |shape: &Placed<'_>, way: Vec4| {
-            // Deep inside, the nearest surface may be on any side. Near the top, the way out may run inside a wall.
-            if site.level < 0.0 && site.engulfed || site.level < -0.02 * self.size {
-                self.leave(shape, site.point, way)
-            } else {
-                shape.nearest(site.point, self.size).map(|foot| foot.point)
-            }
-        };
-        let rough =
-            Contact::between(surface(a, site.normal)?, surface(b, -site.normal)?, site.normal);
-        let settled = settle::settle(a, b, rough, self.size, goal);
-        Some(match settled {
-            Some(settled) if settled.contact.slip().length() < SPACING * self.size => {
-                (settled.contact, settled.tilt)
-            }
-            // In the crease of a hollow there is no room for probes, and the descent's answer stands.
-            _ => (rough, rough.slip().length() / (SPACING * self.size) * LEVEL),
+    fn sinks_without_limit(&self, mut point: Vec4) -> bool {
+        [1.0, 8.0, 64.0].into_iter().any(|loosened| {
+            let start = self.shapes.map(|shape| shape.tangent(point));
+            let site = self.descend(start, loosened * STRETCH * self.size);
+            point = site.point;
+            site.level < -16.0 * self.size
         })
     }
 
-    /// Where the line from `point` along `way` leaves the solid.
-    fn leave(&self, shape: &Placed<'_>, point: Vec4, way: Vec4) -> Option<Vec4> {
-        let (mut inside, mut step) = (0.0, TOLERANCE * self.size);
-        let mut depth = -shape.distance(point);
-        for _ in 0..64 {
-            let mut outside = inside + depth.max(step);
-            depth = -shape.distance(point + way * outside);
-            if depth <= 0.0 {
-                for _ in 0..12 {
-                    let middle = f32::midpoint(inside, outside);
-                    let within = shape.distance(point + way * middle) < 0.0;
-                    *(if within { &mut inside } else { &mut outside }) = middle;
-                }
-                return Some(point + way * outside);
-            }
-            (inside, step) = (outside, 1.3 * step);
+    /// Shapes that graze along a side can seem deep in each other along it. Descent from the middle shows the side.
+    fn unless_grazing(&self, contact: Contact) -> Contact {
+        if contact.distance > -2.0 * TOLERANCE * self.size {
+            return contact;
         }
-        None
+        let middle = contact.point_a.midpoint(contact.point_b);
+        let site =
+            self.descend(self.shapes.map(|shape| shape.tangent(middle)), STRETCH * self.size);
+        let across = site.level > 0.1 * contact.distance && site.normal.dot(contact.normal) < 0.9;
+        let side = across.then(|| self.contact(site, &Manifold::new())).flatten();
+        side.filter(|side| side.distance > contact.distance).unwrap_or(contact)
+    }
+
+    /// The contact at `site`, unless it is `known`.
+    fn contact(&self, site: Site, known: &Manifold) -> Option<Contact> {
+        let ([a, b], Site { point, level, normal, facing }) = (self.shapes, site);
+        let distance = 2.0 * if level < 0.0 { level / facing } else { level };
+        if distance > -DEEP * self.size {
+            let rough = Contact { point_a: point, point_b: point, normal, distance };
+            let refined = refine(a, b, rough, self.size, Goal::Corner(known));
+            if refined.is_some() || !known.is_empty() {
+                return refined;
+            }
+        }
+        if level >= 0.0 {
+            let on_a = a.nearest(point, self.size)?.point;
+            let on_b = b.nearest(on_a, self.size)?.point;
+            return Some(Contact::between(on_a, on_b, (on_b - on_a).normalize_or(normal)));
+        }
+        // A thin shape's nearest surface may face along the other's, and lead far through it.
+        let ways = [normal, a.normal(point), -b.normal(point)].into_iter();
+        let ways = ways.filter_map(|way| escape::along(a, b, point, way, self.size));
+        let rough = ways.max_by(|a, b| a.distance.total_cmp(&b.distance))?;
+        let refined = refine(a, b, rough, self.size, Goal::Corner(&Manifold::new()));
+        Some(
+            refined
+                .filter(|better| (rough.distance..level).contains(&better.distance))
+                .unwrap_or(rough),
+        )
     }
 }

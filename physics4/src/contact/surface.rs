@@ -42,6 +42,12 @@ impl Tangent {
 }
 
 impl Placed<'_> {
+    /// The field's plane at `point`. In a blend its normal is shorter than 1.
+    pub(super) fn tangent(&self, point: Vec4) -> Tangent {
+        let (value, gradient) = self.field().distance_and_gradient(self.to_local(point));
+        Tangent { point, value, normal: self.axes * gradient }
+    }
+
     /// The point of the surface nearest to `point`, or from inside a bound field a near one.
     ///
     /// `size` is the length that matters to the caller. `None` if no surface is found.
@@ -69,7 +75,7 @@ impl Placed<'_> {
 }
 
 impl Tangent {
-    fn foot(self) -> Foot {
+    pub(super) fn foot(self) -> Foot {
         Foot { point: self.point - self.normal * self.value, normal: self.normal }
     }
 
@@ -87,7 +93,7 @@ fn tangent(field: &dyn Sdf, point: Vec4) -> Tangent {
 }
 
 /// The error to expect in a field's value at `point`.
-fn rounding(point: Vec4, size: f32) -> f32 {
+pub(super) fn rounding(point: Vec4, size: f32) -> f32 {
     5e-7 * (point.abs().max_element() + size)
 }
 
@@ -124,8 +130,8 @@ fn close_in(field: &dyn Sdf, from: Tangent, size: f32) -> Option<Foot> {
         // Planes that nearly face each other meet far away, where neither holds.
         let trusted = (4.0 * sample.value.abs()).max(0.25 * size) / way.length();
         let point = sample.point + way * trusted.min(1.0);
-        let value = field.distance(point);
-        if trusted >= 1.0 && value.abs() <= slack {
+        sample = tangent(field, point);
+        if trusted >= 1.0 && sample.value.abs() <= slack {
             found = Some(point);
             // No bound is more than the distance, so a surface that is just that far is the nearest.
             if count == 0 || renewals == RENEWALS {
@@ -139,8 +145,6 @@ fn close_in(field: &dyn Sdf, from: Tangent, size: f32) -> Option<Foot> {
             let Some(probe) = stale else { break };
             renewals += 1;
             sample = tangent(field, probe);
-        } else {
-            sample = Tangent { point, value, normal: field.normal(point) };
         }
     }
     let near = (sample.value.abs() <= 1e-3 * size).then(|| sample.foot().point);

@@ -12,6 +12,7 @@ mod mass;
 mod pile;
 mod queries;
 mod ranges;
+mod resting;
 mod seams;
 mod sleeping;
 mod stacks;

@@ -90,6 +90,18 @@ fn linked_rings_touch_through_their_holes() {
 }
 
 #[test]
+fn a_ring_on_a_thin_bar_is_not_held_by_its_far_side() {
+    let (bar, ring) = (block([0.3, 0.02, 9.0, 9.0]), Spheritorus::new(0.5, 0.05).unwrap());
+    let pose = at(0.0, -0.42, 0.0, 0.0);
+    let found = contacts(&manifold(&bar, Pose::IDENTITY, &ring, pose, 0.02));
+    assert!(found.iter().any(|contact| contact.normal.x > 0.2), "{found:?}");
+    assert!(found.iter().any(|contact| contact.normal.x < -0.2), "{found:?}");
+    for contact in found {
+        assert_near(contact.distance, 0.45 - libm::hypotf(0.15, 0.43), 1e-4);
+    }
+}
+
+#[test]
 fn a_closure_collides_at_its_real_surface_however_little_it_claims() {
     for (claim, radius) in [(1.0, 0.5), (0.5, 0.5), (1.0, 0.02), (0.7, 20.0)] {
         let round = |point: Vec4| (point.length() - radius) * claim;

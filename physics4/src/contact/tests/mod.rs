@@ -7,20 +7,21 @@ mod fields;
 mod oracle;
 mod patches;
 mod reflect;
+mod search;
 
 use crate::{Contact, Manifold};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use sdf4::strategies::{directions, primitives, rotors};
 use sdf4::*;
 use std::vec::Vec;
 
 fn config(cases: u32) -> Config {
-    let cases = std::env::var("MORE").map_or(1, |more| more.parse().unwrap()) * cases;
     Config {
         cases,
         rng_seed: RngSeed::Fixed(4),
         failure_persistence: None,
-        max_shrink_iters: 0,
+        max_shrink_iters: 32,
         ..Config::default()
     }
 }
@@ -45,7 +46,16 @@ fn ball(radius: f32) -> Hypersphere {
     Hypersphere::new(radius).unwrap()
 }
 
+fn convex() -> impl Strategy<Value = Primitive> + Clone {
+    primitives().prop_filter("convex and bounded", |shape| shape.support(Vec4::X).is_some())
+}
+
+fn size(shape: &dyn Sdf) -> f32 {
+    shape.extent().aabb().map_or(1.0, |aabb| aabb.half_size().length())
+}
+
 fn contacts(manifold: &Manifold) -> Vec<Contact> {
+    assert!(manifold.points().len() <= Manifold::CAPACITY);
     manifold.points().iter().map(|point| point.contact).collect()
 }
 
@@ -77,7 +87,8 @@ fn assert_sound(contact: Contact, a: (&dyn Sdf, Pose), b: (&dyn Sdf, Pose), tole
     }
     let along = (contact.point_b - contact.point_a).dot(contact.normal);
     assert!((along - contact.distance).abs() <= tolerance, "{contact:?}");
-    assert!(contact.slip().length() <= 20.0 * tolerance, "askew: {contact:?}");
+    let slip = contact.point_b.distance(contact.point_a + contact.normal * along);
+    assert!(slip <= 5.0 * tolerance, "askew: {contact:?}");
 }
 
 #[track_caller]
@@ -85,6 +96,8 @@ fn assert_near(found: f32, expected: f32, tolerance: f32) {
     assert!((found - expected).abs() <= tolerance, "found {found}, expected {expected}");
 }
 
-fn directions() -> impl Strategy<Value = Vec4> {
-    prop::array::uniform4(-1.0_f32..1.0).prop_map(|v| Vec4::from(v).normalize_or(Vec4::Y))
+/// A rotation that leaves w alone.
+fn flattened(rotation: Rotor) -> Rotor {
+    let [left, _] = rotation.to_quaternions();
+    Rotor::from_quaternions(left, left).unwrap()
 }

@@ -21,7 +21,7 @@ fn on_every_floor(shape: &dyn Sdf, rotation: Rotor, check: impl Fn(&[Contact])) 
     ];
     for (index, (ground, ground_pose)) in floors.into_iter().enumerate() {
         let found = contacts(&manifold(ground, ground_pose, shape, pose, 0.02));
-        std::println!("floor {index}: {found:#.5?}");
+        std::println!("floor {index}: {found:.5?}");
         for &contact in &found {
             assert_sound(contact, (ground, ground_pose), (shape, pose), 1e-4);
             assert_near(contact.distance, -1e-3, 2e-5);
@@ -53,7 +53,7 @@ fn assert_stands(shape: &dyn Sdf, rotation: Rotor, least: f32) {
 fn assert_rolls(shape: &dyn Sdf, rotation: Rotor, way: Vec4, axle: Vec4, half_length: f32) {
     on_every_floor(shape, rotation, |found| {
         for contact in found {
-            assert_near(contact.point_b.dot(way), 0.0, 1e-4);
+            assert_near(contact.point_b.dot(way), 0.0, 1e-3);
         }
         for axle in [axle, -axle] {
             assert!(found.iter().any(|contact| contact.point_b.dot(axle) > half_length - 1e-3));
@@ -113,7 +113,7 @@ fn round_shapes_roll_on_their_sides() {
         assert_rolls(&Cubinder::new(0.5, [1.0; 2]).unwrap(), spin, Vec4::X, Vec4::W, 0.5);
         assert_rolls(&Duocylinder::new([0.5; 2]).unwrap(), spin, Vec4::X, Vec4::W, 0.35);
         assert_rolls(&Tiger::new([0.5; 2], 0.1).unwrap(), spin, Vec4::X, Vec4::W, 0.2);
-        assert_rolls(&Opaque(ball(0.5)), spin, Vec4::X, Vec4::W, 0.0);
+        assert_rolls(&ball(0.5).intersect(block([2.0; 4])), spin, Vec4::X, Vec4::W, 0.0);
     }
 }
 

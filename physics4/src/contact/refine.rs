@@ -1,0 +1,169 @@
+//! Turns a rough contact into an exact one, by the two fields alone.
+//!
+//! Each sample of a field gives a plane that the solid lies behind, at least nearby. With the second shape drawn clear
+//! along the normal, the closest pair of points behind all the planes is sampled next, until both are on the real
+//! surfaces. The way from one to the other is a better normal. A weak spring keeps the pair from running along a flat
+//! patch; it is tied anew for each round, so on a round shape the pair still ends at the bottom.
+
+use super::nearest::{Nearest, dot, narrow, widen};
+use super::spread::{LEVEL, SLACK, SPACING};
+use super::surface::{Tangent, rounding};
+use super::{Contact, Manifold, Placed, across_prisms};
+use sdf4::Vec4;
+
+/// How near the surfaces the points must come in each round, as a part of the smaller shape's radius.
+const TOLERANCES: [f32; 6] = [3e-4, 1e-5, 0.0, 0.0, 0.0, 0.0];
+
+/// The most samples of each field in a round.
+const SAMPLES: usize = 24;
+
+/// How far a unit slope stretches the spring, in radii.
+pub(super) const STRETCH: f32 = 6.0;
+
+/// A tangent plane of the first (0) or the second (1) field.
+pub(super) type Plane = (usize, Tangent);
+
+#[derive(Clone, Copy)]
+pub(super) enum Goal<'a> {
+    /// The nearest corner of a patch, unless it is one of these.
+    Corner(&'a Manifold),
+    /// The lowest place, however far the points must slide.
+    Deepest,
+}
+
+/// The least of |q + `shift` − p|² + |q − `anchor`|² / `give`², for p behind the first's planes and q the second's.
+/// The two vectors whose squares those are make up the eight unknowns.
+struct Model {
+    planes: Nearest<8, Plane>,
+    anchor: Vec4,
+    shift: Vec4,
+    give: f64,
+}
+
+impl Model {
+    /// False if the planes of one shape leave no room behind them.
+    fn add(&mut self, (side, plane): Plane) -> bool {
+        let normal = widen(plane.normal);
+        let first = f64::from(side == 0);
+        let row = [normal.map(|part| part * first), normal.map(|part| part * -self.give)];
+        let least = plane.precisely_at(self.anchor) + first * dot(normal, widen(self.shift));
+        self.planes.add(core::array::from_fn(|i| row[i / 4][i % 4]), least, (side, plane))
+    }
+
+    /// From p to the shifted q.
+    fn gap(&self) -> Vec4 {
+        narrow(self.planes.point)
+    }
+
+    fn points(&self) -> [Vec4; 2] {
+        let pulled = narrow::<4>(core::array::from_fn(|i| self.planes.point[i + 4] * self.give));
+        [self.anchor + (pulled + self.shift - self.gap()), self.anchor + pulled]
+    }
+
+    /// Moves `points` to the answer. Gives how far off their surfaces they last were, and their feet there.
+    fn solve(
+        &mut self,
+        shapes: [&Placed<'_>; 2],
+        points: &mut [Vec4; 2],
+        (size, tolerance): (f32, f32),
+    ) -> Option<(f32, [Vec4; 2])> {
+        let (mut arrived, mut error, mut feet) = (false, f32::INFINITY, *points);
+        for _ in 0..SAMPLES {
+            let samples = [0, 1].map(|side| {
+                let sample = shapes[side].tangent(points[side]);
+                let planes = self.planes.active().iter().filter(|plane| plane.tag.0 == side);
+                let mut normals = planes.map(|plane| plane.tag.1.normal);
+                // In the corner of a room, a point on one wall may be a little way into the next.
+                let buried = (-2.0 * SPACING * size..0.0).contains(&sample.value)
+                    && normals.all(|normal| normal.dot(sample.normal) < 0.5);
+                (!(arrived && buried)).then_some(sample)
+            });
+            let off = samples.iter().flatten().fold(0.0, |off, at| at.value.abs().max(off));
+            error = if arrived { off } else { f32::INFINITY };
+            feet = [0, 1].map(|side| samples[side].map_or(points[side], |at| at.foot().point));
+            if error <= tolerance {
+                break;
+            }
+            // A plane that claims more than its field belongs to a hollow, or to another part of a union.
+            self.planes.retain(|(side, plane)| {
+                samples[side].is_none_or(|at| plane.at(at.point) <= at.value + 0.5 * tolerance)
+            });
+            for (side, sample) in samples.into_iter().enumerate() {
+                sample.is_none_or(|sample| self.add((side, sample))).then_some(())?;
+            }
+            // Planes that nearly face each other meet far away, where neither holds.
+            let targets = self.points();
+            let way = targets[0].distance(points[0]).max(targets[1].distance(points[1]));
+            let trusted = (4.0 * off).max(0.25 * size) / way;
+            arrived = trusted >= 1.0;
+            let partway = || [0, 1].map(|side| points[side].lerp(targets[side], trusted));
+            *points = if arrived { targets } else { partway() };
+        }
+        Some((error, feet))
+    }
+}
+
+/// The contact near `start`, which has the normal of `a` where they differ. `size` is the smaller shape's radius.
+pub(super) fn refine(
+    a: &Placed<'_>,
+    b: &Placed<'_>,
+    start: Contact,
+    size: f32,
+    goal: Goal<'_>,
+) -> Option<Contact> {
+    let shapes = [a, b];
+    let stretch = size * if let Goal::Deepest = goal { 64.0 * STRETCH } else { STRETCH };
+    let Contact { mut normal, mut distance, .. } = start;
+    let mut points = [start.point_a, start.point_b];
+    let (mut planes, mut found, mut last_step) = (Nearest::<8, Plane>::new(), None, f32::INFINITY);
+    for (round, tolerance) in TOLERANCES.into_iter().enumerate() {
+        // Shapes that are known to be apart stay where they are, since two corners have no other true normal.
+        let clear = if round == 0 { 0.05 } else { 0.01 * f32::from(distance < 1e-3 * size) } * size;
+        let (gap, anchor) = (distance.max(clear), points[1]);
+        let give = libm::sqrt(f64::from(stretch / gap));
+        let shift = normal * (gap - distance);
+        let mut model = Model { planes: Nearest::new(), anchor, shift, give };
+        for (side, plane) in planes.active().iter().map(|plane| plane.tag) {
+            // A hollow's plane lies inside the solid, and can keep a point from the rim with no sample showing it.
+            let fresh = shapes[side].tangent(points[side] + plane.normal * (SPACING * size));
+            let stale = plane.at(fresh.point) > fresh.value + 0.1 * SLACK * size
+                && fresh.normal.dot(plane.normal) > 0.5;
+            model.add((side, if stale { fresh } else { plane }));
+        }
+        let noise = rounding(points[0] - a.position, size).max(rounding(anchor - b.position, size));
+        let Some((error, feet)) =
+            model.solve(shapes, &mut points, (size, noise.max(tolerance * size)))
+        else {
+            break;
+        };
+        planes = model.planes;
+        if model.gap().length() < 0.05 * gap {
+            // They still overlap.
+            distance -= 2.0 * gap + shift.length();
+            continue;
+        }
+        let contact = Contact::between(feet[0], feet[1], across_prisms(a, b, model.gap()));
+        (normal, distance) = (contact.normal, contact.distance);
+        if let Goal::Corner(known) = goal
+            && error <= TOLERANCES[0] * size + noise
+            && known.has_like(contact, 3.0 * SPACING * size, error + SLACK * size)
+        {
+            return None;
+        }
+        let slip = contact.slip().length();
+        if error <= 1e-4 * size + noise
+            && slip <= 1e-3 * size + 4.0 * noise
+            && contact.is_real(a, b, SPACING * size)
+        {
+            found = Some(contact);
+        }
+        let step = (points[1] - anchor).reject_from_normalized(normal).length();
+        let sliding = (step - last_step).abs() < 0.1 * last_step && step < LEVEL * STRETCH * size;
+        if (sliding || step < 0.5 * SPACING * size) && error <= noise && slip <= 5e-5 * size + noise
+        {
+            break;
+        }
+        last_step = step;
+    }
+    found
+}
