@@ -16,6 +16,8 @@ struct Grid {
 // How far a quad grows on every side, in pixels. A corner of one merged quad may lie in the middle of another's edge,
 // and the rasterizer rounds the two differently, by up to a sixteenth of a pixel, which would leave pinholes.
 const OVERLAP = 0.05;
+// The most that it grows, in voxels. A face seen edge-on would otherwise stick out along its own line.
+const MAX_GROWTH = 0.05;
 
 struct Face {
     @builtin(position) pixel: vec4f,
@@ -54,7 +56,7 @@ fn place_face(vertex: u32, face: u32, size: vec2f, origin: vec3f, to_eye: mat3x3
     // How far each axis must go to move the side across it by one unit on screen.
     let sides = vec2f(length(cross(axes[2], heading)), length(cross(axes[1], heading))) / lengths.yx;
     let stretch = sides / max(abs(dot(normal, heading)), 0.02);
-    let growth = min(overlap * pixel_width(abs(point.z)) * stretch / lengths, vec2f(0.25));
+    let growth = min(overlap * pixel_width(abs(point.z)) * stretch / lengths, vec2f(MAX_GROWTH));
     let place = corner * size + (2.0 * corner - 1.0) * growth;
     let grown = start + axes[1] * place.x + axes[2] * place.y;
 

@@ -154,13 +154,19 @@ fn merged_faces_have_no_cracks(rig: &mut Rig) -> Outcome {
     let patch =
         |[x, _, z]: [i32; 3]| Some(((x * x / 7 + z * z / 11 + x * z / 13).rem_euclid(3)) as u8);
     let mesh = mesh_of(rig, &Grid::from_fn(Bounds::new([-80, -1, -80], [80, -1, 80]), patch)?)?;
-    for turn in 0..12 {
-        let camera = looking(
-            [9.0 * (turn as f32).sin(), 30.0 + turn as f32, 9.0 * (turn as f32).cos()],
-            [0.0; 3],
-        );
-        let picture =
-            rig.normals(&Frame { voxels: &[Voxels::new(&mesh)], ..Frame::new(camera) })?;
+    for turn in 0..24 {
+        // Every other view is at a slant of 6°, with a narrow lens.
+        let (away, height, fov) =
+            if turn % 2 == 0 { (9.0, 30.0, 0.9) } else { (150.0, 15.0, 0.04) };
+        let pose =
+            looking([away * (turn as f32).sin(), height, away * (turn as f32).cos()], [0.0; 3])
+                .pose;
+        let camera = Camera::new(pose, Projection::Perspective { fov })?;
+        let picture = rig.normals(&Frame {
+            voxels: &[Voxels::new(&mesh)],
+            range: 1000.0,
+            ..Frame::new(camera)
+        })?;
         assert!(
             picture.0.iter().all(|&pixel| difference(pixel, normal_color([0.0, 1.0, 0.0])) <= 1)
         );
