@@ -15,7 +15,7 @@ pub const ROWS: &[Row] = &[
 
 const BODIES: usize = 1000;
 const STEP: f32 = 1.0 / 60.0;
-const SETTLING_STEPS: usize = 900;
+const SETTLING_STEPS: usize = 600;
 const STEPS_IN_A_TURN: usize = 5;
 const WALL_HEIGHT: f32 = 60.0;
 
@@ -28,10 +28,10 @@ struct Pit {
     spacing: f32,
 }
 
-const BALLS: Pit = Pit { dimensions: 3, width: 11.7, spacing: 1.15 };
-const BOXES: Pit = Pit { dimensions: 3, width: 15.4, spacing: 1.9 };
-const HYPERSPHERES: Pit = Pit { dimensions: 4, width: 5.0, spacing: 1.2 };
-const HYPERCUBES: Pit = Pit { dimensions: 4, width: 6.8, spacing: 2.15 };
+const BALLS: Pit = Pit { dimensions: 3, width: 11.9, spacing: 1.15 };
+const BOXES: Pit = Pit { dimensions: 3, width: 18.3, spacing: 1.9 };
+const HYPERSPHERES: Pit = Pit { dimensions: 4, width: 5.2, spacing: 1.2 };
+const HYPERCUBES: Pit = Pit { dimensions: 4, width: 8.7, spacing: 2.15 };
 
 impl Pit {
     fn across(self) -> impl Iterator<Item = usize> {
@@ -164,5 +164,6 @@ fn piles(
         moving
             .map(|body| (body.translation().extend(0.0).to_array().into(), body.linvel().length())),
     )?;
+
     Ok(times.per(STEPS_IN_A_TURN))
 }

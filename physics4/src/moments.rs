@@ -56,7 +56,9 @@ fn integrate(shape: &dyn Sdf, extent: Extent) -> Option<Moments> {
     let aabb = extent.aabb()?;
     let (center, half) = (aabb.center(), aabb.half_size());
     let mut sums = Sums::default();
-    for line in 1..=LINES {
+    for line in 0..=LINES {
+        // Folding lays two lines on each other, except at the start.
+        let weight = if line == 0 { 0.5 } else { 1.0 };
         let period = 2 * LINES + 1;
         let places = LATTICE.map(|stride| line * stride % period);
         let [y, z, w] = places.map(|place| (2 * place.min(period - place)) as f32 / period as f32);
@@ -68,7 +70,7 @@ fn integrate(shape: &dyn Sdf, extent: Extent) -> Option<Moments> {
             solid_spans(
                 |x| shape.distance(center + at(x)),
                 half.x,
-                |from, to| sums.add(at(from), at(to)),
+                |from, to| sums.add(at(from), at(to), weight),
             );
         }
     }
@@ -105,11 +107,12 @@ struct Sums {
 }
 
 impl Sums {
-    fn add(&mut self, from: Vec4, to: Vec4) {
-        let length = f64::from((to.x - from.x).abs());
+    fn add(&mut self, from: Vec4, to: Vec4, weight: f64) {
+        let span = f64::from((to.x - from.x).abs());
+        let length = weight * span;
         let middle = from.midpoint(to).to_array().map(f64::from);
         self.length += length;
-        self.second[0][0] += length * length * length / 12.0;
+        self.second[0][0] += length * span * span / 12.0;
         for i in 0..4 {
             self.first[i] += length * middle[i];
             for j in 0..4 {
@@ -121,7 +124,7 @@ impl Sums {
     fn moments(&self, aabb: Aabb, prism: bool) -> Option<Moments> {
         let size = aabb.size();
         let section = size.y * size.z * if prism { 1.0 } else { size.w };
-        let volume = (self.length / f64::from(8 * LINES)) as f32 * section;
+        let volume = (self.length / f64::from(8 * LINES + 4)) as f32 * section;
         let mean = self.first.map(|sum| sum / self.length);
         let entry =
             |i: usize, j: usize| (self.second[i][j] / self.length - mean[i] * mean[j]) as f32;

@@ -56,8 +56,8 @@ pub(super) struct Row {
     pub(super) total: Wide,
     arms: [Vector; 2],
     /// At most the impulse that changes the speed of sliding by 1, in whichever direction. With one mass for
-    /// all three, friction settles exactly against the sliding.
-    sliding_mass: Wide,
+    /// all three, friction settles exactly against the sliding. `None` until a lane is pressed.
+    sliding_mass: Option<Wide>,
     pub(super) friction: Vector,
     /// The speed of parting before the step.
     pub(super) first_speed: Wide,
@@ -117,6 +117,8 @@ pub(super) struct Batch {
     friction: Wide,
     /// The gap below which the pair may close no further.
     bottom: Wide,
+    /// A direction in which a unit impulse makes less speed than this is not solved.
+    least_response: Wide,
 }
 
 impl Batch {
@@ -131,7 +133,13 @@ impl Batch {
         let inertias =
             |side: usize| Wides::from_lanes(from_fn(|lane| movers[side][lane].inverse_inertias));
         let thickness = |side: usize| Wide(from_fn(|lane| movers[side][lane].thickness));
+        // That of the heavier body, unless it is immovable.
+        let mobility = Wide(from_fn(|lane| {
+            let [a, b] = [movers[0][lane].inverse_mass, movers[1][lane].inverse_mass];
+            if a.min(b) > 0.0 { a.min(b) } else { a.max(b) }
+        }));
         Self {
+            least_response: mobility * Wide::splat(MIN_MOBILITY),
             slots,
             inverse_masses: [masses(0), masses(1)],
             inverse_inertias: [inertias(0), inertias(1)],
@@ -210,6 +218,9 @@ impl Batch {
         wanted: Wide,
     ) -> Wide {
         let impulse = wanted.max(Wide::ZERO);
+        if !(impulse + row.impulse).any_exceeds(0.0) {
+            return Wide::ZERO;
+        }
         let change = impulse - row.impulse;
         row.impulse = impulse;
         self.exchange(
@@ -221,12 +232,30 @@ impl Batch {
         change.abs() / row.mass.max(Wide::splat(f32::MIN_POSITIVE))
     }
 
+    /// No eigenvalue of the 3×3 response to friction exceeds its largest sum of magnitudes along a row.
+    #[inline(never)]
+    fn sliding_mass(&self, turning: impl Turning, row: &Row) -> Wide {
+        let inverse_mass = self.inverse_masses[0] + self.inverse_masses[1];
+        let (arms, tangents, mut largest) = (row.arms, row.normal.tangents(), Wide::ZERO);
+        for push in tangents {
+            let slide = inverse_mass * push
+                + turning.spin(self, 0, arms[0].wedge(push)).velocity_at(arms[0])
+                + turning.spin(self, 1, arms[1].wedge(push)).velocity_at(arms[1]);
+            largest = largest.max(
+                slide.dot(tangents[0]).abs()
+                    + slide.dot(tangents[1]).abs()
+                    + slide.dot(tangents[2]).abs(),
+            );
+        }
+        largest.recip_above(self.least_response)
+    }
+
     /// Makes a row for each of the pairs' points, and adds to `carried` what their last forces do in `time`.
     #[inline(always)]
     pub(super) fn prepare(
         &self,
         turning: impl Turning,
-        (points, mobility): ([&[Point]; LANES], Wide),
+        points: [&[Point]; LANES],
         (velocities, carried): (&[Motion], &mut [Motion]),
         rolling: Option<&Rolling>,
         time: f32,
@@ -235,7 +264,7 @@ impl Batch {
         let (velocities, mut sides) = (self.gather(velocities), self.gather(carried));
         let inverse_mass = self.inverse_masses[0] + self.inverse_masses[1];
         let (nothing, time) = (Point::default(), Wide::splat(time));
-        let floor = mobility * Wide::splat(MIN_MOBILITY);
+        let floor = self.least_response;
         for index in 0..points.iter().map(|points| points.len()).max().unwrap_or(0) {
             let [a, b, c, d] = from_fn(|lane| points[lane].get(index).unwrap_or(&nothing));
             macro_rules! vector {
@@ -249,20 +278,6 @@ impl Batch {
             let response = normal.dot(inverse_mass * normal)
                 + levers[0].dot(turning.spin(self, 0, levers[0]))
                 + levers[1].dot(turning.spin(self, 1, levers[1]));
-
-            // No eigenvalue of the 3×3 response to friction exceeds its largest sum of magnitudes along a row.
-            let (tangents, mut largest) = (normal.tangents(), Wide::ZERO);
-            for push in tangents {
-                let slide = inverse_mass * push
-                    + turning.spin(self, 0, arms[0].wedge(push)).velocity_at(arms[0])
-                    + turning.spin(self, 1, arms[1].wedge(push)).velocity_at(arms[1]);
-                largest = largest.max(
-                    slide.dot(tangents[0]).abs()
-                        + slide.dot(tangents[1]).abs()
-                        + slide.dot(tangents[2]).abs(),
-                );
-            }
-
             let (gap, solved) =
                 (Wide([a.gap, b.gap, c.gap, d.gap]), time * response.exceeds(floor));
             let mut row = Row {
@@ -274,12 +289,17 @@ impl Batch {
                 first_gap: gap,
                 total: Wide::ZERO,
                 arms,
-                sliding_mass: largest.recip_above(floor),
+                sliding_mass: None,
                 friction: Vector::reject(vector!(friction), normal) * solved,
                 first_speed: Wide::ZERO,
             };
             row.first_speed = parting(&row, &velocities);
-            self.exchange_at(turning, &mut sides, &row, normal * row.impulse + row.friction);
+            if row.impulse.any_exceeds(0.0) {
+                row.sliding_mass = Some(self.sliding_mass(turning, &row));
+                self.exchange_at(turning, &mut sides, &row, normal * row.impulse + row.friction);
+            } else {
+                row.friction = Wides::ZERO;
+            }
             rows.push(row);
         }
         if let Some(rolling) = rolling {
@@ -360,10 +380,14 @@ impl Batch {
                 rolling.impulse = impulse;
             }
             for row in rows.iter_mut() {
+                if row.sliding_mass.is_none() && row.impulse.any_exceeds(0.0) {
+                    row.sliding_mass = Some(self.sliding_mass(turning, row));
+                }
+                let Some(sliding_mass) = row.sliding_mass else { continue };
                 let [a, b] = &sides;
                 let slide = (b.linear + b.angular.velocity_at(row.arms[1]))
                     - (a.linear + a.angular.velocity_at(row.arms[0]));
-                let wanted = row.friction - slide.reject(row.normal) * row.sliding_mass;
+                let wanted = row.friction - slide.reject(row.normal) * sliding_mass;
                 let friction = wanted.clamp_length(self.friction * row.impulse);
                 self.exchange_at(turning, &mut sides, row, friction - row.friction);
                 row.friction = friction;

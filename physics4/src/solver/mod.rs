@@ -65,6 +65,8 @@ pub(crate) struct Link {
     pub(crate) pair: u32,
     pub(crate) slots: [u32; 2],
     pub(crate) run: Run,
+    /// How many of its points bore a load in the last step. They come first.
+    pub(crate) loaded: u32,
 }
 
 /// What stays the same of a body throughout a step.
@@ -249,22 +251,10 @@ impl Solver {
                 lanes: indices.len(),
                 bouncy: patches.iter().any(|patch| patch.material.restitution > 0.0),
             };
-            // That of the heavier body, unless it is immovable.
-            let mobility = Wide(from_fn(|lane| {
-                let [a, b] = [movers[0][lane].inverse_mass, movers[1][lane].inverse_mass];
-                if a.min(b) > 0.0 { a.min(b) } else { a.max(b) }
-            }));
             let rolling = group.rolling.map(|index| &self.rollings[index as usize]);
             let motions = (&self.velocities[..], &mut self.untouched[..]);
             with_turning!(group, self.tensors, |turning| {
-                group.batch.prepare(
-                    turning,
-                    (points, mobility),
-                    motions,
-                    rolling,
-                    time,
-                    &mut self.rows,
-                );
+                group.batch.prepare(turning, points, motions, rolling, time, &mut self.rows);
             });
             group.rows.end = self.rows.len();
             self.groups.push(group);

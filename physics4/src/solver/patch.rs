@@ -65,6 +65,21 @@ impl Points {
         &mut self.points[run.start as usize..][..run.len as usize]
     }
 
+    /// Moves the points that bear a load to the front, and counts them. A row of points with none costs little.
+    #[inline]
+    pub(crate) fn put_loaded_first(&mut self, run: Run) -> u32 {
+        let (points, mut loaded) = (self.get_mut(run), 0);
+        for index in 0..points.len() {
+            if points[index].force > 0.0 {
+                if loaded < index {
+                    points.swap(loaded, index);
+                }
+                loaded += 1;
+            }
+        }
+        loaded as u32
+    }
+
     /// Makes `run` hold `points`.
     pub(crate) fn replace(&mut self, run: &mut Run, points: &[Point]) {
         if run.len as usize != points.len() {

@@ -1,17 +1,25 @@
 use super::wide::LANES;
 use super::{Link, Mover};
-use crate::Manifold;
+
 use alloc::vec::Vec;
 
 /// No two pairs of one color share a dynamic body. A body's pairs beyond this many are solved one at a time.
 const COLORS: usize = u64::BITS as usize;
+
+const CLASSES: usize = 15;
+
+/// Pairs of one class have about as many points that bear a load, and about as many that do not.
+fn class(link: &Link) -> usize {
+    let loaded = [0, 1, 2, 3, 3, 4][link.loaded.min(5) as usize];
+    3 * loaded + [0, 1, 1, 2][(link.run.len - link.loaded).min(3) as usize]
+}
 
 /// Sorts pairs into groups that can be solved side by side.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Schedule {
     /// For each slot, a bit for each color that it has.
     colors: Vec<u64>,
-    /// For each link, its color and then its number of points, so that lanes have equal work.
+    /// For each link, its color and then its class, so that lanes have equal work.
     keys: Vec<u16>,
     order: Vec<u32>,
 }
@@ -25,7 +33,7 @@ impl Schedule {
         self.colors.clear();
         self.colors.resize(movers.len(), 0);
         self.keys.clear();
-        let mut starts = [0; (COLORS + 1) * Manifold::CAPACITY + 1];
+        let mut starts = [0; (COLORS + 1) * CLASSES + 1];
         for link in links {
             let slots = link.slots.map(|slot| slot as usize);
             let dynamic = slots.map(|slot| movers[slot].inverse_mass > 0.0);
@@ -39,7 +47,7 @@ impl Schedule {
             for side in 0..2 {
                 self.colors[slots[side]] |= u64::from(dynamic[side]).unbounded_shl(color);
             }
-            let key = color as usize * Manifold::CAPACITY + link.run.len as usize - 1;
+            let key = color as usize * CLASSES + class(link);
             self.keys.push(key as u16);
             starts[key + 1] += 1;
         }
@@ -55,7 +63,7 @@ impl Schedule {
 
         let mut start = 0;
         for color in 0..=COLORS {
-            let end = starts[(color + 1) * Manifold::CAPACITY - 1] as usize;
+            let end = starts[(color + 1) * CLASSES - 1] as usize;
             self.order[start..end]
                 .chunks(if color < COLORS { LANES } else { 1 })
                 .for_each(&mut group);

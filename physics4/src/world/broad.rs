@@ -40,12 +40,13 @@ impl BroadPhase {
         }
     }
 
-    /// Whether the body's bound contains `tight`.
-    pub(super) fn covers(&self, body: u32, tight: Extent) -> bool {
-        let (Some(bound), Some(tight)) = (self.bound(body).aabb(), tight.aabb()) else {
-            return true;
+    /// How far `tight` could grow within the body's bound: negative if it sticks out.
+    pub(super) fn room(&self, body: u32, tight: Extent) -> f32 {
+        let (Some(outer), Some(inner)) = (self.bound(body).aabb(), tight.aabb()) else {
+            return f32::MAX;
         };
-        bound.union(tight) == bound
+        let room = (inner.min - outer.min).min(outer.max - inner.max);
+        if matches!(tight, Extent::Prism(_)) { room.with_w(f32::MAX) } else { room }.min_element()
     }
 
     /// Visits every endless body, and the others whose boxes pass `enter`. A 3D body's box spans all of w.

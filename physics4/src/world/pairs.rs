@@ -57,6 +57,7 @@ impl State {
     pub(super) fn rebound(&mut self, index: u32, bound: Extent) {
         self.broad.remove(index);
         self.broad.insert(index, bound);
+        self.tracks[index as usize].roomy = f64::NEG_INFINITY;
         self.stamp += 1;
         for place in (0..self.edges[index as usize].len()).rev() {
             let Edge { other, pair } = self.edges[index as usize][place];

@@ -14,6 +14,8 @@ pub(super) struct Track {
     pub(super) travel: f64,
     /// What `travel` should be after this step.
     pub(super) foreseen: f64,
+    /// Until `travel` passes this, it stays well within its bound.
+    pub(super) roomy: f64,
     /// How far forces and turning may take it from a straight path in this step.
     pub(super) stray: f32,
     /// Its place among the awake bodies, from 1, or 0.
@@ -68,10 +70,15 @@ impl State {
             let stray = swing + (fall - 0.25 * MARGIN).max(0.0);
             (track.stray, track.foreseen) =
                 (stray, track.travel + f64::from(shift.length() + stray));
-            if !self.broad.covers(
+            if track.foreseen < track.roomy {
+                continue;
+            }
+            let room = self.broad.room(
                 index,
                 body.outline.swept(body.pose, body.center, shift, 0.5 * MARGIN + stray),
-            ) {
+            );
+            track.roomy = track.travel + f64::from(room);
+            if room < 0.0 {
                 self.rebound(index, self.loose_bound(index, shift, stray));
             }
         }
@@ -132,7 +139,8 @@ impl State {
         let pair = &self.pairs[id];
         if pair.run.len > 0 {
             let slots = pair.bodies.map(|body| self.tracks[body as usize].slot);
-            self.links.push(Link { pair: id, slots, run: pair.run });
+            let loaded = self.points.put_loaded_first(pair.run);
+            self.links.push(Link { pair: id, slots, run: pair.run, loaded });
         }
     }
 
@@ -153,9 +161,10 @@ impl State {
             let (body, track) = (&self.bodies[index], &self.tracks[index as usize]);
             let strayed = track.travel > track.foreseen + f64::from(0.5 * MARGIN);
             if strayed
-                && !self
+                && self
                     .broad
-                    .covers(index, body.outline.swept(body.pose, body.center, Vec4::ZERO, 0.0))
+                    .room(index, body.outline.swept(body.pose, body.center, Vec4::ZERO, 0.0))
+                    < 0.0
             {
                 self.rebound(index, self.loose_bound(index, Vec4::ZERO, 0.0));
             }

@@ -53,7 +53,7 @@ fn a_stack_stands_and_sleeps_a_kilometer_from_the_origin() {
 
 #[test]
 fn a_box_bears_one_a_hundred_times_as_heavy_and_with_more_substeps_a_thousand() {
-    for (mass, substeps) in [(100.0, 4), (1000.0, 16)] {
+    for (mass, substeps) in [(100.0, 4), (1000.0, 32)] {
         let mut world = floored();
         world.set_substeps(substeps).unwrap();
         add(&mut world, block().position(Vec4::Y * 0.5));

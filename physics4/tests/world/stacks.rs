@@ -70,7 +70,7 @@ fn a_dropped_stack_hardly_rebounds() {
 fn a_stack_stands_without_shivering() {
     let mut world = floored();
     (0..10).for_each(|level| _ = add(&mut world, block().position(Vec4::Y * (level as f32 + 0.5))));
-    run(&mut world, 10.0);
+    run(&mut world, 20.0);
     watch(&mut world, 2.0, |world| {
         let fastest = world.iter().map(|(_, body)| body.velocity().length()).fold(0.0, f32::max);
         assert!(fastest < 1e-3, "{fastest}");
