@@ -4,7 +4,7 @@ use crate::strategies::{Case, cases};
 use crate::{Bounds, Layout, Ray, Solids, Tolerance, Within};
 use core::array::from_fn;
 use core::cell::Cell;
-use proptest::array::uniform;
+use proptest::{array::uniform, sample::select};
 use std::vec;
 use std::vec::Vec;
 
@@ -13,6 +13,35 @@ fn a_cast_is_what_exact_arithmetic_gives() {
     fn property<const N: usize>() {
         for_all(2000, hard_cases::<N>(), |case| {
             Oracle::new(&case).assert_cast(case.layout().cast(case.ray(), &case).as_ref());
+        });
+    }
+    in_each_dimension!(property);
+}
+
+#[test]
+fn a_near_tie_is_told_from_a_tie_below_the_precision_of_f64() {
+    fn property<const N: usize>() {
+        // From beside the grid's zero, along whole numbers, to a corner that may be 10⁹ cells away.
+        let hair = || uniform::<_, N>(select(&[0.0, 0.0, 1e-30, -1e-30, 1e-14, -1e-14, 1e-8][..]));
+        let sizes = select(&[1.0, 0.1, 0.3, 3.0][..]);
+        let distances = select(&[3, 1001, 1_000_003, 299_999_977][..]);
+        let way = (uniform::<_, N>(-7..=7), distances, select(&[1.0, 1.0 + 1.0 / 1_048_576.0][..]));
+        let seam = proptest::collection::vec(uniform::<_, N>(-1..=0), 1..1 << N);
+        for_all(500, (sizes, hair(), hair(), way, seam), |(size, offset, origin, way, seam)| {
+            let (step, distance, length): ([i32; N], i32, f32) = way;
+            let cells = seam.iter().map(|cell| from_fn(|i| cell[i] + step[i] * distance)).collect();
+            let direction = step.map(|x| x as f32 * length);
+            let Ok(ray) = Ray::new(origin, direction) else { return };
+            let case = Case { size, offset, cells, origin, direction };
+            let (layout, mut oracle) = (case.layout(), Oracle::new(&case));
+            let cast = layout.cast(ray, &case);
+            oracle.assert_cast(cast.as_ref());
+            oracle.assert_pick(1.0 / 1024.0, layout.pick(ray, &case).as_ref(), cast.as_ref());
+
+            // A segment's direction is not an f32: here it differs from the ray's by a hair.
+            let to = step.map(|x| x as f32 * 2.0_f32.powi(32));
+            oracle.direction = from_fn(|i| Ratio::of(to[i]).minus(&oracle.origin[i]));
+            oracle.assert_cast(layout.cast(Ray::segment(origin, to).unwrap(), &case).as_ref());
         });
     }
     in_each_dimension!(property);

@@ -193,13 +193,22 @@ fn a_box_with_no_f32_place_in_a_gap_stops_before_it() {
     // The box falls past a gap of its own height, and is level with it just as it reaches the wall.
     let wall = |[x, y]: [i32; 2]| (x == 1 && y != 0).then_some(());
     for lift in [1e-10, -1e-10] {
-        let layout = Layout::UNIT.with_offset([lift, lift]).unwrap();
+        let layout = Layout::UNIT.with_offset([lift, -lift]).unwrap();
         let sweep =
             layout.sweep(Hitbox::new([-0.5, 1.5], [1.0; 2]).unwrap(), [2.0, -2.0], &wall).unwrap();
         assert!(sweep.contact.is_some());
         assert!(!layout.overlaps(Hitbox::new(sweep.position, [1.0; 2]).unwrap(), &wall));
         assert!(sweep.position.iter().all(|x| (x - 0.5).abs() < 1e-6), "{sweep:?}");
     }
+}
+
+#[test]
+fn a_box_that_meets_an_edge_exactly_crosses_x_first() {
+    let lone = |cell: [i32; 2]| (cell == [2, 2]).then_some(());
+    let hitbox = Hitbox::new([0.5; 2], [1.0; 2]).unwrap();
+    let contact = Layout::UNIT.sweep(hitbox, [4.0; 2], &lone).unwrap().contact.unwrap();
+    assert_eq!((contact.face.normal(), contact.t), ([0, -1], 0.25));
+    assert_eq!(Layout::UNIT.move_and_slide(hitbox, [4.0; 2], &lone).unwrap().position, [4.5, 1.5]);
 }
 
 #[test]

@@ -157,6 +157,7 @@ impl<'a, const N: usize> Oracle<'a, N> {
     }
 
     /// The point is within `slack` cells and two roundings of the ray at `t`, and inside no solid.
+    /// That of a cast is in or on the cell before the hit.
     fn assert_point<T>(&self, hit: &Hit<T, N>, t: &Ratio, slack: f64) {
         // Where a cell spans only a few f32s, there may be none in it.
         let step =
@@ -174,6 +175,13 @@ impl<'a, const N: usize> Oracle<'a, N> {
                 hit.point,
                 self.case
             );
+        }
+        if let (HitKind::Entered(_), Some(before)) = (hit.kind, hit.adjacent()) {
+            let before = before.map(f64::from);
+            let holds = |i| {
+                self.plane(i, before[i]) <= point[i] && point[i] <= self.plane(i, before[i] + 1.0)
+            };
+            assert!((0..N).all(holds), "{:?} is not in {before:?} in {:?}", hit.point, self.case);
         }
         for cell in self.case.cells.iter().map(|cell| cell.map(f64::from)) {
             let inside = (0..N).all(|i| {

@@ -1,6 +1,7 @@
 use super::oracle::Oracle;
 use super::{for_all, hard_cases, in_each_dimension};
 use crate::{Bounds, HitKind, InputError, Layout, Ray, Tolerance, Within};
+use core::cell::Cell;
 use proptest::sample::select;
 
 #[test]
@@ -43,6 +44,38 @@ fn a_graze_along_an_endless_floor_ends() {
     let hit = Layout::UNIT.pick(ray, &ledge).unwrap();
     assert!(matches!(hit.kind, HitKind::Grazed(_)));
     assert_eq!((hit.cell, hit.t), ([3, -1], 2.5 - 1.0 / 1024.0));
+}
+
+#[test]
+fn a_long_graze_that_ends_in_a_hit_is_no_graze() {
+    let ledge = |[x, y]: [i32; 2]| (x >= 3 && y < 0 || x == 300).then_some(());
+    let ray = Ray::new([0.5, 0.0], [1e-3, 0.0]).unwrap();
+    let within =
+        |max_t| Layout::UNIT.pick(ray.with_max_t(max_t).unwrap(), &ledge).map(|hit| hit.cell);
+    assert_eq!([within(1e4), within(1e6)], [None, Some([300, 0])]);
+}
+
+#[test]
+fn a_ray_that_comes_near_no_edge_costs_a_pick_no_more_reads_than_a_cast() {
+    let reads = Cell::new(0);
+    let counted = |cell| {
+        reads.update(|reads| reads + 1);
+        floor(cell)
+    };
+    let ray = Ray::new([0.3, 20.6], [100.0, -200.0]).unwrap().with_max_t(1.0).unwrap();
+    let (cast, cast_reads) = (Layout::UNIT.cast(ray, &counted), reads.take());
+    assert_eq!((Layout::UNIT.pick(ray, &counted), reads.take()), (cast, cast_reads));
+}
+
+#[test]
+fn a_graze_from_afar_comes_before_the_hit_behind_it() {
+    for (speed, gap) in [(1e-3, 1), (1e-3, 2), (1e3, 1), (1e3, 2)] {
+        let solids = |cell: [i32; 2]| (cell == [-1, 4] || cell == [0, 4 - gap]).then_some(());
+        let solids = Within::new(Bounds::new([-9; 2], [9; 2]), &solids);
+        let hit = Layout::UNIT.pick(Ray::new([0.0, 1e20], [0.0, -speed]).unwrap(), &solids);
+        // With no gap the two cells make one stretch.
+        assert_eq!(hit.unwrap().cell, if gap == 1 { [0, 3] } else { [-1, 4] });
+    }
 }
 
 #[test]

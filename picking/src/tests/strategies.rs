@@ -60,6 +60,10 @@ fn slack_forgives_only_what_is_near_a_tie() {
     assert!(leaving(1.99).check_within(0.01, Some([0, 1])).is_ok());
     assert!(leaving(1.97).check_within(0.01, Some([0, 1])).is_err());
     assert!(leaving(2.0).check_within(0.01, Some([0, 1])).is_err());
+
+    let below = |y| Case { origin: [1.0, y], direction: [1.0, 0.0], ..past_a_corner.clone() };
+    assert!(below(1.99).check_within(0.01, Some([0, 1])).is_ok());
+    assert!(below(1.97).check_within(0.01, Some([0, 1])).is_err());
 }
 
 #[test]
