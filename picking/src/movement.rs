@@ -170,8 +170,7 @@ impl<const N: usize> Layout<N> {
         // It then reaches back into one that it had left, and if that is solid it stops earlier on its path.
         let is_free = |position| !self.overlaps(Hitbox { position, ..hitbox }, solids);
         if !(fits || overlapping || is_free(position)) {
-            let mut earlier =
-                (1..=24).rev().map(|k| travel.round(t - t / f64::from(1 << k), span, None).0);
+            let mut earlier = (1..=24).rev().map(|k| travel.position_at(t - t / f64::from(1 << k)));
             position = earlier.find(|&position| is_free(position)).unwrap_or(hitbox.position);
         }
         (position, contact)
@@ -261,6 +260,11 @@ impl<const N: usize> Travel<N> {
             next[axis] += 1;
         }
         (end, None)
+    }
+
+    /// The nearest `f32`s to the position at `t`.
+    fn position_at(&self, t: f64) -> [f32; N] {
+        self.front.map(|track| track.unmirror(narrow(track.coordinate_at(t))))
     }
 
     /// The position at `t`, rounded to keep the box within `span` and flush on the `blocked` axis, and whether
