@@ -264,9 +264,9 @@ impl<const N: usize> Course<N> {
     #[inline(always)]
     fn land(&self, t: f64) -> Option<Place<N>> {
         let (mut cell, mut near) = ([0; N], 0u32);
-        for i in 0..N {
+        for (i, track) in self.tracks.iter().enumerate() {
             // `anchor` is ahead by the error, so a coordinate near a plane lands just past it.
-            let position = (self.anchor[i] + t * self.tracks[i].speed).to_bits();
+            let position = (self.anchor[i] + t * track.speed).to_bits();
             cell[i] = (position >> FRACTION_BITS) as i32;
             near |= u32::from(position as u32 & ((1 << FRACTION_BITS) - 1) < self.window) << i;
         }

@@ -140,10 +140,10 @@ impl<'a, const N: usize> Halo<'a, N> {
         let axis;
         (self.time, axis) = self.soonest(corner, self.radius);
         if self.time < f64::INFINITY {
-            for i in 0..N {
+            for (i, last) in corner.into_iter().enumerate() {
                 self.high[i] =
-                    if i == axis { corner[i] + 1 } else { self.cell_at(i, self.radius, i < axis) }
-                        .clamp(self.high[i], corner[i] + i64::from(i == axis));
+                    if i == axis { last + 1 } else { self.cell_at(i, self.radius, i < axis) }
+                        .clamp(self.high[i], last + i64::from(i == axis));
                 self.low[i] = self
                     .cell_at(i, -self.radius, false)
                     .clamp(self.high[i] - 1, self.high[i])

@@ -149,7 +149,7 @@ impl<const N: usize> Ray<N> {
     ) -> Option<BoxHit<N>> {
         let (min, max, tail) = (min.into(), max.into(), self.tail());
         // Each face is plane 0 of a track of its own.
-        let (mut entry, mut exit): (Option<(usize, Track)>, Option<(usize, Track)>) = (None, None);
+        let [mut entry, mut exit] = [None::<(usize, Track)>; 2];
         for axis in 0..N {
             let (min, max, origin) = (min[axis], max[axis], self.origin[axis]);
             let (rises, falls) = (self.head[axis] > tail[axis], self.head[axis] < tail[axis]);

@@ -12,6 +12,7 @@ mod stored;
 mod strategies;
 #[cfg(feature = "alloc")]
 mod table;
+mod track;
 mod values;
 #[cfg(feature = "voxel")]
 mod voxel_grid;

@@ -212,6 +212,18 @@ fn a_box_that_meets_an_edge_exactly_crosses_x_first() {
 }
 
 #[test]
+fn a_slide_keeps_the_motion_along_the_floor_in_either_direction() {
+    let floor = |[_, y]: [i32; 2]| (y < 0).then_some(());
+    for way in [3.0, -3.0] {
+        let hitbox = Hitbox::new([0.0, 1.5], [1.0; 2]).unwrap();
+        assert_eq!(
+            Layout::UNIT.move_and_slide(hitbox, [way, -2.0], &floor).unwrap().position,
+            [way, 0.5]
+        );
+    }
+}
+
+#[test]
 fn a_box_that_starts_overlapping_is_told_so_and_can_walk_out() {
     let slide = |position, motion, world: &dyn Fn([i32; 2]) -> bool| {
         let hitbox = Hitbox::new(position, [0.5, 1.5]).unwrap();

@@ -50,5 +50,5 @@ fn a_segment_runs_from_end_to_end_and_only_gets_shorter() {
     assert_eq!([0.5, 2.0].map(|t| segment.with_max_t(t).unwrap().max_t()), [0.5, 1.0]);
 }
 
-const _: fn(&(Layout<4>, Ray<4>, Cells<4>, Hit<u8, 4>, InputError)) -> &(dyn Send + Sync) =
-    |all| all;
+const fn is_shareable<T: Send + Sync>() {}
+const _: () = is_shareable::<(Layout<4>, Ray<4>, Cells<4>, Hit<u8, 4>, InputError)>();
