@@ -56,7 +56,7 @@ impl Renderer {
     /// It comes after whatever you submitted before the call, and before whatever you submit after it.
     pub fn render(&mut self, frame: &Frame, target: Target) -> Result<Stats, RenderError> {
         frame.check()?;
-        target.check()?;
+        target.check(self.gpu.device.features())?;
         let size = Canvas::size_for(&self.gpu, target.size(), frame.resolution);
         if size != self.canvas.size {
             self.canvas = Canvas::new(&self.gpu, size);

@@ -11,7 +11,7 @@ pub struct Target<'a> {
     pub color: &'a wgpu::TextureView,
     /// The view's format. sRGB and plain `Unorm` formats end up with the same bytes; float formats get linear light.
     pub format: wgpu::TextureFormat,
-    /// A depth buffer to write.
+    /// A depth buffer to write. It gets the depths of solids: ghosts, glass and lines take that of what is behind them.
     pub depth: Option<Depth<'a>>,
     /// If true, color and depth are replaced, and the sky is drawn.
     /// If false, there is no sky, and the scene is drawn over what is there, wherever `depth` lets it through.
@@ -28,7 +28,7 @@ impl<'a> Target<'a> {
         [self.color.texture().width(), self.color.texture().height()]
     }
 
-    pub(crate) fn check(&self) -> Result<(), RenderError> {
+    pub(crate) fn check(&self, features: wgpu::Features) -> Result<(), RenderError> {
         let require = |holds: bool, reason: &dyn Fn() -> String| {
             holds.then_some(()).ok_or_else(|| RenderError::Target(reason()))
         };
@@ -45,6 +45,10 @@ impl<'a> Target<'a> {
                 Some(wgpu::TextureSampleType::Float { .. })
             );
         require(holds_colors, &|| format!("{:?} is not a format for colors", self.format))?;
+        let flags = self.format.guaranteed_format_features(features).flags;
+        require(self.clear || flags.contains(wgpu::TextureFormatFeatureFlags::BLENDABLE), &|| {
+            format!("{:?} cannot be blended, so it must be cleared", self.format)
+        })?;
         let Some(depth) = self.depth else { return Ok(()) };
         let (color, buffer) = (self.color.texture(), depth.view.texture());
         require(buffer.format().has_depth_aspect(), &|| {

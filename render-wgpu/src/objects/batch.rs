@@ -1,7 +1,5 @@
 //! Chooses how each of a frame's objects is drawn, and on which pixels.
 
-use std::collections::BTreeMap;
-
 use bytemuck::Zeroable;
 use sdf4::{Aabb, Extent, Instruction, Primitive, Sdf};
 
@@ -154,18 +152,23 @@ impl<'a> ObjectBatch<'a> {
 
 /// Adds one call for each tracer, and returns how many of `cuts` are in `view`.
 fn draw_cuts(cuts: &[Cut], view: &View, layer: Layer, table: &Table, list: &mut DrawList) -> usize {
-    let mut calls = BTreeMap::<_, (Vec<Instance>, Vec<Facet>)>::new();
+    let mut calls: Vec<(&wgpu::RenderPipeline, Vec<Instance>, Vec<Facet>)> = Vec::new();
     let mut count = 0;
     for cut in cuts {
         let Some(rect) = cut.rect(view) else { continue };
-        let (instances, facets) = calls.entry(cut.tracer.pipeline(layer)).or_default();
+        let pipeline = cut.tracer.pipeline(layer);
+        let index = calls.iter().position(|call| call.0 == pipeline).unwrap_or_else(|| {
+            calls.push((pipeline, Vec::new(), Vec::new()));
+            calls.len() - 1
+        });
+        let (_, instances, facets) = &mut calls[index];
         match &cut.body {
             Body::Traced(instance) => instances.push(Instance { rect, ..*instance }),
             Body::Section(all) => facets.extend(all.iter().filter(|facet| facet.faces(view))),
         }
         count += 1;
     }
-    for (pipeline, (instances, facets)) in calls {
+    for (pipeline, instances, facets) in calls {
         let instances =
             if facets.is_empty() { list.store(&instances) } else { list.store(&facets) };
         list.add(layer, Draw::new(pipeline, &table.group, instances));

@@ -92,7 +92,7 @@ pub(crate) struct Tracers {
     pub(super) section: Tracer,
     /// Marches any other primitive.
     pub(super) primitive: Tracer,
-    /// Marches a program for which [`Program::is_simple`](super::program::Program) holds.
+    /// Marches a program that `is_simple`.
     pub(super) simple: Tracer,
     /// Marches any program.
     pub(super) general: Tracer,

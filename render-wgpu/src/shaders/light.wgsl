@@ -36,7 +36,7 @@ fn floor_pattern(color: vec3f, ray: Ray, f: Fragment) -> vec3f {
     let ball = saturate(0.5 + (0.4 - gap) / blur) * saturate(1.5 - 4.0 * largest(width));
 
     let side = select(scene.ghost_colors[0].rgb, scene.ghost_colors[1].rgb, point.w > 0.0);
-    let tinted = color * mix(vec3f(1.0), side, 0.55 * abs(point.w) / (abs(point.w) + 1.5));
+    let tinted = color * mix(vec3f(1.0), side + 0.45, 0.4 * abs(point.w) / (abs(point.w) + 1.5));
     // Cubes that are small on the screen would only be busy.
     let contrast = 0.036 / (1.0 + 0.02 * largest(width) * view.size.y);
     return tinted * (1.0 + contrast * checker * (1.0 - 2.0 * ball));
@@ -94,7 +94,7 @@ fn debug(screen: Screen) -> @location(0) vec4f {
     let normal = (scene.to_world * vec4f(f.normal, 0.0)).xyz * 0.5 + 0.5;
     // From violet through red to yellow, as the steps double from 1 to 128.
     let heat = log2(f32(f.steps) + 1.0) / 7.0;
-    let steps = saturate(vec3f(0.1 + 1.3 * heat, 2.0 * heat - 0.9, 0.45 - abs(heat - 0.25))) + 0.08 * f.normal.z;
+    let steps = saturate(vec3f(0.1 + 1.3 * heat, 2.0 * heat - 0.9, 0.45 - abs(heat - 0.25))) * (0.55 + 0.45 * f.normal.z) + 0.12 * f.normal.z;
     let color = vec4f(select(normal, steps, scene.shows_steps != 0u), 1.0);
     return select(vec4f(0.0, 0.0, 0.0, f32(scene.has_sky)), color, f.depth > 0.0);
 }

@@ -39,7 +39,7 @@ fn sunlight(pixel: vec2f, point: vec3f, normal: vec3f, casters: vec2f) -> f32 {
     let radius = max(MAX_SOFTNESS * casters.y / max(casters.x, 1e-3), 1.3 * scene.shadow_texel);
     // Most pixels are far from any border, and one sample settles them.
     let is_border = casters.x > 0.0 && casters.x < 1.0 && dot(normal, scene.sun.xyz) > 0.0;
-    let most = select(7.0, 24.0, scene.resolution >= 1.0);
+    let most = select(12.0, 24.0, scene.resolution >= 1.0);
     let taps = select(1.0, min(floor(3.0 + 3.0 * radius / scene.shadow_texel), most), is_border);
 
     // A spiral, turned differently for each pixel, leaves fine grain where a fixed one would leave bands.

@@ -33,7 +33,7 @@ fn unit_normal(ray: Ray, hit: Hit) -> vec3f {
     return normalize(select(-ray.direction, hit.normal / size, size > 0.0));
 }
 
-// 1 within half a pixel of an edge that is `gap` away, and 0 beyond.
+// How much of a pixel the line along an edge covers, if the edge is `gap` away.
 fn edge_strength(gap: f32, depth: f32) -> f32 {
     return saturate(0.5 + scene.edge_width - gap / pixel_width(depth));
 }
@@ -57,5 +57,7 @@ fn ghost_surface(ray: Ray, hit: Hit, look: vec2u) -> Overlay {
     let lit = tint.rgb * (0.85 + 0.15 * dot(normal, scene.sun.xyz)) + 0.2 * max(dot(normal, scene.up.xyz), 0.0);
     let is_selected = (look.y & SELECTED) != 0u;
     let color = mix(saturate(lit), vec3f(1.0), select(0.0, rim, is_selected));
-    return overlay(color, tint.a * mix(select(0.24, 0.5, is_selected), 0.95, rim), hit.depth);
+    // A ghost that is fading in may lie in its own solid's surface, and the solid must win everywhere.
+    let depth = hit.depth + pixel_width(hit.depth);
+    return overlay(color, tint.a * mix(select(0.24, 0.5, is_selected), 0.95, rim), depth);
 }

@@ -21,7 +21,7 @@ fn surroundings(screen: Screen) -> @location(0) vec4f {
     let casters = find_caster(surface, heading, 0.5 * shift) + find_caster(surface, -heading, 0.5 + 0.5 * shift);
 
     // The tile's samples together make one even spiral.
-    let samples = select(4.0, 12.0, scene.resolution >= 1.0);
+    let samples = select(6.0, 12.0, scene.resolution >= 1.0);
     var shut = 0.0;
     var sample = shift;
     loop {

@@ -126,10 +126,10 @@ fn shade_face(face: Face) -> Fragment {
     let tint = mix(grid.tint.x, grid.tint.y, saturate(dot(face.level, vec3f(1.0, cell))));
     let outline = grid.outline * saturate(1.0 - gap) * smoothstep(3.0, 9.0, width);
     // The tint scales light, and the color is in sRGB.
-    var color = face.color.rgb * pow(tint, 1.0 / 2.2) * (1.0 - outline);
+    var color = saturate(face.color.rgb * pow(tint, 1.0 / 2.2)) * (1.0 - outline);
     var flags = MATTE;
     if all(cell == face.size_and_highlight.zw) {
-        color = mix(saturate(color), vec3f(1.0, 0.97, 0.8), mix(0.55, 1.0, saturate(2.5 - gap)));
+        color = mix(color, vec3f(1.0, 0.97, 0.8), mix(0.55, 1.0, saturate(2.5 - gap)));
         flags |= GLOWS;
     }
     return Fragment(face.place.z, face.normal, color, mix(ends.x, ends.y, share.x), flags, 0u);
@@ -144,5 +144,5 @@ fn solid(face: Face) -> Stored {
 fn glass(face: Face) -> Overlay {
     let f = shade_face(face);
     let light = 0.8 + 0.2 * dot(f.normal, scene.sun.xyz);
-    return overlay(saturate(f.color) * light, select(face.color.a, 0.85, (f.flags & GLOWS) != 0u), f.depth);
+    return overlay(f.color * light, select(face.color.a, 0.85, (f.flags & GLOWS) != 0u), f.depth);
 }

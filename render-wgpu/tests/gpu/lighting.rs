@@ -13,6 +13,7 @@ crate::tests![
     objects_and_voxels_cast_shadows_on_each_other,
     nothing_shadows_its_own_lit_side,
     a_ghost_has_the_color_of_its_side_and_casts_no_shadow,
+    a_ghost_that_fades_in_leaves_its_solid_alone,
     the_floors_pattern_changes_along_w,
     a_hypercubes_eight_cells_have_eight_colors,
     lines_are_hidden_only_by_what_is_in_front,
@@ -97,6 +98,19 @@ fn a_ghost_has_the_color_of_its_side_and_casts_no_shadow(rig: &mut Rig) -> Outco
         }
         assert_eq!(Object::new(shape, Pose::IDENTITY).ghost(&camera), None);
     }
+    Ok(())
+}
+
+fn a_ghost_that_fades_in_leaves_its_solid_alone(rig: &mut Rig) -> Outcome {
+    let (camera, cube) =
+        (looking([1.0, 1.0, 2.0], [0.0; 3]), Shape::from(Hypercube::new([1.0; 4])?));
+    let objects = [Object::new(
+        &cube,
+        Pose::new([0.0, 0.0, 0.0, 0.49], Rotor::from_plane_angle(Plane::XW, 1e-4)),
+    )];
+    let frame = Frame { objects: &objects, ..Frame::new(camera) };
+    assert_eq!(rig.stats(&frame)?.ghosts, 1);
+    assert!(rig.draw(&frame)?.changes(&rig.draw(&Frame { ghosts: false, ..frame })?, 2) <= 4);
     Ok(())
 }
 
