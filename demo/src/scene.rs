@@ -92,14 +92,10 @@ impl Scene {
         &self.world[object.handle]
     }
 
-    /// Adds an object, whose body `build` makes from its shape.
-    pub fn insert(
-        &mut self,
-        name: String,
-        shape: Shape,
-        build: impl FnOnce(Shape) -> BodyBuilder,
-    ) -> Result<&mut Object, PhysicsError> {
-        let handle = self.world.insert(build(shape.clone()))?;
+    /// Adds an object.
+    pub fn insert(&mut self, name: String, body: BodyBuilder) -> Result<&mut Object, PhysicsError> {
+        let handle = self.world.insert(body)?;
+        let shape = self.world.shape(handle).expect("it has just been added").clone();
         let color = match shape.extent() {
             Extent::Endless => FLOOR_COLOR,
             _ => COLORS[self.objects.len() % COLORS.len()],

@@ -22,11 +22,16 @@ pub struct Terrain {
     pub by_direction: bool,
 }
 
+/// An sRGB value with `factor` times the light, as the renderer tints it.
+fn scale_light(channel: u8, factor: f32) -> u8 {
+    (f32::from(channel) * factor.powf(1.0 / 2.2)).round() as u8
+}
+
 impl Terrain {
     /// The color of one face of a voxel, before the tint.
     pub fn color(&self, voxel: Color, face: Face) -> Color {
         if self.by_direction {
-            voxel::maze_color(face).map(|share| (255.0 * share).round() as u8)
+            voxel::maze_color(face).map(|share| scale_light(255, share))
         } else {
             voxel
         }
@@ -35,9 +40,7 @@ impl Terrain {
     /// The color of one face of a voxel at height `y`.
     pub fn tinted_color(&self, voxel: Color, face: Face, y: i32) -> Color {
         let color = self.color(voxel, face);
-        self.tint.map_or(color, |tint| {
-            color.map(|channel| (f32::from(channel) * tint.at(y)).round() as u8)
-        })
+        self.tint.map_or(color, |tint| color.map(|channel| scale_light(channel, tint.at(y))))
     }
 
     /// All the voxels as a `.vox` file, each in the color that its top face is drawn in.

@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
-use sdf4::{March, ObjectHandle, Ray};
+use render_wgpu::Ghost;
+use sdf4::{Hit, March, ObjectHandle, Pose, Ray};
 
-use crate::{Color, Object, Scene, Terrain, View};
+use crate::picture::Picture;
+use crate::{Color, Object, Terrain};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Precision {
@@ -33,11 +35,10 @@ impl Precision {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Sight<'a> {
-    Object(sdf4::Hit<&'a Object>),
+    Object(Hit<&'a Object>),
     Voxel(picking::Hit<Color, 3>),
 }
 
-#[cfg(not(target_arch = "wasm32"))]
 impl Sight<'_> {
     /// How far along the ray it is.
     pub(crate) fn distance(self) -> f32 {
@@ -48,44 +49,73 @@ impl Sight<'_> {
     }
 }
 
-/// What is shown of a scene at one moment, ready for rays.
-pub(crate) struct Tracer<'a> {
+/// Shapes, each with something to know it by.
+struct Labeled<T> {
     shapes: sdf4::Scene,
-    objects: HashMap<ObjectHandle, &'a Object>,
+    labels: HashMap<ObjectHandle, T>,
+}
+
+impl<T: Copy> Labeled<T> {
+    fn new<'a>(items: impl Iterator<Item = (&'a Object, Pose, T)>) -> Self {
+        let mut shapes = sdf4::Scene::new();
+        let labels = items.filter_map(|(object, pose, label)| {
+            Some((shapes.insert(object.shape.clone(), pose).ok()?, label))
+        });
+        Self { labels: labels.collect(), shapes }
+    }
+
+    fn cast(&self, ray: Ray, march: March) -> Option<Hit<T>> {
+        let Hit { distance, point, normal, object } = self.shapes.cast(ray, march).hit()?;
+        Some(Hit { distance, point, normal, object: self.labels[&object] })
+    }
+}
+
+/// What a picture shows, ready for rays.
+pub(crate) struct Tracer<'a> {
+    objects: Labeled<&'a Object>,
+    ghosts: Labeled<(&'a Object, Ghost)>,
     terrain: Option<&'a Terrain>,
     march: March,
 }
 
 impl<'a> Tracer<'a> {
-    /// The scene `blend` of the way through its last step, as far and as finely as `view` shows it.
-    pub(crate) fn new(scene: &'a Scene, blend: f32, view: View) -> Self {
-        let mut shapes = sdf4::Scene::new();
-        let objects = scene.objects().iter().filter(|object| object.visible);
-        let objects = objects
-            .filter_map(|object| {
-                Some((shapes.insert(object.shape.clone(), scene.pose(object, blend)).ok()?, object))
-            })
-            .collect();
-        Self { shapes, objects, terrain: scene.terrain.as_ref(), march: view.march() }
+    pub(crate) fn new(picture: &Picture<'a>) -> Self {
+        let shown = picture.scene.objects().iter().filter(|object| object.visible);
+        let ghosts = shown.clone().filter(|_| picture.look.ghosts).filter_map(|object| {
+            let ghost = picture.object(object).ghost(&picture.camera)?;
+            Some((object, ghost.pose, (object, ghost)))
+        });
+        Self {
+            objects: Labeled::new(
+                shown.map(|object| (object, picture.scene.pose(object, picture.blend), object)),
+            ),
+            ghosts: Labeled::new(ghosts),
+            terrain: picture.scene.terrain(),
+            march: picture.view.march(),
+        }
     }
 
     pub(crate) fn cast(&self, ray: Ray, precision: Precision) -> Option<Sight<'a>> {
-        let object = self.shapes.cast(ray, self.march).hit();
-        let nearest = object.map_or(self.march.range, |hit| hit.distance);
+        let object = self.objects.cast(ray, self.march).map(Sight::Object);
         // A scene with voxels never turns its slice, so the ray has no w to lose.
         let voxel = self.terrain.and_then(|terrain| {
             let ray =
                 picking::Ray::new(ray.origin().truncate(), ray.direction().truncate()).ok()?;
-            precision.cast(terrain, ray.with_max_t(nearest.into()).ok()?)
+            precision.cast(terrain, ray.with_max_t(self.range_to(object).into()).ok()?)
         });
-        voxel.map(Sight::Voxel).or_else(|| {
-            let sdf4::Hit { distance, point, normal, object } = object?;
-            Some(Sight::Object(sdf4::Hit {
-                distance,
-                point,
-                normal,
-                object: self.objects[&object],
-            }))
-        })
+        voxel.map(Sight::Voxel).or(object)
+    }
+
+    /// The first ghost in front of what the ray sees.
+    pub(crate) fn cast_ghosts(
+        &self,
+        ray: Ray,
+        sight: Option<Sight>,
+    ) -> Option<Hit<(&'a Object, Ghost)>> {
+        self.ghosts.cast(ray, March { range: self.range_to(sight), ..self.march })
+    }
+
+    fn range_to(&self, sight: Option<Sight>) -> f32 {
+        sight.map_or(self.march.range, Sight::distance)
     }
 }

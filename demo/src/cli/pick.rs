@@ -8,6 +8,7 @@ use picking::{Hit, HitKind, Ray};
 use serde::Serialize;
 
 use super::{Shot, print};
+use crate::picture::{Look, Picture};
 use crate::trace::{Precision, Sight, Tracer};
 use crate::{Color, Scene};
 
@@ -60,8 +61,9 @@ impl Pick {
         let [width, height] = self.shot.size;
         ensure!(x < width && y < height, "pixel {x},{y} is outside a picture of {width}x{height}");
         let screen = [(x as f32 + 0.5) / width as f32, (y as f32 + 0.5) / height as f32];
-        let ray = scene.view.camera_at(scene.time()).ray(screen, width as f32 / height as f32);
-        print(&match Tracer::new(&scene, 1.0, scene.view).cast(ray, precision) {
+        let picture = Picture::new(&scene, Look::default());
+        let ray = picture.camera.ray(screen, width as f32 / height as f32);
+        print(&match Tracer::new(&picture).cast(ray, precision) {
             Some(Sight::Voxel(hit)) => hit.into(),
             Some(Sight::Object(hit)) => Answer::Object {
                 name: &hit.object.name,

@@ -3,12 +3,10 @@
 mod light;
 mod surface;
 
-use std::collections::HashMap;
-
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
-use render_wgpu::{Ghost, Line, Shading};
-use sdf4::{March, ObjectHandle, Ray, Vec4};
+use render_wgpu::{Line, Shading};
+use sdf4::{March, Ray, Vec4};
 
 use self::light::Lighting;
 use self::surface::Surface;
@@ -70,26 +68,15 @@ struct Sampler<'a> {
     march: March,
     tracer: Tracer<'a>,
     lighting: Lighting,
-    ghost_shapes: sdf4::Scene,
-    ghosts: HashMap<ObjectHandle, Ghost>,
 }
 
 impl<'a> Sampler<'a> {
     fn new(picture: &'a Picture<'a>, size: [u32; 2]) -> Self {
-        let mut ghost_shapes = sdf4::Scene::new();
-        let shown =
-            picture.scene.objects().iter().filter(|object| object.visible && picture.look.ghosts);
-        let ghosts = shown.filter_map(|object| {
-            let ghost = picture.object(object).ghost(&picture.camera)?;
-            Some((ghost_shapes.insert(object.shape.clone(), ghost.pose).ok()?, ghost))
-        });
         Self {
-            ghosts: ghosts.collect(),
-            ghost_shapes,
             picture,
             size: Vec2::from(size.map(|side| side as f32)),
             march: picture.view.march(),
-            tracer: Tracer::new(picture.scene, picture.blend, picture.view),
+            tracer: Tracer::new(picture),
             lighting: Lighting::new(picture.light(), picture.camera),
         }
     }
@@ -118,16 +105,13 @@ impl<'a> Sampler<'a> {
         } else {
             ray.direction()
         });
-        let (light, range) = surface.map_or((sky, self.march.range), |surface| {
+        let color = light::to_srgb(surface.map_or(sky, |surface| {
             let light = self.lighting.shade(&surface, ray.direction(), self.is_sunlit(&surface));
-            (light.lerp(sky, light::haze(surface.distance / self.march.range)), surface.distance)
-        });
+            light.lerp(sky, light::haze(surface.distance / self.march.range))
+        }));
 
-        let color = light::to_srgb(light);
-        let Some(hit) = self.ghost_shapes.cast(ray, March { range, ..self.march }).hit() else {
-            return color;
-        };
-        let ghost = self.ghosts[&hit.object];
+        let Some(hit) = self.tracer.cast_ghosts(ray, sight) else { return color };
+        let (_, ghost) = hit.object;
         // Like a bubble: clear where it faces the eye, and denser toward its outline.
         let slant = 1.0 - self.picture.camera.slice_normal(hit.normal).dot(ray.direction()).abs();
         color.lerp(from_color(ghost.color), ghost.opacity * (0.26 + 0.59 * slant * slant))

@@ -36,7 +36,9 @@ const OBJECT_KEYS: [&str; 17] = [
 
 pub(super) fn read(path: &Path, text: &str, files: Files) -> std::result::Result<Scene, ReadError> {
     let folder = path.parent().unwrap_or(Path::new(""));
-    scene(text, folder, files).map_err(|fault| fault.locate(path, text.as_bytes()))
+    // The parser would keep these line endings within text of several lines.
+    let text = text.replace("\r\n", "\n");
+    scene(&text, folder, files).map_err(|fault| fault.locate(path, text.as_bytes()))
 }
 
 fn scene(text: &str, folder: &Path, files: Files) -> Result<Scene> {
@@ -90,7 +92,7 @@ fn object(table: Table, shapes: &mut Shapes, scene: &mut Scene) -> Result<()> {
         None => BodyKind::Fixed,
     };
 
-    let mut body = BodyBuilder::new(kind, shape.clone())
+    let mut body = BodyBuilder::new(kind, shape)
         .pose(table.pose()?)
         .velocity(velocity.unwrap_or(Vec4::ZERO))
         .spin(spin.unwrap_or(Bivector::ZERO));
@@ -117,7 +119,7 @@ fn object(table: Table, shapes: &mut Shapes, scene: &mut Scene) -> Result<()> {
     }
 
     let object = scene
-        .insert(name.clone(), shape, |_| body)
+        .insert(name.clone(), body)
         .map_err(|error| table.fault(format!("{name:?}: {error}")))?;
     object.color = table.optional("color", Value::color)?.unwrap_or(object.color);
     object.visible = table.optional("visible", Value::flag)?.unwrap_or(true);

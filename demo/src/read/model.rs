@@ -44,9 +44,7 @@ pub(super) fn show_polytope(path: &Path, polytope: &Polytope) -> Result<Scene, R
     );
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let object = scene
-        .insert(name, shape.into(), |shape| {
-            BodyBuilder::kinematic(shape).position(Vec4::Y).spin(TURN)
-        })
+        .insert(name, BodyBuilder::kinematic(shape).position(Vec4::Y).spin(TURN))
         .map_err(|error| ReadError::new(path, error))?;
     object.tint_cells = true;
     object.edges = polytope.edges().len() <= MOST_EDGES;
@@ -58,10 +56,8 @@ pub(super) fn show_polytope(path: &Path, polytope: &Polytope) -> Result<Scene, R
 }
 
 fn stage(path: &Path, mut scene: Scene, contents: Aabb) -> Result<Scene, ReadError> {
-    let floor = |shape| BodyBuilder::fixed(shape).position(Vec4::Y * contents.min.y);
-    scene
-        .insert("floor".to_owned(), HalfSpace::FLOOR.into(), floor)
-        .map_err(|error| ReadError::new(path, error))?;
+    let floor = BodyBuilder::fixed(HalfSpace::FLOOR).position(Vec4::Y * contents.min.y);
+    scene.insert("floor".to_owned(), floor).map_err(|error| ReadError::new(path, error))?;
     let mut view = View { fov: 35f32.to_radians(), ..View::default() };
     (view.orbit.target, view.orbit.yaw, view.orbit.pitch) =
         (contents.center().with_w(0.0), 0.6, 0.42);

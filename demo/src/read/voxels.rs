@@ -59,9 +59,9 @@ pub(super) fn read(table: Table, folder: &Path, files: Files) -> Result<Terrain>
     }
 
     if let (Some([width, depth]), Some(solids)) = (view, terrain.grid.bounds()) {
-        // It starts in the middle, and is open above and below, so that towers built in it show.
+        // It starts near the middle, on a line of a maze's walls, and is open above and below, so that towers built in it show.
         let start = |axis: usize, side: u32| {
-            solids.min[axis] + (solids.size()[axis].saturating_sub(side) / 2) as i32
+            solids.min[axis] + (solids.size()[axis].saturating_sub(side) / 8 * 4) as i32
         };
         let mut bounds =
             Bounds::from_min_size([start(0, width), 0, start(2, depth)], [width, 1, depth]);

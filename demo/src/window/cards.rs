@@ -1,25 +1,19 @@
-//! What floats over the scene: its description, the selection, the name under the pointer, and notices.
+//! What floats over the scene: the selection, the name under the pointer, and notices.
 
 use egui::{Align2, Area, Color32, Id, Order, Rect, RichText, Ui, vec2};
 use physics4::BodyKind;
 
 use super::play::Play;
 use super::pointer::Aim;
-use super::theme::{self, faint, row, title};
+use super::theme::{self, faint, row};
 use crate::PLANE_NAMES;
 use crate::picture::has_cells;
 
-pub(super) const MARGIN: f32 = 14.0;
+const MARGIN: f32 = 14.0;
 const SELECTION_WIDTH: f32 = 236.0;
 
-/// A card in a corner of the viewport, or at the middle of a side.
-pub(super) fn card(
-    ui: &Ui,
-    name: &str,
-    viewport: Rect,
-    align: Align2,
-    contents: impl FnOnce(&mut Ui),
-) {
+/// A card in a corner of the viewport.
+fn card(ui: &Ui, name: &str, viewport: Rect, align: Align2, contents: impl FnOnce(&mut Ui)) {
     let area = Area::new(Id::unique(name))
         .pivot(align)
         .fixed_pos(align.pos_in_rect(&viewport.shrink(MARGIN)));
@@ -28,35 +22,17 @@ pub(super) fn card(
 
 impl Play {
     pub(super) fn cards(&mut self, ui: &Ui, viewport: Rect) {
-        if !self.panel {
-            return;
-        }
         let room = viewport.width() - 4.0 * MARGIN;
         if let Some((notice, _)) = &self.notice {
             card(ui, "notice", viewport, Align2::LEFT_TOP, |ui| {
                 ui.set_max_width(room.clamp(0.0, 600.0));
                 ui.label(notice);
             });
-        } else if !self.scene.description.is_empty() && !self.description_closed && room > 300.0 {
-            card(ui, "description", viewport, Align2::LEFT_TOP, |ui| self.description(ui, room));
         }
         if self.selected.is_some() {
             card(ui, "selection", viewport, Align2::RIGHT_TOP, |ui| self.selection(ui));
         }
-        self.ruler(ui, viewport);
         self.name_tag(ui);
-    }
-
-    fn description(&mut self, ui: &mut Ui, room: f32) {
-        ui.set_width((room - SELECTION_WIDTH - 3.0 * MARGIN).clamp(240.0, 520.0));
-        ui.horizontal(|ui| {
-            ui.label(RichText::new(title(&self.source.stem())).heading().color(Color32::WHITE));
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                self.description_closed =
-                    ui.add(egui::Button::new(faint("×").size(17.0)).frame(false)).clicked();
-            });
-        });
-        ui.label(&self.scene.description);
     }
 
     fn selection(&mut self, ui: &mut Ui) {
@@ -115,16 +91,16 @@ impl Play {
     }
 
     fn name_tag(&self, ui: &Ui) {
-        let Some(Aim::Object { handle, .. }) = self.pointer.hover else { return };
-        let object = self.scene.get(handle).filter(|object| !object.is_scenery());
+        let object = self.pointer.hovered_body().and_then(|handle| self.scene.get(handle));
+        let object = object.filter(|object| !object.is_scenery());
         let (Some(object), Some(pointer)) = (object, ui.ctx().pointer_hover_pos()) else { return };
+        let name = match self.pointer.hover {
+            Some(Aim::Ghost(_)) => format!("{}, off the slice: click to go there", object.name),
+            _ => object.name.clone(),
+        };
         let painter =
             ui.ctx().layer_painter(egui::LayerId::new(Order::Tooltip, Id::unique("name")));
-        let text = painter.layout_no_wrap(
-            object.name.clone(),
-            egui::FontId::proportional(13.0),
-            theme::TEXT,
-        );
+        let text = painter.layout_no_wrap(name, egui::FontId::proportional(13.0), theme::TEXT);
         let rect = Rect::from_min_size(pointer + vec2(22.0, 18.0), text.size());
         painter.rect_filled(rect.expand2(vec2(7.0, 4.0)), 5, theme::card().fill);
         painter.galley(rect.min, text, theme::TEXT);

@@ -1,10 +1,8 @@
-//! The panel beside the scene.
+//! The panel beside the scene, and the description above it.
 
 use std::path::Path;
 
-use egui::{
-    Button, Color32, CursorIcon, Frame, Margin, RichText, Sense, Stroke, StrokeKind, Ui, vec2,
-};
+use egui::{Button, Color32, CursorIcon, Frame, RichText, Sense, Stroke, StrokeKind, Ui, vec2};
 use render_wgpu::Shading;
 use sdf4::Bivector;
 
@@ -40,12 +38,7 @@ enum Tab {
 
 impl Play {
     pub(super) fn panel(&mut self, ui: &mut Ui, pace: &Pace) {
-        let frame = Frame::new().fill(theme::BACKGROUND).inner_margin(Margin::symmetric(12, 10));
-        let panel = egui::Panel::left("panel")
-            .exact_size(WIDTH)
-            .resizable(false)
-            .show_separator_line(false);
-        panel.frame(frame).show(ui, |ui| {
+        theme::dock(egui::Panel::left("panel")).exact_size(WIDTH).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.label(RichText::new("Anakata").size(22.0).color(Color32::WHITE));
                 ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -64,6 +57,22 @@ impl Play {
                 self.tabs(ui);
             });
         });
+    }
+
+    pub(super) fn description(&self, ui: &mut Ui) {
+        // In a small window it would leave no room for the scene.
+        if !self.scene.description.is_empty() && ui.available_width() > 400.0 {
+            theme::dock(egui::Panel::top("description")).show(ui, |ui| {
+                let mut text = egui::text::LayoutJob::simple(
+                    self.scene.description.clone(),
+                    egui::FontId::proportional(14.5),
+                    theme::TEXT,
+                    ui.available_width(),
+                );
+                text.wrap.max_rows = 4;
+                ui.label(text);
+            });
+        }
     }
 
     fn times(&self, ui: &mut Ui, pace: &Pace) {

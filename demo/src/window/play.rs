@@ -49,9 +49,8 @@ pub(super) struct Play {
     pub(super) pointer: Pointer,
     pub(super) keys_down: BTreeSet<egui::Key>,
     pub(super) selected: Option<BodyHandle>,
-    /// Whether the panel and the cards over the scene are shown.
+    /// Whether the panel, the ruler and the cards are shown.
     pub(super) panel: bool,
-    pub(super) description_closed: bool,
     /// The last thing that went wrong, until it is dismissed or a scene loads.
     pub(super) error: Option<String>,
     pub(super) notice: Option<(String, Instant)>,
@@ -78,7 +77,6 @@ impl Play {
             keys_down: BTreeSet::new(),
             selected: None,
             panel: true,
-            description_closed: false,
             error: None,
             notice: None,
             revision: 0,
@@ -106,6 +104,8 @@ impl Play {
         self.keys(ui, seconds);
         if self.panel {
             self.panel(ui, pace);
+            self.description(ui);
+            self.ruler(ui);
         }
         let scale = ui.pixels_per_point();
         let rect =
@@ -114,7 +114,9 @@ impl Play {
         let whole = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
         ui.painter().image(viewport, rect, whole, egui::Color32::WHITE);
         if rect.is_positive() {
-            self.cards(ui, rect);
+            if self.panel {
+                self.cards(ui, rect);
+            }
             let before = self.highlight();
             self.point(ui, rect);
             if let Some((cell, face)) = self.highlight().filter(|&now| Some(now) != before) {
@@ -145,7 +147,7 @@ impl Play {
     fn highlight(&self) -> Option<([i32; 3], Face)> {
         match self.pointer.hover? {
             Aim::Voxel { cell, face, .. } => Some((cell, face)),
-            Aim::Object { .. } => None,
+            Aim::Object { .. } | Aim::Ghost(_) => None,
         }
     }
 
@@ -262,14 +264,12 @@ impl Play {
         let (sin, cos) = (count as f32 * 2.4).sin_cos();
         let position = view.orbit.target + view.orbit.slice * Vec4::new(cos, 3.0, sin, 0.0) * size;
         let shape = toy(size).with_context(|| format!("cannot make a {name}"))?;
-        let build = |shape| {
-            BodyBuilder::dynamic(shape)
-                .position(position)
-                .mass(1.0)
-                .restitution(0.3)
-                .rolling_resistance(0.02)
-        };
-        let object = self.scene.insert(name.to_lowercase(), shape, build)?;
+        let body = BodyBuilder::dynamic(shape)
+            .position(position)
+            .mass(1.0)
+            .restitution(0.3)
+            .rolling_resistance(0.02);
+        let object = self.scene.insert(name.to_lowercase(), body)?;
         object.tint_cells = has_cells(object);
         self.selected = Some(object.handle);
         self.revision += 1;
@@ -278,8 +278,8 @@ impl Play {
     }
 
     pub(super) fn slide_to_selected(&mut self) {
-        if let Some(handle) = self.selected {
-            self.rig.slide_to(self.scene.world[handle].position());
+        if let Some(body) = self.selected.and_then(|handle| self.scene.world.get(handle)) {
+            self.rig.slide_to(body.center_of_mass());
         }
     }
 

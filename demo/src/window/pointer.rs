@@ -23,6 +23,7 @@ pub(super) const TURN_RATE: f32 = 0.006;
 pub(super) enum Aim {
     Object { handle: BodyHandle, point: Vec4, normal: Vec4 },
     Voxel { cell: [i32; 3], face: Face, color: Color },
+    Ghost(BodyHandle),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +57,13 @@ pub(super) struct Pointer {
 impl Pointer {
     pub(super) fn is_holding(&self) -> bool {
         self.grab.is_some()
+    }
+
+    pub(super) fn hovered_body(&self) -> Option<BodyHandle> {
+        match self.hover? {
+            Aim::Object { handle, .. } | Aim::Ghost(handle) => Some(handle),
+            Aim::Voxel { .. } => None,
+        }
     }
 }
 
@@ -111,8 +119,15 @@ impl Play {
     }
 
     fn aim(&self, rect: Rect, position: Pos2) -> Option<Aim> {
-        let tracer = Tracer::new(&self.scene, self.blend(), self.rig.view());
-        Some(match tracer.cast(self.ray(rect, position), Precision::Tolerant)? {
+        let (tracer, ray) = (Tracer::new(&self.picture()), self.ray(rect, position));
+        let sight = tracer.cast(ray, Precision::Tolerant);
+        // A body that can be seen through a ghost can be picked through it.
+        if !matches!(sight, Some(Sight::Object(hit)) if !hit.object.is_scenery())
+            && let Some(hit) = tracer.cast_ghosts(ray, sight)
+        {
+            return Some(Aim::Ghost(hit.object.0.handle));
+        }
+        Some(match sight? {
             Sight::Object(hit) => {
                 Aim::Object { handle: hit.object.handle, point: hit.point, normal: hit.normal }
             }
@@ -203,6 +218,10 @@ impl Play {
                 }),
                 _ => self.selected = None,
             },
+            Some(Aim::Ghost(handle)) => {
+                self.selected = Some(handle);
+                self.slide_to_selected();
+            }
             None => self.selected = None,
         }
     }

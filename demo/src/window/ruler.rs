@@ -7,14 +7,13 @@ use egui::{
 use render_wgpu::GHOST_COLORS;
 use sdf4::{Camera, Extent, Sdf, Vec4};
 
-use super::cards::{MARGIN, card, tidy};
+use super::cards::tidy;
 use super::play::Play;
 use super::theme::{self, FAINT};
 use crate::{Object, Scene};
 
-const MAX_WIDTH: f32 = 640.0;
 /// The heights of the caption, the bars and the numbers.
-const HEIGHTS: [f32; 3] = [22.0, 44.0, 16.0];
+const HEIGHTS: [f32; 3] = [20.0, 46.0, 14.0];
 /// With more objects than this, bars share lanes.
 const MAX_LANES: usize = 22;
 
@@ -41,12 +40,12 @@ fn axis_name(axis: Vec4) -> Option<String> {
 }
 
 impl Play {
-    pub(super) fn ruler(&mut self, ui: &Ui, viewport: Rect) {
-        let width = (viewport.width() - 4.0 * MARGIN).min(MAX_WIDTH);
-        if bounded(&self.scene).next().is_none() || width < 120.0 {
+    pub(super) fn ruler(&mut self, ui: &mut Ui) {
+        if bounded(&self.scene).next().is_none() || ui.available_width() < 160.0 {
             return;
         }
-        card(ui, "ruler", viewport, Align2::CENTER_BOTTOM, |ui| {
+        theme::dock(egui::Panel::bottom("ruler")).show(ui, |ui| {
+            let width = ui.available_width();
             let (rect, response) =
                 ui.allocate_exact_size(vec2(width, HEIGHTS.iter().sum()), Sense::click_and_drag());
             let range = self.ruler_range();
@@ -98,7 +97,11 @@ impl Play {
                 Rangef::point(top + pitch * (index % lanes) as f32).expand(pitch * 0.34),
             );
             let color = match () {
-                () if self.selected == Some(object.handle) => Color32::WHITE,
+                () if [self.selected, self.pointer.hovered_body()]
+                    .contains(&Some(object.handle)) =>
+                {
+                    Color32::WHITE
+                }
                 () if span.contains(slice) => theme::rgb(object.color),
                 () => theme::rgb(object.color).gamma_multiply(0.4),
             };

@@ -54,6 +54,12 @@ pub(super) fn rgb([r, g, b]: Color) -> Color32 {
     Color32::from_rgb(r, g, b)
 }
 
+/// A panel at a side of the scene.
+pub(super) fn dock(panel: egui::Panel) -> egui::Panel {
+    let frame = Frame::new().fill(BACKGROUND).inner_margin(Margin::symmetric(12, 10));
+    panel.frame(frame).resizable(false).show_separator_line(false)
+}
+
 /// The frame of what floats over the scene.
 pub(super) fn card() -> Frame {
     Frame::new()

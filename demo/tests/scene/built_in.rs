@@ -19,7 +19,7 @@ fn bodies_stay_in_sight_for_half_a_minute() {
             scene.objects().iter().filter(|object| scene.body(object).kind() != BodyKind::Fixed)
         {
             let seen =
-                scene.view.camera(0.0).project(scene.body(object).position(), 4.0 / 3.0).unwrap();
+                scene.view.camera(0.0).project(scene.body(object).position(), 16.0 / 9.0).unwrap();
             let in_sight =
                 seen.screen.iter().all(|x| (0.0..1.0).contains(x)) && seen.offset.abs() < 4.0;
             assert!(in_sight, "{} of {name} is at {seen:?}", object.name);

@@ -146,11 +146,15 @@ fn keys_and_the_ruler_move_the_slice() {
         1,
     );
     // The ruler lies along the bottom of what the panel leaves of the window.
-    let bar = [462, 180];
+    let bar = [462, 130];
     desktop.wait_for_screen("the bar", |screen| is_red(screen.at(bar)));
     desktop.send("mousemove 462 300 mousedown 1 mousemove 639 300 mouseup 1");
     desktop.wait_for_screen("the slice past the bar", |screen| !is_red(screen.at(bar)));
-    desktop.send("key r key h");
+    desktop.send("key h");
+    desktop.wait_for_screen("no panel", |screen| screen.at([0, 0])[2] > 128);
+    desktop.send("mousemove 320 180 click 1");
+    desktop.wait_for_screen("the slice back at the ghost", |screen| is_red(screen.at(MIDDLE)));
+    desktop.send("key Escape");
     desktop.wait_for_picture("bar.toml");
 
     // Keys are sent by their codes. On this layout, 10 gives & in place of 1, and 24 gives A in place of Q.
@@ -165,7 +169,7 @@ fn keys_and_the_ruler_move_the_slice() {
 
 fn a_saved_file_reloads_and_a_bad_one_keeps_the_scene() {
     let mut desktop = Desktop::open(Folder::new().with("ball.toml", BALL), "ball.toml", 1);
-    let (ball, panel) = ([462, 180], [20, 50]);
+    let (ball, panel) = ([462, 130], [20, 50]);
     let before = desktop.wait_for_screen("the ball", |screen| is_red(screen.at(ball)));
     fs::write(desktop.folder.path("ball.toml"), BALL.replace("radius", "raduis")).unwrap();
     desktop.wait_for_log("ball.toml: line 6: unknown key");
