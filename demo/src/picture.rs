@@ -7,14 +7,12 @@ use render_wgpu::{
     Frame, Light, Line, LooseVoxel, RenderError, Renderer, Shading, Surface, Target, VoxelMesh,
     Voxels,
 };
-use sdf4::{Camera, Primitive, Sdf, Vec4};
+use sdf4::{Camera, Primitive, Sdf};
 use voxel::Face;
 
 use crate::gpu::Gpu;
 use crate::{Color, Object, Scene, View};
 
-/// From the left, so that shadows fall into sight in the isometric views, which look from the right.
-const SUN: Vec4 = Vec4::new(-0.42, 0.74, 0.52, 0.0);
 /// Saved pictures are drawn this many times as wide and high, and averaged down.
 const SUPERSAMPLING: f32 = 2.0;
 
@@ -65,7 +63,7 @@ impl<'a> Picture<'a> {
     }
 
     pub(crate) fn light(&self) -> Light {
-        Light { sun: SUN, shadows: self.look.shadows, ..Light::default() }
+        Light { shadows: self.look.shadows, ..Light::default() }
     }
 
     pub(crate) fn objects(&self) -> impl Iterator<Item = render_wgpu::Object<'a>> {

@@ -105,16 +105,19 @@ impl<'a> Sampler<'a> {
         } else {
             ray.direction()
         });
-        let color = light::to_srgb(surface.map_or(sky, |surface| {
-            let light = self.lighting.shade(&surface, ray.direction(), self.is_sunlit(&surface));
-            light.lerp(sky, light::haze(surface.distance / self.march.range))
-        }));
+        let color = surface.map_or(sky, |surface| {
+            let color = self.lighting.shade(&surface, ray.direction(), self.is_sunlit(&surface));
+            color.lerp(sky, light::haze(surface.distance / self.march.range))
+        });
 
         let Some(hit) = self.tracer.cast_ghosts(ray, sight) else { return color };
         let (_, ghost) = hit.object;
         // Like a bubble: clear where it faces the eye, and denser toward its outline.
         let slant = 1.0 - self.picture.camera.slice_normal(hit.normal).dot(ray.direction()).abs();
-        color.lerp(from_color(ghost.color), ghost.opacity * (0.26 + 0.59 * slant * slant))
+        color.lerp(
+            from_color(ghost.color),
+            ghost.opacity * (0.24 + 0.71 * slant * light::smoothstep(0.15, 0.95, slant)),
+        )
     }
 
     fn is_sunlit(&self, surface: &Surface) -> bool {

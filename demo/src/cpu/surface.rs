@@ -72,7 +72,12 @@ fn cell_color(normal: Vec4) -> Vec3 {
     let weights = normal.to_array().map(|component| component.powi(4));
     let colors = (0..4)
         .map(|axis| Vec3::from(COLORS[axis][usize::from(normal[axis] > 0.0)]) * weights[axis]);
-    colors.sum::<Vec3>() / weights.iter().sum::<f32>()
+    let total: f32 = weights.iter().sum();
+    let mean = colors.sum::<Vec3>() / total;
+    // A cell between the axes gets the hue of a mixture, which itself would be muddy.
+    let vivid = 0.27
+        + 0.57 * (mean - mean.min_element()) / (mean.max_element() - mean.min_element()).max(0.02);
+    mean.lerp(vivid, (3.0 - 3.0 * Vec4::from(weights).max_element() / total).min(1.0))
 }
 
 /// Ambient occlusion at a point of a face, from the voxels around the empty `cell` in front of it.
@@ -102,8 +107,8 @@ fn floor_pattern(point: Vec4, normal: Vec4, pixel: f32) -> Vec3 {
     let parity: f32 = along.clone().map(|axis| (point + Vec4::W * 0.5)[axis].floor()).sum();
     let from_ball: f32 = along.map(|axis| (point[axis].rem_euclid(1.0) - 0.5).powi(2)).sum();
     let is_light = (parity.rem_euclid(2.0) == 0.0) != (from_ball < 0.4 * 0.4);
-    let contrast = 0.045 * (1.0 - pixel).max(0.0);
+    let contrast = 0.036 * (1.0 - pixel).max(0.0) / (1.0 + 14.0 * pixel);
     let side = from_color(render_wgpu::GHOST_COLORS[usize::from(point.w > 0.0)]);
-    Vec3::ONE.lerp(side, 0.55 * point.w.abs() / (point.w.abs() + 1.5))
+    Vec3::ONE.lerp(side + 0.45, 0.4 * point.w.abs() / (point.w.abs() + 1.5))
         * (1.0 + if is_light { contrast } else { -contrast })
 }

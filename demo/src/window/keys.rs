@@ -1,5 +1,7 @@
 //! The keyboard. Keys go by their place, and are named after what a US keyboard has there.
 
+use std::collections::BTreeSet;
+
 use egui::{Event, Key, Modifiers, Ui};
 use render_wgpu::Shading;
 use sdf4::{Bivector, Plane};
@@ -47,34 +49,36 @@ pub(super) const VOXEL_CONTROLS: [(&str, &str); 7] = [
 ];
 
 impl Play {
-    /// Takes this frame's key presses, and keeps going for the keys that have been down for its `seconds`.
-    pub(super) fn keys(&mut self, ui: &Ui, seconds: f32) {
-        let down_before = self.keys_down.clone();
-        for event in ui.input(|input| input.events.clone()) {
-            match event {
-                Event::Key { key, physical_key, pressed, modifiers, .. } => {
-                    let place = physical_key.unwrap_or(key);
-                    if !pressed {
-                        self.keys_down.remove(&place);
-                    } else if modifiers.command {
-                        // Ctrl+Z goes by the letter too, as it does in every program.
-                        if key == Key::Z || place == Key::Z {
-                            self.press_key(Key::Z, modifiers, false);
-                        } else if key == Key::Y {
-                            self.edit(Digging::redo);
-                        }
-                    } else if !modifiers.alt && !ui.ctx().egui_wants_keyboard_input() {
-                        let repeat = !self.keys_down.insert(place);
-                        if !repeat {
-                            self.hold_key(place, TAP);
-                        }
-                        self.press_key(place, modifiers, repeat);
+    pub(super) fn key_event(&mut self, ui: &Ui, event: &Event) {
+        match *event {
+            Event::Key { key, physical_key, pressed, modifiers, .. } => {
+                let place = physical_key.unwrap_or(key);
+                if !pressed {
+                    self.keys_down.remove(&place);
+                } else if modifiers.command {
+                    // Ctrl+Z goes by the letter too, as it does in every program.
+                    if key == Key::Y {
+                        self.edit(Digging::redo);
+                    } else if key == Key::Z || place == Key::Z {
+                        self.press_key(Key::Z, modifiers, false);
                     }
+                } else if !modifiers.alt && !ui.ctx().egui_wants_keyboard_input() {
+                    let repeat = !self.keys_down.insert(place);
+                    if !repeat {
+                        self.hold_key(place, TAP);
+                    }
+                    self.press_key(place, modifiers, repeat);
                 }
-                Event::WindowFocused(false) => self.keys_down.clear(),
-                _ => {}
+                // The panel was laid out before this key.
+                ui.ctx().request_repaint();
             }
+            Event::WindowFocused(false) => self.keys_down.clear(),
+            _ => {}
         }
+    }
+
+    /// Keeps going for the keys that have been down for all this frame's `seconds`.
+    pub(super) fn hold_keys(&mut self, ui: &Ui, down_before: &BTreeSet<Key>, seconds: f32) {
         for key in self.keys_down.clone() {
             if self.hold_key(key, if down_before.contains(&key) { seconds } else { 0.0 }) {
                 ui.ctx().request_repaint();

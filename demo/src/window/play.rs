@@ -101,7 +101,6 @@ impl Play {
         self.finish_screenshot();
         self.notice.take_if(|(_, until)| *until <= now);
 
-        self.keys(ui, seconds);
         if self.panel {
             self.panel(ui, pace);
             self.description(ui);
@@ -113,21 +112,30 @@ impl Play {
         self.size = [rect.width(), rect.height()].map(|side| (side * scale).round() as u32);
         let whole = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
         ui.painter().image(viewport, rect, whole, egui::Color32::WHITE);
-        if rect.is_positive() {
-            if self.panel {
-                self.cards(ui, rect);
-            }
-            let before = self.highlight();
-            self.point(ui, rect);
-            if let Some((cell, face)) = self.highlight().filter(|&now| Some(now) != before) {
-                log::debug!("pointing at {face:?} of {cell:?}");
-            }
+        if self.panel && rect.is_positive() {
+            self.cards(ui, rect);
         }
+        self.take_input(ui, rect, seconds);
 
         if self.is_moving() || self.screenshot.is_some() {
             ui.ctx().request_repaint();
         } else if let Some((_, until)) = self.notice {
             ui.ctx().request_repaint_after(until - now);
+        }
+    }
+
+    /// Events are taken in their order, each at its own position, so that a slow frame that holds a press, a drag,
+    /// a release and an undo does what four quick frames would.
+    fn take_input(&mut self, ui: &egui::Ui, viewport: egui::Rect, seconds: f32) {
+        let (down_before, highlight_before) = (self.keys_down.clone(), self.highlight());
+        for event in ui.input(|input| input.events.clone()) {
+            self.key_event(ui, &event);
+            self.pointer_event(ui, viewport, &event);
+        }
+        self.hold_keys(ui, &down_before, seconds);
+        self.point(ui, viewport);
+        if let Some((cell, face)) = self.highlight().filter(|&now| Some(now) != highlight_before) {
+            log::debug!("pointing at {face:?} of {cell:?}");
         }
     }
 

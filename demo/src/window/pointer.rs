@@ -1,7 +1,4 @@
 //! What the mouse or a finger does in the viewport.
-//!
-//! Events are taken one by one, each at its own position, so that a slow frame that holds a press, a drag and a
-//! release does what three quick frames would.
 
 use egui::{CursorIcon, Event, Modifiers, PointerButton, Pos2, Rect, Ui};
 use physics4::{BodyHandle, BodyKind, Spring};
@@ -45,6 +42,8 @@ struct Grab {
     position: Pos2,
     depth: f32,
     lift: f32,
+    /// Whether a drag moves the hand off the slice, and not across the screen.
+    lifting: bool,
 }
 
 #[derive(Debug, Default)]
@@ -67,27 +66,36 @@ impl Pointer {
     }
 }
 
-impl Play {
-    pub(super) fn point(&mut self, ui: &Ui, rect: Rect) {
-        let over = |position: Pos2| {
-            rect.contains(position)
-                && ui.ctx().layer_id_at(position).is_none_or(|layer| layer == ui.layer_id())
-        };
-        let (events, modifiers, hover) =
-            ui.input(|input| (input.events.clone(), input.modifiers, input.pointer.hover_pos()));
-        for event in events {
-            match event {
-                Event::PointerButton { pos, button, pressed: true, modifiers } if over(pos) => {
-                    self.press(rect, pos, button, modifiers);
-                }
-                Event::PointerButton { button, pressed: false, .. } => self.release(button),
-                Event::PointerMoved(position) => self.drag(rect, position, modifiers),
-                Event::WindowFocused(false) => self.let_go(),
-                _ => {}
-            }
-        }
+/// Whether `position` is over the scene, and not over a card.
+fn is_over(ui: &Ui, rect: Rect, position: Pos2) -> bool {
+    rect.is_positive()
+        && rect.contains(position)
+        && ui.ctx().layer_id_at(position).is_none_or(|layer| layer == ui.layer_id())
+}
 
-        let hover = hover.filter(|&position| over(position));
+impl Play {
+    pub(super) fn pointer_event(&mut self, ui: &Ui, rect: Rect, event: &Event) {
+        match *event {
+            Event::PointerButton { pos, button, pressed: true, modifiers }
+                if is_over(ui, rect, pos) =>
+            {
+                self.press(rect, pos, button, modifiers);
+            }
+            Event::PointerButton { button, pressed: false, .. } => self.release(button),
+            Event::PointerMoved(position) if rect.is_positive() => self.drag(rect, position),
+            Event::ModifiersChanged(modifiers) => {
+                if let Some(grab) = &mut self.pointer.grab {
+                    grab.lifting = modifiers.shift;
+                }
+            }
+            Event::WindowFocused(false) => self.let_go(),
+            _ => {}
+        }
+    }
+
+    /// Takes the wheel, pulls at a held body, and finds what is under the pointer now.
+    pub(super) fn point(&mut self, ui: &Ui, rect: Rect) {
+        let hover = ui.ctx().pointer_hover_pos().filter(|&position| is_over(ui, rect, position));
         if hover.is_some() || self.pointer.is_holding() {
             // egui turns the wheel sideways under Shift, and into a zoom under Ctrl.
             let (scroll, pinch) =
@@ -156,13 +164,20 @@ impl Play {
         {
             let local_point = self.scene.pose(object, self.blend()).inverse_transform_point(point);
             let depth = -self.rig.camera().pose.inverse_transform_point(point).z;
-            self.pointer.grab = Some(Grab { handle, local_point, position, depth, lift: 0.0 });
+            self.pointer.grab = Some(Grab {
+                handle,
+                local_point,
+                position,
+                depth,
+                lift: 0.0,
+                lifting: modifiers.shift,
+            });
             self.selected = Some(handle);
             log::info!("grabbed {}", object.name);
         }
     }
 
-    fn drag(&mut self, rect: Rect, position: Pos2, modifiers: Modifiers) {
+    fn drag(&mut self, rect: Rect, position: Pos2) {
         let Some(press) = &mut self.pointer.press else { return };
         press.dragging |= position.distance(press.start) > CLICK_SLACK;
         if !press.dragging {
@@ -172,7 +187,7 @@ impl Play {
         let view = self.rig.view();
         let meters = delta * view.height() / rect.height();
         if let Some(grab) = &mut self.pointer.grab {
-            if modifiers.shift {
+            if grab.lifting {
                 grab.lift += (meters.x - meters.y) / 2.0;
             } else {
                 grab.position += delta;
@@ -237,7 +252,7 @@ impl Play {
 
     /// Draws the held body to the hand. While time stands still, it is simply put there.
     fn pull(&mut self, rect: Rect) {
-        let Some(grab) = self.pointer.grab else { return };
+        let Some(grab) = self.pointer.grab.filter(|_| rect.is_positive()) else { return };
         let (ray, camera) = (self.ray(rect, grab.position), self.rig.camera().pose);
         let distance = grab.depth / ray.direction().dot(camera.rotation * -Vec4::Z);
         let target = ray.at(distance) + self.rig.view().hidden_axis() * grab.lift;

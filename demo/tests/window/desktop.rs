@@ -10,7 +10,7 @@ use crate::support::{Folder, Image};
 /// The window's size in pixels. It fills the screen.
 pub(crate) const SIZE: [usize; 2] = [640, 360];
 /// How long a condition may take to come true. Only a failing test waits it out.
-const PATIENCE: Duration = Duration::from_secs(180);
+const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A process that ends with the test.
 struct Process(Child);
@@ -154,9 +154,24 @@ impl Desktop {
     #[track_caller]
     pub(crate) fn wait_for_picture(&mut self, arguments: &str) -> Image {
         let picture = self.folder.render(&format!("{arguments} --size {}x{}", SIZE[0], SIZE[1]));
-        // The window smooths edges in a cheaper way.
+        // The window smooths edges in a cheaper way, so the two agree in the mean of a few pixels.
+        let picture = shrink(&picture);
         self.wait_for_screen(arguments, |screen| {
-            screen.difference(&picture, 3) < 0.1 && screen.difference(&picture, 48) < 0.004
+            let screen = shrink(screen);
+            screen.difference(&picture, 2) < 0.25 && screen.difference(&picture, 24) < 0.001
         })
     }
+}
+
+/// The means of blocks of 4 × 4 pixels.
+fn shrink(image: &Image) -> Image {
+    let width = image.width / 4;
+    let mean = |block: usize| {
+        let pixels =
+            (0..16).map(|i| image.at([block % width * 4 + i % 4, block / width * 4 + i / 4]));
+        [0, 1, 2].map(|channel| {
+            (pixels.clone().map(|pixel| u32::from(pixel[channel])).sum::<u32>() / 16) as u8
+        })
+    };
+    Image { width, pixels: (0..image.pixels.len() / 16).map(mean).collect() }
 }
