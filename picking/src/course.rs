@@ -80,7 +80,8 @@ impl<const N: usize> Course<N> {
     #[inline(always)]
     pub(crate) fn enter(&mut self, bounds: Bounds<N>, end: Option<[f32; N]>) -> Option<Place<N>> {
         let Self { tracks, first, last, error, beat, home, start, anchor, window } = self;
-        let (mut farthest, mut fastest, mut slowest, mut inside) = (0.0, 0.0, 0.0, true);
+        // Taking one off a start rounds it, so even one beside zero is only as good as one a cell away.
+        let (mut farthest, mut fastest, mut slowest, mut inside) = (1.0, 0.0, 0.0, true);
         for (i, track) in tracks.iter().enumerate() {
             (first[i], last[i]) = track.mirror_span(bounds.min[i], bounds.max[i]);
             home[i] = track.first_cell(true);

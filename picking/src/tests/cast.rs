@@ -48,6 +48,13 @@ fn a_near_tie_is_told_from_a_tie_below_the_precision_of_f64() {
 }
 
 #[test]
+fn a_ray_a_hair_from_a_plane_crosses_it_no_sooner_than_it_should() {
+    let (cells, origin) = (vec![[0, -4], [-1, -3]], [1e-30, 0.0]);
+    let case = Case { size: 1.0, offset: [0.0; 2], cells, origin, direction: [-1e-36, -1.0] };
+    assert_eq!(case.layout().cast(case.ray(), &case).map(|hit| hit.cell), Some([0, -4]));
+}
+
+#[test]
 fn skipping_empty_space_changes_nothing() {
     fn property<const N: usize>() {
         for_all(2000, hard_cases::<N>(), |case| {

@@ -24,7 +24,10 @@ fn a_voxel_grid_answers_as_the_plain_walk_does_within_its_view() {
                 .collect();
             let (layout, ray, shown) = (case.layout(), case.ray(), Case { cells, ..case });
             assert_eq!(layout.cast(ray, &grid), layout.cast(ray, &shown));
-            assert_eq!(layout.pick(ray, &grid), layout.pick(ray, &shown));
+            // From afar the last digit of a graze's t depends on the bounds, so those are the same here.
+            let get = |cell| shown.get(cell);
+            let plain = Within::new(Solids::bounds(&grid).unwrap(), &get);
+            assert_eq!(layout.pick(ray, &grid), layout.pick(ray, &plain));
         },
     );
 }
