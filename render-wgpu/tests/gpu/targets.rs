@@ -2,7 +2,9 @@
 
 use render_wgpu::{Depth, Frame, Line, Object, RenderError, Shading, Target};
 use sdf4::{Camera, HalfSpace, Hypersphere, Pose, Projection, Shape, Vec4};
-use wgpu::TextureFormat::{Bgra8Unorm, Depth32Float, Rgba8Uint, Rgba8Unorm, Rgba8UnormSrgb};
+use wgpu::TextureFormat::{
+    Bgra8Unorm, Depth32Float, Rgba8Uint, Rgba8Unorm, Rgba8UnormSrgb, Rgba32Float,
+};
 
 use crate::Outcome;
 use crate::rig::{Rig, SIZE, looking};
@@ -119,9 +121,9 @@ fn bad_input_is_refused_and_leaves_the_target_alone(rig: &mut Rig) -> Outcome {
     let (objects, lines) =
         ([Object::new(&ball, lost)], [Line::new(Vec4::ZERO, Vec4::splat(f32::INFINITY), [0; 3])]);
     let (small, integers) = (rig.texture([4, 4], Depth32Float, 1), rig.texture(SIZE, Rgba8Uint, 1));
-    let floats = rig.texture(SIZE, wgpu::TextureFormat::Rgba32Float, 1);
+
     for (frame, target, expected) in [
-        (frame, Target { clear: false, ..Target::new(&floats) }, "cannot be blended"),
+        (frame, Target { clear: false, format: Rgba32Float, ..target }, "cannot be blended"),
         (Frame { objects: &objects, ..frame }, target, "an object's pose must be finite, not NaN"),
         (Frame { lines: &lines, ..frame }, target, "a line's numbers must be finite, not inf"),
         (Frame::new(Camera::new(lost, frame.camera.projection())?), target, "the camera's pose"),
