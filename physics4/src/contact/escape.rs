@@ -11,7 +11,10 @@ use sdf4::Vec4;
 pub(super) const DEEP: f32 = 0.1;
 
 /// Contacts less deep than this part of it are those of a body at rest, and are left alone.
-const PRESSED: f32 = 0.02;
+const PRESSED: f32 = 0.01;
+
+/// The cosine from the way out above which a contact keeps its own normal.
+const ALIGNED: f32 = 0.85;
 
 /// If the contacts of `a` and `b` work against each other, turns them all one way.
 pub(super) fn align(a: &Placed<'_>, b: &Placed<'_>, size: f32, out: &mut Manifold) {
@@ -25,19 +28,21 @@ pub(super) fn align(a: &Placed<'_>, b: &Placed<'_>, size: f32, out: &mut Manifol
     let relief = Some(narrow(relief.point)).filter(|way| possible && way.length() < 20.0);
     let radii = [a.radius(), b.radius()];
     let alike = radii[0].max(radii[1]) < 2.0 * radii[0].min(radii[1]);
-    let way = if deepest.distance < -DEEP * size && (alike || relief.is_none()) {
+    let deep = deepest.distance < -DEEP * size;
+    let way = if deep && alike || relief.is_none() && (deep || alike) {
         // The least overlap of the hulls only shrinks as they move that way, so the choice does not waver.
         let axes = a.axes.columns.into_iter().chain(b.axes.columns).flat_map(|axis| [axis, -axis]);
         let ways = axes.map(|way| (a.gap_along(b, way), way));
         let own = (a.gap_along(b, deepest.normal) + PRESSED * size, deepest.normal);
         ways.fold(own, |best, next| if next.0 > best.0 { next } else { best }).1
-    } else if let Some(way) = relief.filter(|way| way.length() > 1.1) {
+    } else if let Some(way) = relief {
         way.normalize()
     } else {
         return;
     };
-    out.retain(|contact| contact.normal.dot(way) > 0.99);
-    for point in pressed.filter(|point| point.contact.normal.dot(way) <= 0.99) {
+    let least_cosine = |contact: &Contact| if contact.distance < 0.0 { ALIGNED } else { -0.1 };
+    out.retain(|contact| contact.normal.dot(way) > least_cosine(contact));
+    for point in pressed.filter(|point| point.contact.normal.dot(way) <= ALIGNED) {
         let Contact { point_a, point_b, .. } = point.contact;
         let shared = |point: &Vec4| a.distance(*point).max(b.distance(*point)) <= 1e-4 * size;
         let inside = [point_a.midpoint(point_b), point_a, point_b].into_iter().find(shared);
@@ -45,7 +50,7 @@ pub(super) fn align(a: &Placed<'_>, b: &Placed<'_>, size: f32, out: &mut Manifol
             out.merge(contact, point.id, 0.0, SPACING * size);
         }
     }
-    if out.is_empty() {
+    if out.deepest().is_none_or(|contact| contact.distance >= 0.0) {
         out.push(deepest, 0, 0.0);
     }
 }

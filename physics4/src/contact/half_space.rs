@@ -3,7 +3,7 @@
 use super::boxes::{cell_of, for_corners};
 use super::placed::{Kind, PARALLEL};
 use super::refine::{Goal, refine};
-use super::spread::{SLACK, spread};
+use super::spread::{SLACK, let_down, spread};
 use super::{Contact, Manifold, Placed, convex, near_origin, patch_corners, search};
 use sdf4::Vec4;
 
@@ -78,7 +78,8 @@ fn with_shape(a: &Placed<'_>, normal: Vec4, b: &Placed<'_>, margin: f32, out: &m
     // The point nearest to somewhere far below is nearly the lowest, whichever lobe of the shape it is on.
     let size = b.radius();
     let lowest = size.is_finite().then(|| b.nearest(b.center() - normal * (256.0 * size), size));
-    let Some(lowest) = lowest.flatten().map(|foot| over(a, normal, foot.point)) else {
+    let lowest = lowest.flatten().and_then(|foot| let_down(b, foot.point, normal, size));
+    let Some(lowest) = lowest.map(|point| over(a, normal, point)) else {
         return search::collide(a, b, margin, out);
     };
     spread(a, b, lowest, margin, out);

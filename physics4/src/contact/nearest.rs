@@ -19,18 +19,31 @@ pub(super) struct Condition<const N: usize, T> {
     pub(super) tag: T,
 }
 
+/// A vector as so much of each earlier direction, and a rest at right angles to them.
+#[derive(Clone, Copy)]
+struct Reduced<const N: usize> {
+    parts: [f64; N],
+    rest: [f64; N],
+    /// One over the rest's squared length.
+    inverse: f64,
+}
+
 /// A solution in `N` dimensions, and the conditions that hold it. The others are forgotten.
 #[derive(Clone, Copy)]
 pub(super) struct Nearest<const N: usize, T> {
     pub(super) point: [f64; N],
     active: [Condition<N, T>; N],
+    /// The active normals after Gram–Schmidt, of which the first `reduced` are up to date.
+    basis: [Reduced<N>; N],
+    reduced: usize,
     len: usize,
 }
 
 impl<const N: usize, T: Copy + Default> Nearest<N, T> {
     pub(super) fn new() -> Self {
         let unused = Condition { normal: [0.0; N], least: 0.0, weight: 0.0, tag: T::default() };
-        Self { point: [0.0; N], active: [unused; N], len: 0 }
+        let basis = [Reduced { parts: [0.0; N], rest: [0.0; N], inverse: 0.0 }; N];
+        Self { point: [0.0; N], active: [unused; N], basis, reduced: 0, len: 0 }
     }
 
     pub(super) fn active(&self) -> &[Condition<N, T>] {
@@ -52,10 +65,16 @@ impl<const N: usize, T: Copy + Default> Nearest<N, T> {
         }
         // Each round but the last lets one condition go.
         loop {
-            let (parts, free) = self.split(normal);
-            let squared = dot(free, free);
-            let movable = self.len < N && squared > DEPENDENT * dot(normal, normal);
-            let full = (new.least - dot(normal, self.point)) / squared;
+            for index in self.reduced..self.len {
+                self.basis[index] = self.reduce(self.active[index].normal, index);
+            }
+            let reduced @ Reduced { mut parts, rest, inverse } = self.reduce(normal, self.len);
+            // From parts of the basis to parts of the normals themselves.
+            for index in (0..self.len).rev() {
+                parts = add_scaled(parts, self.basis[index].parts, -parts[index]);
+            }
+            let movable = self.len < N && inverse * DEPENDENT * dot(normal, normal) < 1.0;
+            let full = (new.least - dot(normal, self.point)) * inverse;
             let (mut step, mut leaving) = (if movable { full } else { f64::INFINITY }, None);
             for (index, (old, &part)) in self.active().iter().zip(&parts).enumerate() {
                 if part > 0.0 && old.weight < step * part {
@@ -66,54 +85,43 @@ impl<const N: usize, T: Copy + Default> Nearest<N, T> {
                 return false;
             }
             if movable {
-                self.point = add_scaled(self.point, free, step);
+                self.point = add_scaled(self.point, rest, step);
             }
             new.weight += step;
             for (old, part) in self.active.iter_mut().zip(parts) {
                 old.weight -= step * part;
             }
             let Some(index) = leaving else {
-                self.active[self.len] = new;
+                (self.active[self.len], self.basis[self.len]) = (new, reduced);
                 self.len += 1;
+                self.reduced = self.len;
                 return true;
             };
             self.len -= 1;
-            self.active[index] = self.active[self.len];
+            (self.active[index], self.reduced) = (self.active[self.len], index);
         }
     }
 
     /// Solves again with the conditions that `keep` accepts.
     pub(super) fn retain(&mut self, keep: impl Fn(T) -> bool) {
         if !self.active().iter().all(|old| keep(old.tag)) {
-            let before = core::mem::replace(self, Self::new());
-            for old in before.active().iter().filter(|old| keep(old.tag)) {
+            let (before, len) = (self.active, self.len);
+            (self.point, self.len, self.reduced) = ([0.0; N], 0, 0);
+            for old in before[..len].iter().filter(|old| keep(old.tag)) {
                 // They all held together before.
                 let _ = self.add(old.normal, old.least, old.tag);
             }
         }
     }
 
-    /// `vector` as so much of each active normal, and a rest at right angles to them, by Gram–Schmidt.
-    fn split(&self, vector: [f64; N]) -> ([f64; N], [f64; N]) {
-        let mut basis = [([0.0; N], 0.0); N];
-        let mut mix = [[0.0; N]; N];
-        let reduce = |mut rest: [f64; N], basis: &[([f64; N], f64)]| {
-            let mut parts = [0.0; N];
-            for (part, &(direction, inverse)) in parts.iter_mut().zip(basis) {
-                *part = dot(rest, direction) * inverse;
-                rest = add_scaled(rest, direction, -*part);
-            }
-            (parts, rest)
-        };
-        for (index, condition) in self.active().iter().enumerate() {
-            let (parts, rest) = reduce(condition.normal, &basis[..index]);
-            (mix[index], basis[index]) = (parts, (rest, 1.0 / dot(rest, rest)));
+    #[inline]
+    fn reduce(&self, mut rest: [f64; N], count: usize) -> Reduced<N> {
+        let mut parts = [0.0; N];
+        for (part, earlier) in parts.iter_mut().zip(&self.basis[..count]) {
+            *part = dot(rest, earlier.rest) * earlier.inverse;
+            rest = add_scaled(rest, earlier.rest, -*part);
         }
-        let (mut parts, rest) = reduce(vector, &basis[..self.len]);
-        for index in (0..self.len).rev() {
-            parts = add_scaled(parts, mix[index], -parts[index]);
-        }
-        (parts, rest)
+        Reduced { parts, rest, inverse: 1.0 / dot(rest, rest) }
     }
 }
 

@@ -25,7 +25,7 @@ pub(super) type Plane = (usize, Tangent);
 
 #[derive(Clone, Copy)]
 pub(super) enum Goal<'a> {
-    /// The nearest corner of a patch, unless it is one of these.
+    /// The nearest corner of a patch, which may turn out to be one of these.
     Corner(&'a Manifold),
     /// The lowest place, however far the points must slide.
     Deepest,
@@ -112,7 +112,7 @@ pub(super) fn refine(
     goal: Goal<'_>,
 ) -> Option<Contact> {
     let shapes = [a, b];
-    let stretch = size * if let Goal::Deepest = goal { 64.0 * STRETCH } else { STRETCH };
+    let mut stretch = size * if let Goal::Deepest = goal { 64.0 * STRETCH } else { STRETCH };
     let Contact { mut normal, mut distance, .. } = start;
     let mut points = [start.point_a, start.point_b];
     let (mut planes, mut found, mut last_step) = (Nearest::<8, Plane>::new(), None, f32::INFINITY);
@@ -137,6 +137,10 @@ pub(super) fn refine(
             break;
         };
         planes = model.planes;
+        if error > 10.0 * noise.max(tolerance * size) {
+            // On a saddle no plane lasts, and only a stiffer spring keeps the points from swinging.
+            stretch = (0.25 * stretch).min(STRETCH * size);
+        }
         if model.gap().length() < 0.05 * gap {
             // They still overlap.
             distance -= 2.0 * gap + shift.length();
@@ -146,9 +150,9 @@ pub(super) fn refine(
         (normal, distance) = (contact.normal, contact.distance);
         if let Goal::Corner(known) = goal
             && error <= TOLERANCES[0] * size + noise
-            && known.has_like(contact, 3.0 * SPACING * size, error + SLACK * size)
+            && let Some(old) = known.find_like(contact, 3.0 * SPACING * size, error + SLACK * size)
         {
-            return None;
+            return Some(old);
         }
         let slip = contact.slip().length();
         if error <= 1e-4 * size + noise

@@ -59,6 +59,7 @@ pub(super) fn collide(a: &Placed<'_>, b: &Placed<'_>, margin: f32, out: &mut Man
         return;
     }
     let (mut walls, mut count) = ([Tangent::default(); WALLS], 0);
+    let mut least = f32::NEG_INFINITY;
     let lies_on = |wall: Tangent, at: Tangent| (wall.at(at.point) - at.value).abs() < 1e-4 * size;
     for (id, offset) in starts(half, true) {
         let start = [a, b].map(|shape| shape.tangent(center + axes * offset));
@@ -72,16 +73,22 @@ pub(super) fn collide(a: &Placed<'_>, b: &Placed<'_>, margin: f32, out: &mut Man
             continue;
         }
         let site = search.descend(start, STRETCH * size);
-        if site.level > 0.0 && a.gap_along(b, site.normal) > margin {
+        least = least.max(a.gap_along(b, site.normal));
+        if least > margin {
             break;
         }
         // The spring holds a site on a round surface somewhat above the bottom.
         let near = site.level <= 0.5 * margin.max(0.0) + 0.02 * size;
         let Some(contact) = near.then(|| search.contact(site, out)).flatten() else { continue };
+        if out.points().iter().any(|known| known.contact == contact) {
+            continue;
+        }
         let contact = search.unless_grazing(contact);
         let wall = Tangent { point: contact.point_a, value: 0.0, normal: contact.normal };
         let shallow = contact.distance > -DEEP * size && b.radius().is_finite();
-        let only = shallow && a.gap_along(b, contact.normal) > contact.distance - SPACING * size;
+        let gap = a.gap_along(b, contact.normal);
+        least = least.max(gap);
+        let only = shallow && gap >= least.max(contact.distance) - SPACING * size;
         let flat = || lies_on(wall, a.tangent(wall.point.lerp(b.center(), 0.25)));
         if only || shallow && count < WALLS && flat() {
             spread(a, b, contact, margin, out);
@@ -92,13 +99,17 @@ pub(super) fn collide(a: &Placed<'_>, b: &Placed<'_>, margin: f32, out: &mut Man
             break;
         }
     }
+    // A contact deeper than a move that parts the shapes altogether is of the wrong sides.
+    if out.points().iter().any(|point| point.contact.distance >= least - SLACK * size) {
+        out.retain(|contact| contact.distance >= least - TOLERANCE * size);
+    }
     let shallow = out.deepest().filter(|best| best.distance > -DEEP * size);
     let slid = shallow.and_then(|best| refine(a, b, best, size, Goal::Deepest));
     out.thin_patches(patch_corners(a, b), SLACK * size);
     if let Some(deepest) = slid {
         out.include(deepest, margin, SLACK * size);
     }
-    escape::align(a, b, size, out);
+    escape::align(a, b, if b.radius().is_finite() { b.radius() } else { size }, out);
 }
 
 /// The least of a few planes' maximum, plus the energy of a spring to `anchor`.
@@ -185,31 +196,28 @@ impl Search<'_> {
         side.filter(|side| side.distance > contact.distance).unwrap_or(contact)
     }
 
-    /// The contact at `site`, unless it is `known`.
+    /// The contact at `site`, which may be one that is `known`.
     fn contact(&self, site: Site, known: &Manifold) -> Option<Contact> {
         let ([a, b], Site { point, level, normal, facing }) = (self.shapes, site);
         let distance = 2.0 * if level < 0.0 { level / facing } else { level };
         if distance > -DEEP * self.size {
             let rough = Contact { point_a: point, point_b: point, normal, distance };
             let refined = refine(a, b, rough, self.size, Goal::Corner(known));
-            if refined.is_some() || !known.is_empty() {
+            if refined.is_some() {
                 return refined;
             }
         }
         if level >= 0.0 {
             let on_a = a.nearest(point, self.size)?.point;
-            let on_b = b.nearest(on_a, self.size)?.point;
-            return Some(Contact::between(on_a, on_b, (on_b - on_a).normalize_or(normal)));
+            let on_b = b.nearest(on_a, self.size)?;
+            return Some(Contact::between(on_a, on_b.point, -on_b.normal));
         }
         // A thin shape's nearest surface may face along the other's, and lead far through it.
         let ways = [normal, a.normal(point), -b.normal(point)].into_iter();
         let ways = ways.filter_map(|way| escape::along(a, b, point, way, self.size));
         let rough = ways.max_by(|a, b| a.distance.total_cmp(&b.distance))?;
         let refined = refine(a, b, rough, self.size, Goal::Corner(&Manifold::new()));
-        Some(
-            refined
-                .filter(|better| (rough.distance..level).contains(&better.distance))
-                .unwrap_or(rough),
-        )
+        let better = refined.filter(|better| (rough.distance..level).contains(&better.distance));
+        better.or(Some(rough))
     }
 }

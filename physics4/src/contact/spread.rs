@@ -54,6 +54,7 @@ pub(super) fn spread(
             (half[index], center[index]) = (0.0, 0.0);
         }
     }
+    let least = a.gap_along(b, normal) - 10.0 * SLACK * size;
     let aside = |offset: Vec4| middle.point_b + offset.reject_from_normalized(normal);
     let corners = starts(half, false)
         .map(|(id, offset)| (id, let_down(b, aside(b.axes * (center + offset)), normal, size)));
@@ -72,7 +73,10 @@ pub(super) fn spread(
         let carried = (-SPACING * size..SLACK * size).contains(&a.distance(contact.point_a))
             && contact.is_real(a, b, SPACING * size);
         let overhanging = || refine(a, b, contact, size, Goal::Corner(out));
-        if let Some(contact) = if carried { Some(contact) } else { overhanging() } {
+        if let Some(contact) = if carried { Some(contact) } else { overhanging() }
+            && contact.normal.dot(normal) > 0.99
+            && contact.distance >= least
+        {
             out.merge(contact, id, margin, SPACING * size);
         }
     }
@@ -90,7 +94,7 @@ fn width(a: &Placed<'_>, b: &Placed<'_>, middle: Contact, lean: Vec4) -> f32 {
 }
 
 /// The lowest place of `shape` near `point`, or on a flat side the nearest.
-fn let_down(shape: &Placed<'_>, mut point: Vec4, up: Vec4, size: f32) -> Option<Vec4> {
+pub(super) fn let_down(shape: &Placed<'_>, mut point: Vec4, up: Vec4, size: f32) -> Option<Vec4> {
     let mut last_step = f32::INFINITY;
     for _ in 0..16 {
         let foot = shape.nearest(point - up * (DROP * size), size)?;
