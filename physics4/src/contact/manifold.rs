@@ -104,7 +104,8 @@ impl Manifold {
     /// A point like `contact` that lies within `spacing` of it, and comes within `slack` of its depth.
     pub(super) fn find_like(&self, contact: Contact, spacing: f32, slack: f32) -> Option<Contact> {
         let mut known = self.points().iter().map(|point| point.contact);
-        known.find(|&old| is_like(old, contact, spacing) && old.distance <= contact.distance + slack)
+        known
+            .find(|&old| is_like(old, contact, spacing) && old.distance <= contact.distance + slack)
     }
 
     /// Adds the pair's deepest contact, unless a point comes within `slack` of its depth.
