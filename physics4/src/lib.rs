@@ -8,6 +8,7 @@ extern crate alloc;
 extern crate std;
 
 mod contact;
+mod moments;
 mod reflect;
 #[cfg(any(test, feature = "proptest"))]
 pub mod strategies;
@@ -15,10 +16,8 @@ pub mod strategies;
 pub use contact::{
     Contact, Manifold, ManifoldPoint, Placed, contact, distance, manifold, touching_pairs,
 };
-pub use reflect::{bounce, reflect};
-
-mod moments;
 pub use moments::moments;
+pub use reflect::{bounce, reflect};
 
 #[cfg(feature = "alloc")]
 mod body;

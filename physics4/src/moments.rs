@@ -44,6 +44,7 @@ fn posed(moments: Moments, pose: Pose) -> Moments {
 }
 
 /// Point `index` of a sequence that covers the unit hypercube evenly, however much of it is taken.
+#[cfg(feature = "alloc")]
 pub(crate) fn scattered(index: u32) -> Vec4 {
     // The fractions of √2, the golden ratio, √3 and √7, in 32 bits.
     const STRIDES: [u32; 4] = [0x6a09_e667, 0x9e37_79b9, 0xbb67_ae85, 0xa54f_f53a];

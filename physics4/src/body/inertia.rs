@@ -10,6 +10,9 @@ const MAX_SWING: f32 = 0.25;
 /// The most pieces that one free turn is cut into.
 const MAX_PIECES: f32 = 32.0;
 
+/// A body was struck if its turn over a step is this many radians from what its last spin would have made.
+const MAX_LAG: f32 = 0.005;
+
 /// A symmetric map from bivectors to bivectors, by its columns.
 pub(crate) type Tensor = [Bivector; 6];
 
@@ -124,8 +127,9 @@ impl Inertia {
         let momentum = turn.inverse() * scale(before, self.moments);
         let mut after = scale(momentum, self.inverses);
         let (had, has) = (before.dot(scale(before, self.moments)), after.dot(momentum));
-        if pieces == MAX_PIECES && has > had {
-            // Too fast to follow: it may lose momentum, but never gains energy.
+        let struck = (spin - mean_spin).length() * time > MAX_LAG;
+        if (struck || pieces == MAX_PIECES) && has > had {
+            // The turn was not that of this spin, or too fast to follow. It may lose momentum, but gains no energy.
             after *= libm::sqrtf(had / has);
         }
         // Adding only the change keeps the rounding of the frames from building up.

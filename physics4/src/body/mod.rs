@@ -338,6 +338,12 @@ impl Body {
         (gravity + self.force * self.inverse_mass()) * self.free_axes
     }
 
+    /// Where its velocity and spin would take it in a short `time`.
+    pub(crate) fn pose_after(&self, time: f32) -> Pose {
+        let rotation = Rotor::exp(self.spin * time) * self.pose.rotation;
+        Pose::new(self.center + self.velocity * time - rotation * self.local_center, rotation)
+    }
+
     /// Ends a step of `time` in which it moved by `shift`, turned by `turn`, and came to `velocity` and `spin`.
     pub(crate) fn advance(
         &mut self,

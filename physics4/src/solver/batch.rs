@@ -50,6 +50,8 @@ pub(super) struct Row {
     pub(super) mass: Wide,
     /// The impulse along the normal in this substep.
     pub(super) impulse: Wide,
+    /// The least that `impulse` may be: zero, unless a bounce may take back what the substeps gave.
+    pub(super) least: Wide,
     pub(super) gap: Wide,
     pub(super) first_gap: Wide,
     /// The sum of `impulse` over the substeps.
@@ -217,8 +219,8 @@ impl Batch {
         row: &mut Row,
         wanted: Wide,
     ) -> Wide {
-        let impulse = wanted.max(Wide::ZERO);
-        if !(impulse + row.impulse).any_exceeds(0.0) {
+        let impulse = wanted.max(row.least);
+        if !(impulse.abs() + row.impulse.abs()).any_exceeds(0.0) {
             return Wide::ZERO;
         }
         let change = impulse - row.impulse;
@@ -287,6 +289,7 @@ impl Batch {
                 impulse: Wide([a.force, b.force, c.force, d.force]) * solved,
                 gap,
                 first_gap: gap,
+                least: Wide::ZERO,
                 total: Wide::ZERO,
                 arms,
                 sliding_mass: None,
@@ -388,7 +391,7 @@ impl Batch {
                 let slide = (b.linear + b.angular.velocity_at(row.arms[1]))
                     - (a.linear + a.angular.velocity_at(row.arms[0]));
                 let wanted = row.friction - slide.reject(row.normal) * sliding_mass;
-                let friction = wanted.clamp_length(self.friction * row.impulse);
+                let friction = wanted.clamp_length(self.friction * row.impulse.max(Wide::ZERO));
                 self.exchange_at(turning, &mut sides, row, friction - row.friction);
                 row.friction = friction;
             }

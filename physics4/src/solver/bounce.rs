@@ -29,7 +29,8 @@ impl Solver {
             for (lane, &link) in group.links[..group.lanes].iter().enumerate() {
                 let impulse: f32 =
                     self.rows[group.rows.clone()].iter().map(|row| row.impulse.0[lane]).sum();
-                contacts.patches[contacts.links[link as usize].pair as usize].impulse += impulse;
+                let patch = &mut contacts.patches[contacts.links[link as usize].pair as usize];
+                patch.impulse = (patch.impulse + impulse).max(0.0);
             }
         }
     }
@@ -51,6 +52,7 @@ impl Solver {
                 let restitution = contacts.patches[link.pair as usize].material.restitution;
                 let gains =
                     link.slots.map(|slot| Vec4::from(self.movers[slot as usize].gain.linear));
+
                 for (point, row) in
                     contacts.points.get_mut(link.run).iter_mut().zip(rows.iter_mut())
                 {
@@ -73,6 +75,8 @@ impl Solver {
                     if leaving > 0.0 {
                         row.gap.0[lane] = -(libm::sqrtf(leaving) + 0.5 * g * time);
                         (point.force, point.friction) = (0.0, Vec4::ZERO);
+                        // If another corner's bounce lifts this one, the push that stopped it would be new energy.
+                        row.least.0[lane] = -row.total.0[lane];
                         (group.bouncy, any) = (true, true);
                     }
                 }

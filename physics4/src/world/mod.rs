@@ -89,6 +89,7 @@ struct State {
     // Working memory, kept so that a step need not allocate.
     solver: Solver,
     links: Vec<Link>,
+    sifted: Vec<pairs::Edge>,
     sensor_pairs: Vec<u32>,
     fixed_pairs: Vec<u32>,
     footings: Vec<seams::Footing>,

@@ -4,14 +4,18 @@ use super::slab::Slab;
 use super::{MARGIN, Shapes, State};
 use crate::body::{Body, Surface};
 use crate::solver::Point;
-use crate::{Manifold, ManifoldPoint, Placed};
+use crate::{BodyKind, Contact, Manifold, ManifoldPoint, Placed};
+use alloc::vec::Vec;
 use sdf4::{Extent, Pose, Sdf, Vec4};
 
 /// Contacts between flat-sided bodies are kept until the two have moved by this share of their thickness.
 const FLAT_REUSE: f32 = 0.02;
 
 /// The same for curved bodies, whose normals turn as they move.
-const CURVED_REUSE: f32 = 0.002;
+const CURVED_REUSE: f32 = 0.0005;
+
+/// The contacts of curved bodies that lean on each other are taken up to this share of their thickness ahead.
+const MAX_LEAD: f32 = 0.5;
 
 /// A search for the time of impact ends at this share of the thickness.
 const IMPACT_TOLERANCE: f32 = 1e-3;
@@ -28,6 +32,61 @@ pub(super) struct Couple<'a> {
 impl Couple<'_> {
     fn thickness(&self) -> f32 {
         self.bodies[0].outline.thickness.min(self.bodies[1].outline.thickness)
+    }
+
+    /// The less regular of the two surfaces.
+    fn surface(&self) -> Surface {
+        self.bodies[0].outline.surface.max(self.bodies[1].outline.surface)
+    }
+
+    /// Lists the contacts as they will be when the two meet along `path`. Says whether that is now.
+    fn meet(
+        &self,
+        path: Vec4,
+        margin: f32,
+        manifold: &mut Manifold,
+        points: &mut Vec<Point>,
+    ) -> bool {
+        let time = self.approach(path, margin, manifold);
+        for &ManifoldPoint { contact, id } in manifold.points() {
+            // The plane is where they will meet, and the gap is what lies before it now.
+            let gap = contact.distance - contact.normal.dot(path) * time;
+            if gap >= contact.distance.min(0.0) {
+                let arms = self.arms(contact, [Vec4::ZERO, path * time]);
+                points.push(Point { normal: contact.normal, arms, gap, id, ..Point::default() });
+            }
+        }
+        time == 0.0
+    }
+
+    /// Lists the contacts of two bodies that slide or roll on each other, as they will be in the middle of a `step`.
+    ///
+    /// Those of its start would lag behind the motion, and pump up a ball that swings in a bowl until it flew out.
+    fn glide(&self, step: f32, margin: f32, manifold: &mut Manifold, points: &mut Vec<Point>) {
+        let [a, b] = self.bodies;
+        let swing = |body: &Body| body.spin.length() * body.outline.swing();
+        let speed = a.velocity.distance(b.velocity) + swing(a) + swing(b);
+        let lead = (0.5 * step).min(MAX_LEAD * self.thickness() / speed);
+        let ahead =
+            |side: usize| Placed::new(self.shapes[side], self.bodies[side].pose_after(lead));
+        manifold.update(&ahead(0), &ahead(1), margin);
+        for &ManifoldPoint { contact, id } in manifold.points() {
+            let arms = self.arms(contact, self.bodies.map(|body| body.velocity * lead));
+            let velocity = |side: usize| {
+                self.bodies[side].velocity + self.bodies[side].spin.velocity_at(arms[side])
+            };
+            let gap = contact.distance - contact.normal.dot(velocity(1) - velocity(0)) * lead;
+            let gap = gap.max(contact.distance.min(0.0));
+            points.push(Point { normal: contact.normal, arms, gap, id, ..Point::default() });
+        }
+    }
+
+    /// From each center of mass to its side of a contact that was found with the bodies moved by `shifts`.
+    fn arms(&self, contact: Contact, shifts: [Vec4; 2]) -> [Vec4; 2] {
+        [(0, contact.point_a), (1, contact.point_b)].map(|(side, point)| {
+            let arm = point - shifts[side] - self.bodies[side].center;
+            if self.bodies[side].outline.is_prism() { arm.with_w(0.0) } else { arm }
+        })
     }
 
     /// A cheap lower bound on the distance between them.
@@ -67,10 +126,10 @@ impl Couple<'_> {
         };
         let (length, thickness) = (path.length(), self.thickness());
         manifold.update(&first, &second(0.0), margin + length);
-        if length <= CURVED_REUSE * thickness {
+        if length <= 2.0 * IMPACT_TOLERANCE * thickness {
             return 0.0;
         }
-        let convex = a.outline.surface.max(b.outline.surface) < Surface::Any;
+        let convex = self.surface() < Surface::Any;
         let mut time = 0.0;
         for _ in 0..IMPACT_STEPS {
             let (mut nearest, mut advance) = (f32::MAX, f32::MAX);
@@ -111,13 +170,26 @@ impl State {
         self.tracks[a as usize].travel + self.tracks[b as usize].travel
     }
 
-    /// Finds a pair's contacts anew, for all that may happen within `horizon` seconds.
-    pub(super) fn refresh(&mut self, id: u32, shapes: Shapes<'_>, horizon: f32) {
+    /// Whether the two lean on each other. A `slow` body that leans on one fixed body glides onto the others too,
+    /// so that all the tiles of a floor see it at the same moment.
+    fn glides(&self, id: u32, slow: bool) -> bool {
+        let loaded =
+            |id: u32| self.points.get(self.pairs[id].run).iter().any(|point| point.force > 0.0);
+        let fixed = |index: u32| self.bodies[index].kind == BodyKind::Fixed;
+        let grounded = |index: u32| {
+            self.edges[index as usize].iter().any(|edge| loaded(edge.pair) && fixed(edge.other))
+        };
+        let [a, b] = self.pairs[id].bodies;
+        loaded(id) || slow && (fixed(a) && grounded(b) || fixed(b) && grounded(a))
+    }
+
+    /// Finds a pair's contacts anew, for all that may happen in a step of `step` seconds.
+    pub(super) fn refresh(&mut self, id: u32, shapes: Shapes<'_>, step: f32) {
         let indices = self.pairs[id].bodies;
         let travel = self.travel(indices);
         let couple = Self::couple(&self.bodies, indices, shapes);
         let [a, b] = couple.bodies;
-        let path = (b.velocity - a.velocity) * horizon;
+        let path = (b.velocity - a.velocity) * self.horizon(step);
         let stray = |side: usize| {
             let (body, other) = (couple.bodies[side], couple.bodies[1 - side]);
             let mut stray = self.tracks[indices[side] as usize].stray;
@@ -136,32 +208,23 @@ impl State {
         let lasting = if clearance > reach {
             clearance - 0.5 * MARGIN
         } else {
-            let time = couple.approach(path, margin, &mut self.manifold);
-            for &ManifoldPoint { contact, id } in self.manifold.points() {
-                // The plane is where they will meet, and the gap is what lies before it now.
-                let gap = contact.distance - contact.normal.dot(path) * time;
-                let arm = |point: Vec4, body: &Body| {
-                    let arm = point - body.center;
-                    if body.outline.is_prism() { arm.with_w(0.0) } else { arm }
-                };
-                let arms = [arm(contact.point_a, a), arm(contact.point_b - path * time, b)];
-                let sound = (arms[0] + arms[1] + contact.normal * gap).is_finite();
-                if sound && gap >= contact.distance.min(0.0) {
-                    self.fresh.push(Point {
-                        normal: contact.normal,
-                        arms,
-                        gap,
-                        id,
-                        ..Point::default()
-                    });
-                }
-            }
-            if time > 0.0 {
+            let lasts = if couple.surface() >= Surface::Convex
+                && self.glides(id, path.length() < couple.thickness())
+            {
+                couple.glide(step, reach, &mut self.manifold, &mut self.fresh);
+                !self.fresh.is_empty()
+            } else {
+                couple.meet(path, margin, &mut self.manifold, &mut self.fresh)
+            };
+            self.fresh.retain(|point| {
+                (point.arms[0] + point.arms[1] + point.normal * point.gap).is_finite()
+            });
+            if !lasts {
                 0.0
             } else if self.fresh.is_empty() {
                 reach - 0.5 * MARGIN
             } else {
-                let flat = a.outline.surface.max(b.outline.surface) == Surface::Flat;
+                let flat = couple.surface() == Surface::Flat;
                 (couple.thickness() * if flat { FLAT_REUSE } else { CURVED_REUSE })
                     .min(0.5 * MARGIN)
             }

@@ -90,7 +90,9 @@ impl State {
             return false;
         }
         let rise = self.rise(footing.fixed, cover, shapes);
-        rise <= flush && rise < self.rise(cover.fixed, footing, shapes)
+        // The normals of curved shapes come from a search, whose noise must not decide which of two is the true one.
+        let noise = if outline.surface >= Surface::Convex { 0.25 * flush } else { 0.0 };
+        rise <= flush && rise + noise < self.rise(cover.fixed, footing, shapes)
     }
 
     /// Turns a covered pair's points to face as the cover does if they bear on a flat side, and else drops them.

@@ -27,10 +27,8 @@ impl State {
         self.settle_edits();
         if !self.awake.is_empty() {
             let substep = time / self.substeps as f32;
-            // The solver ends by stopping what would meet in the substep after.
-            let horizon = time + substep;
-            self.foresee(horizon);
-            self.collide(shapes, horizon);
+            self.foresee(self.horizon(time));
+            self.collide(shapes, time);
             let awake = self.awake.iter().map(|&index| &self.bodies[index]);
             let contacts = Contacts {
                 links: &self.links,
@@ -53,6 +51,11 @@ impl State {
         }
         self.events.clear();
         self.events.append(&mut self.pending);
+    }
+
+    /// How far a step must look ahead: the solver ends by stopping what would meet in the substep after.
+    pub(super) fn horizon(&self, step: f32) -> f32 {
+        step + step / self.substeps as f32
     }
 
     /// Bounds where each awake body may go within `horizon` seconds.
@@ -85,7 +88,7 @@ impl State {
     }
 
     /// Brings the awake bodies' contacts up to date and lists them. What they reach wakes, and is gone through too.
-    fn collide(&mut self, shapes: Shapes<'_>, horizon: f32) {
+    fn collide(&mut self, shapes: Shapes<'_>, step: f32) {
         self.links.clear();
         self.sensor_pairs.clear();
         let mut slot = 0;
@@ -94,20 +97,16 @@ impl State {
             let foreseen = self.tracks[index as usize].foreseen;
             let mut refreshed = false;
             self.fixed_pairs.clear();
-            for place in 0..self.edges[index as usize].len() {
-                let Edge { other, pair: id } = self.edges[index as usize][place];
-                let track = self.tracks[other as usize];
-                if (1..slot).contains(&track.slot) {
-                    continue;
-                }
-                let pair = &self.pairs[id];
+            for place in 0..self.sift_edges(index, slot) {
+                let Edge { other, pair: id } = self.sifted[place];
+                let (track, pair) = (self.tracks[other as usize], &self.pairs[id]);
                 if pair.sensor {
                     self.sensor_pairs.push(id);
                     continue;
                 }
                 let stale = foreseen + track.foreseen > pair.expiry;
                 if stale {
-                    self.refresh(id, shapes, horizon);
+                    self.refresh(id, shapes, step);
                 }
                 if self.pairs[id].run.len == 0 {
                     continue;
@@ -132,6 +131,24 @@ impl State {
                 self.link(self.fixed_pairs[place]);
             }
         }
+    }
+
+    /// Copies to the start of `sifted`, and counts, those of a body's edges that need work and that no body
+    /// before it has seen to. There is no pattern in which they are, so this does not branch.
+    #[inline]
+    fn sift_edges(&mut self, index: u32, slot: u32) -> usize {
+        let (edges, foreseen) = (&self.edges[index as usize], self.tracks[index as usize].foreseen);
+        if self.sifted.len() < edges.len() {
+            self.sifted.resize(edges.capacity(), edges[0]);
+        }
+        let mut count = 0;
+        for &edge in edges {
+            let (track, pair) = (&self.tracks[edge.other as usize], &self.pairs[edge.pair]);
+            let busy = pair.sensor | (pair.run.len > 0) | (foreseen + track.foreseen > pair.expiry);
+            self.sifted[count] = edge;
+            count += usize::from(busy & (track.slot.wrapping_sub(1) >= slot));
+        }
+        count
     }
 
     #[inline]

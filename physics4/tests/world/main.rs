@@ -4,6 +4,7 @@
 mod allocation;
 mod bouncing;
 mod determinism;
+mod energy;
 mod events;
 mod forces;
 mod friction;

@@ -143,3 +143,17 @@ fn replacing_the_tiles_under_a_body_leaves_it_where_it_is() {
     run(&mut world, 1.0);
     assert!(world.is_asleep() && world[body].position().distance(before) < 1e-3);
 }
+
+#[test]
+fn a_slow_ball_drops_into_a_hole_and_a_large_one_settles_in_its_mouth() {
+    for (radius, falls) in [(0.08, true), (0.12, false)] {
+        let (mut world, tiles) = tiled(World::new());
+        world.remove(tiles.iter().find(|(cell, _)| *cell == [2, 0]).unwrap().1);
+        let ball = BodyBuilder::dynamic(hypersphere(radius)).position(Vec4::Y * radius);
+        let ball = add(&mut world, ball.velocity(Vec4::X * 0.3));
+        run(&mut world, 4.0);
+        let lodged = Vec4::new(2.0 * TILE, (radius * radius - 0.25 * TILE * TILE).sqrt(), 0.0, 0.0);
+        let end = world[ball].position();
+        assert!(if falls { end.y < -1.0 } else { end.distance(lodged) < 0.002 }, "{end}");
+    }
+}

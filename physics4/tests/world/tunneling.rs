@@ -106,3 +106,50 @@ fn a_fast_thin_paddle_does_not_pass_a_ball() {
     let ball = add(&mut world, bullet().position(Vec4::W * 5.0));
     watch(&mut world, 0.2, |world| assert!(world[ball].position().w > world[paddle].position().w));
 }
+
+#[test]
+fn thin_spinning_bodies_do_not_pass_a_thin_floor() {
+    let mut noise = Noise(21);
+    for trial in 0..60 {
+        let mut world = wakeful();
+        add(&mut world, BodyBuilder::fixed(hypercube([900.0, 0.02, 900.0, 900.0])));
+        let size = [[0.02, 1.0, 1.0, 1.0], [0.05, 0.05, 0.05, 2.0], [0.3; 4]][trial % 3];
+        let body = BodyBuilder::dynamic(hypercube(size))
+            .position(Vec4::Y * (3.0 + noise.next()))
+            .rotation(noise.rotor());
+        let body = add(
+            &mut world,
+            body.velocity(Vec4::Y * [-20.0, -200.0][trial % 2]).spin(noise.bivector() * 20.0),
+        );
+        watch(&mut world, 1.0, |world| assert!(world[body].position().y > 0.0, "trial {trial}"));
+    }
+}
+
+#[test]
+fn a_heavy_box_does_not_press_a_light_ball_through_a_thin_floor() {
+    for (height, mass) in [(0.62, 1000.0), (5.0, 100.0), (5.0, 1000.0)] {
+        let mut world = wakeful();
+        add(&mut world, BodyBuilder::fixed(hypercube([400.0, 0.02, 400.0, 400.0])));
+        let ball = add(&mut world, bullet().position(Vec4::Y * 0.06).mass(1.0));
+        add(&mut world, block().position(Vec4::Y * height).mass(mass));
+        watch(&mut world, 3.0, |world| {
+            assert!(world[ball].position().y > 0.0, "{mass} kg from {height} m")
+        });
+    }
+}
+
+#[test]
+fn a_spinning_bat_hits_a_ball() {
+    for rate in [5.0, 30.0] {
+        let mut world = space();
+        let spin = sdf4::Bivector::from(sdf4::Plane::XW) * rate;
+        add(&mut world, BodyBuilder::kinematic(hypercube([4.0, 0.1, 0.1, 0.1])).spin(spin));
+        let ball = add(&mut world, bullet().position([0.9, 0.0, 0.0, 1.2]));
+        run(&mut world, 1.5 / rate + STEP);
+        assert!(
+            world[ball].velocity().length() > 1.2 * rate,
+            "at {rate}: {}",
+            world[ball].velocity()
+        );
+    }
+}
