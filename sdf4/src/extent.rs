@@ -92,20 +92,6 @@ impl Aabb {
         })
     }
 
-    /// The least box around what the slice w = 0 cuts from this one when it is put at `pose`.
-    /// `None` if the slice misses it.
-    ///
-    /// With `camera.pose.inverse() * pose`, that bounds what the camera can see of it, in the camera's frame.
-    pub fn section(self, pose: Pose) -> Option<Self> {
-        let matrix = pose.rotation.to_matrix();
-        let cuts = self.edges().filter_map(|ends| {
-            let [a, b] = ends.map(|end| matrix * end + pose.position);
-            let crosses = a.w.min(b.w) <= 0.0 && a.w.max(b.w) >= 0.0;
-            crosses.then(|| if a.w == b.w { [a, b] } else { [a.lerp(b, a.w / (a.w - b.w)); 2] })
-        });
-        Self::from_points(cuts.flatten()).map(flatten)
-    }
-
     /// The corner farthest along `direction`.
     #[inline]
     pub fn support(self, direction: Vec4) -> Vec4 {

@@ -28,12 +28,9 @@ proptest! {
     #![proptest_config(seeded(500))]
 
     #[test]
-    fn a_posed_box_and_its_section_hold_its_points(corners in [points(), points(), points()], pose in poses()) {
+    fn a_posed_box_holds_its_points(corners in [points(), points(), points()], pose in poses()) {
         let aabb = Aabb::from_points(corners).unwrap().grow(0.01);
         let point = pose.transform_point(corners[0]);
         prop_assert!(aabb.transform(pose).contains(point));
-        let through_it = Pose { position: pose.position - Vec4::W * point.w, ..pose };
-        prop_assert!(aabb.section(through_it).unwrap().contains(point.with_w(0.0)));
-        prop_assert_eq!(aabb.section(Pose { position: Vec4::W * 7.0, ..pose }), None);
     }
 }

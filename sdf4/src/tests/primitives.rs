@@ -189,6 +189,15 @@ fn only_the_rings_are_not_convex() {
     }
 }
 
+#[test]
+fn convex_solids_are_cast_without_marching() {
+    let inward = Ray::new([5.0, 0.1, 0.0, 0.0], -Vec4::X).unwrap();
+    for (solid, _) in solids().unwrap() {
+        let cast = solid.cast(inward, March { steps: 0, ..March::default() });
+        assert_eq!(cast.hit().is_some(), solid.is_convex(), "{solid:?}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(6000))]
 
