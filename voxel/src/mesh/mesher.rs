@@ -84,11 +84,23 @@ impl Mesher {
         let around =
             &|[x, y, z]: [i32; 3]| grid.shown([origin[0] + x, origin[1] + y, origin[2] + z]);
         let Cells { solid, glass, planes, palette, .. } = &chunk.cells;
-        let part = part.translate(origin.map(|c| -c));
         self.slicer.mesh(&Volume { solid, glass, planes, palette, part, borders, around }, mesh);
     }
 
     /// Replaces `mesh` with the visible faces of the inner cells of a caller's own array.
+    ///
+    /// ```
+    /// use voxel::{Face, Mesh, Mesher, Padded};
+    ///
+    /// // 16³ cells of ground and their border, with air only in the top layer of the border.
+    /// let blocks: Vec<u8> = (0..18 * 18 * 18).map(|n| u8::from(n / 18 % 18 < 17)).collect();
+    /// let chunk = Padded::new([18; 3], &blocks, |block| (block != 0).then_some(block))?;
+    /// let mut mesh = Mesh::new();
+    /// Mesher::greedy().mesh_padded(&chunk, &mut mesh);
+    /// let [surface] = mesh.quads() else { panic!("the other faces are buried") };
+    /// assert_eq!((surface.face(), surface.size()), (Face::Top, [16, 1, 16]));
+    /// # Ok::<(), voxel::GridError>(())
+    /// ```
     pub fn mesh_padded<C: Copy, T: Voxel>(
         &mut self,
         padded: &Padded<C, impl Fn(C) -> Option<T>>,

@@ -130,6 +130,17 @@ impl<T: Copy> Default for Mesh<T> {
 
 /// Says which directions of a [`Mesh`] can be seen. Drawing only those gives the same picture as drawing all six
 /// with back faces culled.
+///
+/// ```
+/// use voxel::{Face, Grid, Mesh, Mesher};
+///
+/// let mut mesh = Mesh::new();
+/// Mesher::greedy().mesh_chunk(&Grid::from_voxels([([0, 0, 0], ())])?, [0, 0, 0], &mut mesh);
+/// let seen = mesh.facing().seen_from([9.0, 9.0, 0.5]);
+/// assert!(seen.iter().eq([Face::Right, Face::Top]));
+/// assert!(seen.iter().map(|face| mesh.range(face)).eq([1..2, 3..4]));
+/// # Ok::<(), voxel::GridError>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Facing {
     /// For each direction that has quads, the plane of the one furthest back, in the grid's cells.

@@ -14,7 +14,7 @@ pub(super) struct Volume<'a, T> {
     pub(super) glass: &'a Pages,
     pub(super) planes: &'a [Pages],
     pub(super) palette: &'a [(T, u32)],
-    /// The cells that count.
+    /// The cells that count. Only the low six bits of its coordinates are read.
     pub(super) part: Bounds,
     /// For each face of `part`, the opaque cells just beyond it, laid out like a [`Slice`].
     pub(super) borders: [Page; 6],

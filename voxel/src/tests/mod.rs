@@ -10,9 +10,9 @@ use glam::Vec3;
 use proptest::array::uniform3;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestError, TestRunner};
 
-use crate::strategies::{Edit, cells, colors, edits, grids};
+use crate::strategies::{Edit, cells, colors, edits, faces, grids};
 use crate::{
     Bounds, ChangeTracker, Face, FaceMask, Grid, Mesh, Mesher, Padded, chunk_bounds, chunk_key,
 };
@@ -36,8 +36,13 @@ fn meshes(grid: &Grid<Color>) -> Vec<Mesh<Color>> {
     meshes
 }
 
+fn seeded() -> ProptestConfig {
+    let (rng_seed, failure_persistence) = (RngSeed::Fixed(1), None);
+    ProptestConfig { cases: 128, rng_seed, failure_persistence, ..ProptestConfig::default() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn a_grid_holds_what_was_written(edits in edits(colors())) {
@@ -59,6 +64,18 @@ proptest! {
     #[test]
     fn masks_agree_with_brute_force(edits in edits(colors())) {
         let (grid, model) = build(&edits);
+        model.check_masks(&grid);
+    }
+
+    #[test]
+    fn one_odd_cell_in_a_solid_block_uncovers_its_neighbors(
+        center in cells(),
+        odd in proptest::option::of(colors()),
+        cut in proptest::option::of(faces()),
+    ) {
+        let block = Bounds::new(center, center).grow(2).intersection(Bounds::LIMIT).unwrap();
+        let view = cut.map(|face| block.translate(face.normal()));
+        let (grid, model) = build(&[Edit::Fill(block, Some([9, 9, 9, 255])), Edit::Set(center, odd), Edit::View(view)]);
         model.check_masks(&grid);
     }
 
@@ -184,6 +201,22 @@ proptest! {
     }
 }
 
+#[test]
+fn the_strategies_catch_a_mesher_that_ignores_other_chunks_and_shrink_to_the_origin() {
+    let config = ProptestConfig { max_shrink_iters: 10_000, ..seeded() };
+    let result = TestRunner::new(config).run(&grids(colors()), |grid| {
+        for (cell, _) in grid.iter() {
+            let own_chunk =
+                |other| grid.shown(other).filter(|_| chunk_key(other) == chunk_key(cell));
+            prop_assert_eq!(crate::visible_faces(cell, own_chunk), grid.faces(cell));
+        }
+        Ok(())
+    });
+    let Err(TestError::Fail(_, grid)) = result else { panic!("the fault was not found") };
+    let is_near = |(cell, _): ([i32; 3], _)| Bounds::new([-1; 3], [0; 3]).contains(cell);
+    assert!(grid.len() <= 4 && grid.iter().all(is_near), "{grid:?}");
+}
+
 /// Whole chunks, full layers and large palettes, which the strategies leave out for speed.
 #[test]
 fn dense_chunks_agree_with_brute_force() {
@@ -201,6 +234,7 @@ fn dense_chunks_agree_with_brute_force() {
     let (mut grid, mut model) = build(&edits);
     model.check_cells(&grid);
     model.check_boxes(&grid, Bounds::LIMIT);
+    model.check_masks(&grid);
     model.check_meshes(&grid);
 
     // Back to one value, a row at a time.

@@ -165,16 +165,33 @@ pub(crate) fn check_meshers(
         for (mesher, merges) in [(Mesher::greedy(), true), (Mesher::per_face(), false)] {
             let meshes = meshes(&mut if shaded { mesher.with_occlusion() } else { mesher });
             assert_eq!(unmerge(&meshes), expected);
-            assert!(
-                merges
-                    || meshes.iter().map(|mesh| mesh.quads().len()).sum::<usize>()
-                        == expected.len()
-            );
+            if merges {
+                meshes.iter().for_each(check_merged);
+            } else {
+                let quads = meshes.iter().flat_map(Mesh::quads);
+                assert_eq!(quads.count(), expected.len());
+            }
         }
         expected
             .values_mut()
             .flat_map(|(_, corners)| corners.values_mut())
             .for_each(|shade| *shade = 0);
+    }
+}
+
+/// No two quads that look alike share a whole edge.
+fn check_merged(mesh: &Mesh<Color>) {
+    let quads: BTreeMap<_, _> =
+        mesh.quads().iter().map(|quad| ((quad.face(), quad.cell()), quad)).collect();
+    for (&(face, cell), quad) in &quads {
+        for along in (0..3).filter(|&axis| axis != face.axis()) {
+            let mut next = cell;
+            next[along] += quad.size()[along];
+            let Some(next) = quads.get(&(face, next)) else { continue };
+            let across = 3 - along - face.axis();
+            let [a, b] = [quad, next].map(|q| (q.value(), q.occlusion(), q.size()[across]));
+            assert_ne!(a, b, "{quad:?} and {next:?} could be one");
+        }
     }
 }
 

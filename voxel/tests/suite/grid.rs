@@ -27,6 +27,15 @@ fn a_face_comes_back_across_a_chunk_border() {
 }
 
 #[test]
+fn faces_are_listed_around_every_cave_of_a_beam_through_many_chunks() {
+    let beam = Bounds::new([-70, -4, -4], [200, 3, 3]);
+    let grid =
+        Grid::from_fn(beam, |[x, y, z]| ((x + 7 * y + 17 * z) % 53 != 0).then_some(())).unwrap();
+    let each = grid.iter().map(|(cell, ())| (cell, (), grid.faces(cell)));
+    assert!(grid.visible_faces().eq(each.filter(|(.., faces)| !faces.is_empty())));
+}
+
+#[test]
 fn edits_return_what_they_replace() {
     let (mut grid, cell) = (Grid::new(), IVec3::new(-1, -64, -65));
     assert_eq!(

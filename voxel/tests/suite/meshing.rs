@@ -22,6 +22,7 @@ fn a_full_chunk_is_six_quads_and_a_buried_one_none() {
         (mesh.quads().len(), area(mesh.quads()), size_of_val(&mesh.quads()[0])),
         (6, 6 * 64 * 64, 8)
     );
+    assert!(!mesh.is_empty());
     assert_eq!(mesh_of(Mesher::per_face(), &grid).quads().len(), 6 * 64 * 64);
     grid.fill(chunk_bounds([0; 3]).grow(1), Some(1)).unwrap();
     assert!(mesh_of(Mesher::greedy(), &grid).is_empty());
