@@ -3,7 +3,7 @@
 //! `cargo run -p picking --features proptest --example textbook`
 
 use picking::strategies::{Case, cases};
-use proptest::test_runner::{TestError, TestRunner};
+use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
 use std::array::from_fn;
 
 /// How a caster finds the t of its first plane on one axis, from its position in cells and its direction.
@@ -43,8 +43,10 @@ fn mended(within_cell: f64, direction: f64) -> f64 {
 
 /// The smallest case on which `caster` is wrong, and how. Rounding by up to 10⁻⁴ cells is forgiven.
 fn fault_of(caster: impl Fn(&Case<3>) -> Option<[i32; 3]>) -> Option<String> {
-    let outcome = TestRunner::deterministic()
-        .run(&cases(), |case| Ok(case.check_within(1e-4, caster(&case))?));
+    let config =
+        Config { failure_persistence: None, rng_seed: RngSeed::Fixed(1), ..Config::default() };
+    let outcome =
+        TestRunner::new(config).run(&cases(), |case| Ok(case.check_within(1e-4, caster(&case))?));
     match outcome {
         Ok(()) => None,
         Err(TestError::Fail(reason, case)) => Some(format!("{reason}, in\n    {case:?}")),

@@ -73,7 +73,7 @@ pub fn hitboxes<const N: usize>() -> impl Strategy<Value = Hitbox<N>> {
 pub fn cases<const N: usize>() -> impl Strategy<Value = Case<N>> {
     let borders = uniform(select(&[0, 16, -16, 64, -64, 256, -1024, 10_000][..]));
     let places = mix(mix(Just([0; N]), 0.5, uniform(-20..=20)), 0.33, borders);
-    let seam = vec(uniform(-1..=0), 0..=2 * N);
+    let seam = vec(uniform(-1..=0), 0..=3 * N);
     let scatter = vec(uniform(-4..4), 0..3 << N);
     (layouts(), places, seam, scatter, aims()).prop_map(
         |(layout, place, seam, scatter, aim): (_, [i32; N], _, _, _)| {
@@ -104,12 +104,12 @@ struct Aim<const N: usize> {
 
 fn aims<const N: usize>() -> impl Strategy<Value = Aim<N>> {
     let near_edges = select(&[0.5, -0.5, 0.25, 5e-4, -5e-4, 2e-3][..]);
-    let targets = mix(Just(0.0), 0.33, mix(near_edges, 0.33, rough(1.0)));
+    let targets = mix(Just(0.0), 0.2, mix(near_edges, 0.33, rough(1.0)));
     let tiny = select(&[-0.0, 1e-7, -1e-7, 1e-30, -1e-30, 1e-42][..]);
     let components = mix(mix(steps(-1..=1, 1.0), 0.5, steps(-7..=7, 1.0)), 0.11, tiny);
     let directions = mix(uniform(components), 0.2, uniform(rough(1.0)));
     let nearby =
-        mix(mix(Just(0.0), 0.85, steps(1..=12, 0.5)), 0.33, rough(12.0).prop_map(f32::abs));
+        mix(mix(Just(0.0), 0.75, steps(1..=12, 0.5)), 0.33, rough(12.0).prop_map(f32::abs));
     let distances = mix(nearby, 0.14, select(&[100.0, 10_000.0][..]));
     let nudges = mix(Just([0; N]), 0.25, uniform(-2..=2_i8));
     let lengths = mix(Just(1.0), 0.14, select(&[0.1, 1e-3, 1e6][..]));
