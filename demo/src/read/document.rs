@@ -44,10 +44,14 @@ pub(super) fn read(path: &Path, text: &str, files: Files) -> std::result::Result
 fn scene(text: &str, folder: &Path, files: Files) -> Result<Scene> {
     limits::screen(text)?;
     let document = DeTable::parse(text).map_err(|error| {
-        Fault::new(
-            error.span().map_or(0, |span| span.start),
-            format!("not valid TOML: {}", error.message()),
-        )
+        let offset = error.span().map_or(0, |span| span.start);
+        // Quoted, so that a character which cannot be seen shows.
+        let rest = text.get(offset..).unwrap_or_default().chars().take_while(|&c| c != '\n');
+        let place = match rest.take(12).collect::<String>() {
+            rest if rest.is_empty() => "the end of the line".to_owned(),
+            rest => format!("{rest:?}"),
+        };
+        Fault::new(offset, format!("not valid TOML at {place}: {}", error.message()))
     })?;
     let root = Table::root(document.get_ref()).only(&KEYS)?;
 

@@ -147,7 +147,7 @@ impl<'a> Value<'a> {
         let name = self.value.get_ref().as_str();
         options
             .iter()
-            .find(|(option, _)| name == Some(option))
+            .find(|(option, _)| name.is_some_and(|name| name.eq_ignore_ascii_case(option)))
             .map(|&(_, chosen)| chosen)
             .ok_or_else(|| {
                 self.expected(format!(

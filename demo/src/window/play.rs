@@ -124,8 +124,6 @@ impl Play {
         }
     }
 
-    /// Events are taken in their order, each at its own position, so that a slow frame that holds a press, a drag,
-    /// a release and an undo does what four quick frames would.
     fn take_input(&mut self, ui: &egui::Ui, viewport: egui::Rect, seconds: f32) {
         let (down_before, highlight_before) = (self.keys_down.clone(), self.highlight());
         for event in ui.input(|input| input.events.clone()) {

@@ -133,9 +133,7 @@ impl Screen {
             self.pace.record((now - since).as_secs_f32());
         }
 
-        let context = self.input.egui_ctx().clone();
-        let input = self.input.take_egui_input(&self.window);
-        let mut output = context.run_ui(input, |ui| play.ui(ui, self.viewport_id, &self.pace));
+        let mut output = self.run_ui(play);
         self.input
             .handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let mut delay = output
@@ -155,6 +153,23 @@ impl Screen {
             log::debug!("still");
         }
         Ok((delay < Duration::MAX).then_some(delay))
+    }
+
+    /// Lays out the window once for each press and release, and once for the events between them. Otherwise egui
+    /// would miss a click or a drag that fell within one slow frame.
+    fn run_ui(&mut self, play: &mut Play) -> egui::FullOutput {
+        let mut input = self.input.take_egui_input(&self.window);
+        let events = std::mem::take(&mut input.events);
+        let is_button = |event: &egui::Event| matches!(event, egui::Event::PointerButton { .. });
+        let batches = events.chunk_by(|a, b| !is_button(a) && !is_button(b));
+        let mut output = egui::FullOutput::default();
+        for batch in batches.chain(events.is_empty().then_some(&[][..])) {
+            let input = egui::RawInput { events: batch.to_vec(), ..input.clone() };
+            output.append(
+                self.input.egui_ctx().run_ui(input, |ui| play.ui(ui, self.viewport_id, &self.pace)),
+            );
+        }
+        output
     }
 
     /// The surface's next texture, or `None` if this frame has to be skipped.

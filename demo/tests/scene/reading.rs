@@ -53,7 +53,7 @@ fn each_shape_has_the_size_that_its_keys_give() {
     // Each with a point on its surface, away from the origin along x or y.
     for (table, surface) in [
         ("{ type = 'hypercube', size = [1, 2, 3, 4] }", [0.5, 1.0, 1.5, 2.0]),
-        ("{ type = 'hypersphere', radius = 2 }", [0.0, 0.0, 0.0, 2.0]),
+        ("{ type = 'Hypersphere', radius = 2 }", [0.0, 0.0, 0.0, 2.0]),
         ("{ type = 'halfspace', normal = [1, 0, 0, 1] }", [3.0, 5.0, 0.0, -3.0]),
         ("{ type = 'cube', size = [1, 2, 3] }", [0.5, 1.0, 1.5, 99.0]),
         ("{ type = 'sphere', radius = 2 }", [2.0, 0.0, 0.0, 99.0]),

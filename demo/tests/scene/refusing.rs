@@ -24,6 +24,7 @@ fn an_objects_mistake_names_its_line_and_cause() {
         ("position = ['1', 2, 3]", "a number, found the text \"1\""),
         ("mass = 0", "a positive number"),
         ("mass = 1,5", "not valid TOML"),
+        ("mass\u{a0}= 1", "\\u{a0}"),
         ("restitution = 1.5", "from 0 to 1"),
         ("friction = -1", "0 or more"),
         ("rotation = [['wx', 30]]", "one of xy, xz, xw, yz, yw, zw"),

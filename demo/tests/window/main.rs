@@ -140,11 +140,8 @@ fn a_body_is_dragged_pulled_along_w_and_deleted() {
 fn keys_and_the_ruler_move_the_slice() {
     let scene = BALL.replace("'hypersphere', radius = 1", "'hypercube', size = [1, 1, 1, 4]");
     let turned = scene.replace("target =", "slice = [['xw', 90]], target =");
-    let mut desktop = Desktop::open(
-        Folder::new().with("bar.toml", scene).with("turned.toml", turned),
-        "bar.toml",
-        1,
-    );
+    let folder = Folder::new().with("bar.toml", scene).with("turned.toml", turned);
+    let mut desktop = Desktop::open(folder, "bar.toml", 1);
     // The ruler lies along the bottom of what the panel leaves of the window.
     let bar = [462, 130];
     desktop.wait_for_screen("the bar", |screen| is_red(screen.at(bar)));
