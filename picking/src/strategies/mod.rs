@@ -1,4 +1,4 @@
-//! [proptest] strategies that favor what breaks ray casters, and a check of any caster's answer.
+//! Proptest strategies that favor what breaks ray casters, and a check of any caster's answer.
 //!
 //! [`cases`] gives a grid and a ray aimed at its edges and corners. They shrink together, and a failing
 //! [`Case`] prints as Rust to paste into a test. `examples/textbook.rs` catches the caster that most tutorials give.
