@@ -1,4 +1,4 @@
-//! [`proptest`] strategies that favor the cases which break geometry code, and a check of your own [`Sdf`](crate::Sdf).
+//! `proptest` strategies that favor the cases which break geometry code, and a check of your own [`Sdf`](crate::Sdf).
 //!
 //! Failures shrink toward zeros, quarters, quarter turns and single primitives. Shapes and points are a few units
 //! across, so that they meet often: scale them to test other sizes.
