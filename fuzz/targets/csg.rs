@@ -148,4 +148,7 @@ fn check(mut bytes: Unstructured) -> Result<()> {
     Ok(())
 }
 
-fuzz_target!(|bytes: &[u8]| _ = check(Unstructured::new(bytes)));
+fuzz_target!(|bytes: &[u8]| {
+    // An error only means that the input ran out.
+    _ = check(Unstructured::new(bytes));
+});
