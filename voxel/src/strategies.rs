@@ -1,4 +1,4 @@
-//! [`proptest`] strategies that favor what breaks voxel code: chunk borders, negative and extreme coordinates, voxels
+//! `proptest` strategies that favor what breaks voxel code: chunk borders, negative and extreme coordinates, voxels
 //! that touch only along an edge or at a corner, glass, and view boxes that cut through solids.
 //!
 //! They shrink to a few voxels at the origin.
