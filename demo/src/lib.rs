@@ -35,6 +35,8 @@ mod terrain;
 #[cfg(feature = "app")]
 mod trace;
 mod view;
+#[cfg(all(feature = "app", target_arch = "wasm32"))]
+pub mod web;
 #[cfg(feature = "app")]
 mod window;
 

@@ -16,6 +16,14 @@ pub(crate) const MAX_NUMBER: f32 = 1e9;
 /// Brackets and dotted keys. A shape takes three levels, so the TOML parser's own limit of 80 is too low.
 const MAX_NESTING: usize = 3 * Shape::MAX_DEPTH + 16;
 
+/// Passes the size of a file that may be read.
+pub(crate) fn file_size(bytes: u64) -> std::io::Result<usize> {
+    if bytes > MAX_FILE_SIZE {
+        return Err(std::io::Error::other("it is larger than the limit of 256 MiB"));
+    }
+    Ok(bytes as usize)
+}
+
 pub(crate) fn too_many_objects() -> String {
     "a scene holds at most 100,000 objects".to_owned()
 }

@@ -85,16 +85,10 @@ impl Scene {
 /// Reads a file, unless it is past the limit.
 pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
-    let size = file.metadata()?.len();
-    let mut bytes = Vec::new();
-    if size <= MAX_FILE_SIZE {
-        bytes.reserve_exact(size as usize);
-        // A pipe has no size to go by.
-        file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)?;
-    }
-    if size.max(bytes.len() as u64) > MAX_FILE_SIZE {
-        return Err(io::Error::other("it is larger than the limit of 256 MiB"));
-    }
+    let mut bytes = Vec::with_capacity(limits::file_size(file.metadata()?.len())?);
+    // A pipe has no size to go by.
+    file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)?;
+    limits::file_size(bytes.len() as u64)?;
     Ok(bytes)
 }
 

@@ -44,7 +44,7 @@ pub(crate) enum Event {
     Ready(Box<anyhow::Result<Screen>>),
     /// A file was dropped on the page.
     #[cfg(target_arch = "wasm32")]
-    Open(Source),
+    Open(anyhow::Result<Source>),
 }
 
 pub(crate) struct App {
@@ -123,7 +123,10 @@ impl ApplicationHandler<Event> for App {
                 Err(error) => self.fail(event_loop, error),
             },
             #[cfg(target_arch = "wasm32")]
-            Event::Open(source) => self.play.open(source),
+            Event::Open(result) => match result {
+                Ok(source) => self.play.open(source),
+                Err(error) => self.play.report(Err(error)),
+            },
         }
         self.request_redraw();
     }

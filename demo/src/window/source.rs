@@ -40,7 +40,8 @@ impl Source {
         self.files.clear();
         Scene::open_with(&self.name, |path| match &self.contents {
             Some(contents) if path == self.name => Ok(contents.clone()),
-            _ => {
+            Some(_) => Err(std::io::Error::other("a browser gives only the file that was dropped")),
+            None => {
                 self.files.push((path.to_owned(), stamp(path)));
                 read_file(path)
             }
