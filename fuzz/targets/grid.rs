@@ -27,7 +27,8 @@ fn edit(input: &mut Unstructured, corner: [i32; 3]) -> Result<Edit<Color>> {
     }
     let (first, last) = (place(first), place(last));
     let bounds = Bounds::new(first, first).union(Bounds::new(last, last));
-    let color = |n: u8| (n % 4 > 0).then_some([n / 4, 0, 0, if n % 4 == 3 { 128 } else { 255 }]);
+    let color =
+        |n: u8| (!n.is_multiple_of(4)).then_some([n / 4, 0, 0, if n % 4 == 3 { 128 } else { 255 }]);
     let values = input.arbitrary::<[u8; 2]>()?.map(color);
     Ok(match input.int_in_range(0..=7)? {
         0..=2 => Edit::Set(first, values[0]),
