@@ -50,8 +50,9 @@ pub(super) fn align(a: &Placed<'_>, b: &Placed<'_>, size: f32, out: &mut Manifol
             out.merge(contact, point.id, 0.0, SPACING * size);
         }
     }
-    if out.deepest().is_none_or(|contact| contact.distance >= 0.0) {
-        out.push(deepest, 0, 0.0);
+    // Contacts at a rim may have nothing behind them that way, and would hide the overlap.
+    if out.deepest().is_none_or(|contact| contact.distance > -0.5 * PRESSED * size) {
+        out.clone_from(&before);
     }
 }
 

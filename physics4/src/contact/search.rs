@@ -203,7 +203,8 @@ impl Search<'_> {
         if distance > -DEEP * self.size {
             let rough = Contact { point_a: point, point_b: point, normal, distance };
             let refined = refine(a, b, rough, self.size, Goal::Corner(known));
-            if refined.is_some() {
+            // Where the shapes overlap, an answer that says otherwise has wandered off to another place.
+            if refined.is_some_and(|refined| level >= 0.0 || refined.distance < SLACK * self.size) {
                 return refined;
             }
         }

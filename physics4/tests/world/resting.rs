@@ -307,12 +307,20 @@ fn any_two_shapes_at_one_pose_are_pushed_apart_gently() {
                 fastest = fastest.max(offset(world).distance(last) / STEP);
                 last = offset(world);
             });
-            let [pose_a, pose_b] = [a, b].map(|handle| body(&world, handle).pose());
-            let apart = physics4::distance(first, pose_a, second, pose_b).unwrap_or(f32::NAN);
+            let placed = [(first, a), (second, b)]
+                .map(|(shape, handle)| (shape, body(&world, handle).pose()));
+            let outside = |point: Vec4| {
+                let [a, b] =
+                    placed.map(|(shape, pose)| shape.distance(pose.inverse_transform_point(point)));
+                a.max(b)
+            };
+            let mut noise = Noise(4);
+            let around = (0..4000).map(|_| placed[0].1.position + noise.vector() * 0.7);
+            let shared = -around.map(outside).fold(0.0, f32::min);
             // One that only just fails to fit a hollow of the other stays wedged there.
-            let convex = [first, second].iter().all(|shape| is_convex(shape));
-            if !(fastest <= 3.0 && apart > if convex { -SAG } else { -0.1 }) {
-                faults.push(format!("{first:?} and {second:?}: {fastest} m/s, to {apart}"));
+            let most = if is_convex(first) && is_convex(second) { SAG } else { 0.05 };
+            if !(fastest <= 3.0 && shared < most) {
+                faults.push(format!("{first:?} and {second:?}: {fastest} m/s, {shared} deep"));
             }
         }
     }

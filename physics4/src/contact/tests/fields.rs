@@ -102,6 +102,14 @@ fn a_ring_on_a_thin_bar_is_not_held_by_its_far_side() {
 }
 
 #[test]
+fn a_thin_overlap_all_round_a_hollow_is_found() {
+    let (cage, shell) = (block([1.0; 4]).subtract(ball(0.62)), Torisphere::new(0.5, 0.15).unwrap());
+    let found = manifold(&cage, Pose::IDENTITY, &shell, Pose::IDENTITY, 0.02).deepest().unwrap();
+    assert!(found.distance < -0.029, "{found:?}");
+    assert_sound(found, (&cage, Pose::IDENTITY), (&shell, Pose::IDENTITY), 1e-3);
+}
+
+#[test]
 fn a_closure_collides_at_its_real_surface_however_little_it_claims() {
     for (claim, radius) in [(1.0, 0.5), (0.5, 0.5), (1.0, 0.02), (0.7, 20.0)] {
         let round = |point: Vec4| (point.length() - radius) * claim;
