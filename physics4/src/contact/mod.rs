@@ -2,7 +2,7 @@
 //!
 //! | Pair | Deepest contact | Patch |
 //! |---|---|---|
-//! | a ball and a convex shape | the field at the centre ([`ball`]) | one point |
+//! | a ball and a convex shape | the field at the center ([`ball`]) | one point |
 //! | a ball and any other | the nearest real surface ([`surface`]) | one point a wall |
 //! | two boxes | 56 separating axes ([`boxes`]) | a cell clipped by a cell ([`clip`]) |
 //! | polytopes and boxes | support functions ([`convex`]) | the same ([`polytope`]) |
@@ -109,9 +109,10 @@ impl approx::AbsDiffEq for Contact {
 
 /// The closest points of two shapes or, if they overlap, their deepest contact.
 ///
-/// For convex primitives and polytopes the depth is that of the shortest move that parts them. Other shapes get a
-/// search of bounded length on the two fields, which can overlook a feature much smaller than both shapes; a ball
-/// overlooks none. Its points are on the real surfaces even where a field is only a bound.
+/// For convex primitives and polytopes the depth is that of the shortest move that parts them or, if round ones are deep
+/// in each other, of one nearly as short. Other shapes get a search of bounded length on the two fields, which can
+/// overlook a feature much smaller than both shapes. Its points are on the real surfaces even where a field is only a
+/// bound. If such shapes are deep in each other, the depth is measured along one way out, and may not part them.
 ///
 /// `None` if they overlap without limit, as two crossing half-spaces do, if a shape has no solid to be found, or if
 /// a pose is not finite. Two 3D shapes touch at every w, and their points are given at the w of either.

@@ -5,6 +5,7 @@
 //! surfaces. The way from one to the other is a better normal. A weak spring keeps the pair from running along a flat
 //! patch; it is tied anew for each round, so on a round shape the pair still ends at the bottom.
 
+use super::escape::DEEP;
 use super::nearest::{Nearest, dot, narrow, widen};
 use super::spread::{LEVEL, SLACK, SPACING};
 use super::surface::{Tangent, rounding};
@@ -148,6 +149,10 @@ pub(super) fn refine(
         }
         let contact = Contact::between(feet[0], feet[1], across_prisms(a, b, model.gap()));
         (normal, distance) = (contact.normal, contact.distance);
+        if distance < start.distance.min(0.0) - DEEP * size {
+            // The shift has taken a thin part through the other shape.
+            break;
+        }
         if let Goal::Corner(known) = goal
             && error <= TOLERANCES[0] * size + noise
             && let Some(old) = known.find_like(contact, 3.0 * SPACING * size, error + SLACK * size)

@@ -146,15 +146,22 @@ impl Search<'_> {
         let mut point = samples[0].point;
         let mut level = samples[0].value.max(samples[1].value);
         let mut model = Model::new(point, stretch + 4.0 * level.abs());
+        let mut stride = 0.25 * self.size;
         for _ in 0..SAMPLES {
             // A plane that claims more than its field belongs to a hollow, or to another part of a union.
+            let held = model.planes.active().len();
             model.planes.retain(|(side, plane)| plane.at(point) <= samples[side].value + tolerance);
+            let forgot = model.planes.active().len() < held;
             samples.into_iter().enumerate().for_each(|plane| model.add(plane));
             let way = model.point() - point;
-            let trusted = (1.5 * level.abs()).max(0.25 * self.size) / way.length();
+            let trusted = stride * (6.0 * level.abs() / self.size).max(1.0) / way.length();
             point += way * trusted.min(1.0);
             samples = self.shapes.map(|shape| shape.tangent(point));
-            level = samples[0].value.max(samples[1].value);
+            let before = core::mem::replace(&mut level, samples[0].value.max(samples[1].value));
+            if forgot && level > before {
+                // With no planes to remember them by, it would make the same mistakes again.
+                stride *= 0.5;
+            }
             if trusted >= 1.0 && (level - model.level()).abs() <= tolerance {
                 break;
             }

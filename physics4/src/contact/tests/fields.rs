@@ -110,6 +110,14 @@ fn a_thin_overlap_all_round_a_hollow_is_found() {
 }
 
 #[test]
+fn a_ring_that_dents_a_thin_tube_is_not_taken_through_it() {
+    let (ring, tube) =
+        (Spheritorus::new(0.7, 0.1).unwrap(), Ditorus::new([0.5, 0.25], 0.0125).unwrap());
+    let pose = turned(at(0.3475, 0.0, 0.0, 0.0), Plane::YW, 0.37);
+    assert_near(distance(&ring, Pose::IDENTITY, &tube, pose).unwrap(), -0.01, 1e-4);
+}
+
+#[test]
 fn a_closure_collides_at_its_real_surface_however_little_it_claims() {
     for (claim, radius) in [(1.0, 0.5), (0.5, 0.5), (1.0, 0.02), (0.7, 20.0)] {
         let round = |point: Vec4| (point.length() - radius) * claim;
