@@ -79,11 +79,11 @@ impl Contact {
 
     /// Whether the shapes really overlap here if it says so. Those that are not convex can also be back to back.
     fn is_real(self, a: &Placed<'_>, b: &Placed<'_>, slack: f32) -> bool {
-        let shared = |point: Vec4| a.distance(point) <= slack && b.distance(point) <= slack;
+        let inside = |point: Vec4| [a, b].map(|shape| shape.distance(point) <= slack);
+        let line = [self.point_b, self.point_a, self.point_a.midpoint(self.point_b)];
         self.distance >= -slack
-            || [self.point_b, self.point_a, self.point_a.midpoint(self.point_b)]
-                .into_iter()
-                .any(shared)
+            || inside(line[2]) != [false; 2]
+                && line.into_iter().any(|point| inside(point) == [true; 2])
     }
 
     /// The part of the way from one point to the other that is not along the normal.
