@@ -3,6 +3,11 @@
 use super::*;
 use crate::strategies::{Pair, touching};
 use crate::{contact, distance, manifold};
+#[cfg(feature = "alloc")]
+use {
+    crate::strategies::{coincident, nested},
+    sdf4::strategies::{csg_trees, polytopes, shapes},
+};
 
 /// `pairs` with the second moved any way, by up to `most` times the smaller one's radius.
 fn nudged<A: Sdf + core::fmt::Debug, B: Sdf + core::fmt::Debug>(
@@ -76,10 +81,21 @@ proptest! {
 
     #[test]
     fn fields_that_are_only_bounds_agree_with_the_convex_routine(
-        Pair { a, pose_a, b, pose_b } in nudged(touching(sdf4::strategies::polytopes(), convex()), 0.05),
+        Pair { a, pose_a, b, pose_b } in nudged(touching(polytopes(), convex()), 0.05),
     ) {
         let exact = distance(&a, pose_a, &b, pose_b).unwrap();
         assert_agrees(&Pair { a: Opaque(a), pose_a, b, pose_b }, exact);
+    }
+
+    #[test]
+    fn any_shapes_in_each_other_have_finite_contacts_in_either_order(
+        Pair { a, pose_a, b, pose_b } in prop_oneof![coincident(shapes(), shapes()), nested(shapes(), shapes())],
+    ) {
+        for found in [manifold(&a, pose_a, &b, pose_b, 0.02), manifold(&b, pose_b, &a, pose_a, 0.02)] {
+            for Contact { point_a, point_b, normal, distance } in contacts(&found) {
+                prop_assert!((point_a + point_b).is_finite() && normal.is_normalized() && distance <= 0.02);
+            }
+        }
     }
 
     #[test]
@@ -98,7 +114,7 @@ proptest! {
 /// Those that a moving body can have.
 #[cfg(feature = "alloc")]
 fn bounded_trees() -> impl Strategy<Value = Shape> {
-    sdf4::strategies::csg_trees().prop_filter("bounded or 3D", |shape| match shape.extent() {
+    csg_trees().prop_filter("bounded or 3D", |shape| match shape.extent() {
         Extent::Bounded(_) => true,
         Extent::Prism(_) => shape.ignores_w(),
         Extent::Endless => false,
