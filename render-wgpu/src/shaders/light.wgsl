@@ -26,7 +26,8 @@ fn floor_pattern(color: vec3f, ray: Ray, f: Fragment) -> vec3f {
     let width = max((abs(dx) + abs(dy)) * pixel_width(f.depth), vec4f(1e-3));
 
     let is_across = vec4f(abs(normal.xyz), 0.0) > vec4f(0.7);
-    let place = point + vec4f(0.0, 0.0, 0.0, 0.5);
+    // Nudged, or a slice turned to x = 0 would run between two layers of cubes, and show neither.
+    let place = point + vec4f(1e-3, 1e-3, 1e-3, 0.5);
     let waves = select(square_wave(place, width), vec4f(1.0), is_across);
     let checker = waves.x * waves.y * waves.z * waves.w;
 
