@@ -1,6 +1,5 @@
 //! `demo render` on an adapter, against reference images and against the CPU.
 
-#[expect(dead_code, reason = "the other tests use the rest")]
 mod support;
 #[path = "support/trials.rs"]
 mod trials;
@@ -11,8 +10,11 @@ use std::path::Path;
 use support::{Folder, Image};
 
 fn main() {
-    let tests =
-        trials::named![scenes_match_their_reference_images, the_cpu_draws_what_the_gpu_draws];
+    let tests = trials::named![
+        scenes_match_their_reference_images,
+        the_cpu_draws_what_the_gpu_draws,
+        the_floor_keeps_its_pattern_after_a_quarter_turn
+    ];
     trials::run(trials::missing_adapter(), tests)
 }
 
@@ -35,8 +37,8 @@ fn scenes_match_their_reference_images() {
 fn the_cpu_draws_what_the_gpu_draws() {
     let folder = Folder::new();
     for name in SCENES {
-        // Shadows and edges are found in other ways, so a lit picture is only alike.
-        for (shading, tolerance, share) in [("normals", 3, 0.005), ("lit", 24, 0.05)] {
+        // Only the GPU softens shadows and darkens the ground near objects, so a lit picture is only alike.
+        for (shading, tolerance, share) in [("normals", 3, 0.005), ("lit", 32, 0.02)] {
             let arguments = format!("{name} --size 320x180 --w 0.1 --shading {shading}");
             let difference = folder
                 .render(&arguments)
@@ -44,4 +46,12 @@ fn the_cpu_draws_what_the_gpu_draws() {
             assert!(difference < share, "{:.2}% of {arguments} differs", 100.0 * difference);
         }
     }
+}
+
+fn the_floor_keeps_its_pattern_after_a_quarter_turn() {
+    let scene = "camera = { position = [0, 4, 0], target = [0, 0, 0], slice = [['xw', 90]] }
+        object = [{ shape.type = 'halfspace' }]";
+    let image = Folder::new().with("a.toml", scene).render("a.toml --size 64x64");
+    let [before, after] = [25, 39].map(|y| image.at([32, y])[1]);
+    assert!(before.abs_diff(after) > 6, "{before} and {after}");
 }

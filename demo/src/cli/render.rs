@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::{Shot, coordinate, duration, print};
 use crate::gpu::Gpu;
 use crate::picture::{Look, Painter, Picture, png_encoder, to_rgb};
-use crate::{Scene, cpu, output};
+use crate::{Color, Scene, cpu, output};
 
 /// Frames for each second of an animation, unless `--frames` is given.
 const FRAME_RATE: f64 = 20.0;
@@ -111,13 +111,17 @@ impl Render {
             let mut file = BufWriter::new(file);
             let mut encoder = png_encoder(&mut file, size);
             if let Some(seconds) = seconds {
+                encoder.set_color(png::ColorType::Rgba);
+                encoder.set_compression(png::Compression::High);
                 encoder.set_animated(frames, 0)?;
+                encoder.set_blend_op(png::BlendOp::Over)?;
                 encoder.set_frame_delay(
                     (1000.0 * seconds / f64::from(frames)).round().max(1.0) as u16,
                     1000,
                 )?;
             }
             let mut writer = encoder.write_header()?;
+            let mut previous = Vec::new();
             for frame in 0..frames {
                 // Time stops one frame short, so that a periodic scene loops. A sweep reaches its end.
                 scene.run_until(
@@ -133,7 +137,13 @@ impl Render {
                     Some(painter) => to_rgb(&painter.read(&picture, size)?),
                     None => cpu::render(&picture, size),
                 };
-                writer.write_image_data(pixels.as_flattened())?;
+                match seconds {
+                    Some(_) => {
+                        writer.write_image_data(changes(&previous, &pixels).as_flattened())?
+                    }
+                    None => writer.write_image_data(pixels.as_flattened())?,
+                }
+                previous = pixels;
                 progress.inc(1);
             }
             writer.finish()?;
@@ -144,11 +154,19 @@ impl Render {
     }
 }
 
+/// A frame that is clear wherever the `previous` one can stay, which takes far fewer bytes.
+fn changes(previous: &[Color], pixels: &[Color]) -> Vec<[u8; 4]> {
+    let pixel = |(index, &[r, g, b]): (usize, &Color)| {
+        if previous.get(index) == Some(&[r, g, b]) { [0; 4] } else { [r, g, b, 255] }
+    };
+    pixels.iter().enumerate().map(pixel).collect()
+}
+
 fn open_gpu() -> Option<Gpu> {
     let instance =
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let gpu = pollster::block_on(Gpu::open(&instance, None));
-    gpu.inspect_err(|error| eprintln!("Rendering on the CPU: {error:#}.")).ok()
+    gpu.inspect_err(|error| eprintln!("Rendering on the CPU: {error:#}")).ok()
 }
 
 /// Renders `scene`, which was opened from `name`, to a new file in the temporary folder.

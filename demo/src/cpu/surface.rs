@@ -104,7 +104,8 @@ fn openness(terrain: &Terrain, cell: [i32; 3], face: Face, point: [f32; 3]) -> f
 /// `pixel` covers much of one.
 fn floor_pattern(point: Vec4, normal: Vec4, pixel: f32) -> Vec3 {
     let along = (0..4).filter(|&axis| axis == 3 || normal[axis].abs() <= 0.7);
-    let parity: f32 = along.clone().map(|axis| (point + Vec4::W * 0.5)[axis].floor()).sum();
+    let parity: f32 =
+        along.clone().map(|axis| (point + Vec4::new(1e-3, 1e-3, 1e-3, 0.5))[axis].floor()).sum();
     let from_ball: f32 = along.map(|axis| (point[axis].rem_euclid(1.0) - 0.5).powi(2)).sum();
     let is_light = (parity.rem_euclid(2.0) == 0.0) != (from_ball < 0.4 * 0.4);
     let contrast = 0.036 * (1.0 - pixel).max(0.0) / (1.0 + 14.0 * pixel);

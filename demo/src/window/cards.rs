@@ -101,7 +101,8 @@ impl Play {
         let painter =
             ui.ctx().layer_painter(egui::LayerId::new(Order::Tooltip, Id::unique("name")));
         let text = painter.layout_no_wrap(name, egui::FontId::proportional(13.0), theme::TEXT);
-        let rect = Rect::from_min_size(pointer + vec2(22.0, 18.0), text.size());
+        let last_corner = ui.ctx().content_rect().shrink(MARGIN).max - text.size();
+        let rect = Rect::from_min_size((pointer + vec2(22.0, 18.0)).min(last_corner), text.size());
         painter.rect_filled(rect.expand2(vec2(7.0, 4.0)), 5, theme::card().fill);
         painter.galley(rect.min, text, theme::TEXT);
     }

@@ -27,7 +27,7 @@ pub(super) const CONTROLS: [(&str, &str); 13] = [
     ("Space  .", "pause, step"),
     ("Backspace", "restart the scene"),
     ("Delete", "remove the selection"),
-    ("F", "slide to the selection"),
+    ("Click a ghost", "slide to it"),
     ("G  B", "ghosts, edges"),
     ("N", "normals, steps"),
     ("P", "screenshot"),

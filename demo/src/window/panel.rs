@@ -88,7 +88,7 @@ impl Play {
         Frame::new().fill(theme::ERROR).corner_radius(6).inner_margin(8).show(ui, |ui| {
             ui.take_available_width();
             ui.label(error);
-            if ui.button("Dismiss").clicked() {
+            if ui.add(Button::new("Dismiss").min_size(vec2(84.0, 0.0))).clicked() {
                 self.error = None;
             }
         });

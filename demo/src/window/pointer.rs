@@ -14,6 +14,8 @@ use crate::trace::{Precision, Sight, Tracer};
 const CLICK_SLACK: f32 = 5.0;
 /// Radians for a point of dragging.
 pub(super) const TURN_RATE: f32 = 0.006;
+/// Radians from upright of the plane that a held body moves in.
+const THROW_TILT: f32 = 1.0;
 
 /// What is under the pointer.
 #[derive(Clone, Copy, Debug)]
@@ -191,6 +193,9 @@ impl Play {
                 grab.lift += (meters.x - meters.y) / 2.0;
             } else {
                 grab.position += delta;
+                // Up the screen is also away, or nothing could be thrown into the scene. Seen from above, it is already.
+                let slope = (THROW_TILT - view.orbit.pitch.abs()).max(0.0).tan();
+                grab.depth *= (-meters.y * slope / view.orbit.distance).exp();
             }
         } else if press.button == PointerButton::Middle || press.modifiers.shift {
             let offset = self.rig.camera().pose.rotation * Vec4::new(-meters.x, meters.y, 0.0, 0.0);

@@ -27,6 +27,7 @@ pub(super) fn apply(context: &egui::Context) {
         }
         style.text_styles.insert(TextStyle::Monospace, FontId::monospace(11.5));
         style.spacing.item_spacing = vec2(GAP, GAP);
+        style.spacing.button_padding.x = 1.0;
         style.spacing.interact_size.y = 24.0;
         style.interaction.selectable_labels = false;
 
@@ -62,10 +63,7 @@ pub(super) fn dock(panel: egui::Panel) -> egui::Panel {
 
 /// The frame of what floats over the scene.
 pub(super) fn card() -> Frame {
-    Frame::new()
-        .fill(BACKGROUND.gamma_multiply(0.9))
-        .corner_radius(10)
-        .inner_margin(Margin::symmetric(14, 10))
+    Frame::new().fill(BACKGROUND).corner_radius(10).inner_margin(Margin::symmetric(14, 10))
 }
 
 pub(super) fn faint(text: impl Into<String>) -> RichText {

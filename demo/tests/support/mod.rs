@@ -76,9 +76,20 @@ impl Image {
         let mut reader = png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap();
         let count = reader.info().animation_control.map_or(1, |animation| animation.num_frames);
         let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let (width, channels) = (reader.info().width as usize, reader.info().color_type.samples());
+        let mut pixels = vec![[0; 3]; bytes.len() / channels];
         let frame = |_| {
-            let width = reader.next_frame(&mut bytes).unwrap().width as usize;
-            Self { width, pixels: bytes.as_chunks().0.to_vec() }
+            reader.next_frame(&mut bytes).unwrap();
+            let is_drawn_over = reader
+                .info()
+                .frame_control
+                .is_some_and(|frame| frame.blend_op == png::BlendOp::Over);
+            for (pixel, new) in pixels.iter_mut().zip(bytes.chunks(channels)) {
+                if !is_drawn_over || new[3] != 0 {
+                    pixel.copy_from_slice(&new[..3]);
+                }
+            }
+            Self { width, pixels: pixels.clone() }
         };
         (0..count).map(frame).collect()
     }
