@@ -53,12 +53,7 @@ impl<'a> Placed<'a> {
     /// Puts `shape` at `pose`.
     #[inline]
     pub fn new(shape: &'a dyn Sdf, pose: Pose) -> Self {
-        Self::from_axes(shape, pose.position, pose.rotation.to_matrix())
-    }
-
-    /// Puts `shape` at `position`, turned by the rotation matrix `axes`.
-    #[inline]
-    pub(crate) fn from_axes(shape: &'a dyn Sdf, position: Vec4, axes: Mat4) -> Self {
+        let (position, axes) = (pose.position, pose.rotation.to_matrix());
         match shape.as_primitive() {
             Some(primitive) => Self { solid: Solid::Primitive(primitive), position, axes },
             None => Self { solid: Solid::Field(shape), position, axes }.unwrapped(shape),

@@ -2,9 +2,10 @@
 
 use super::*;
 use crate::strategies::{Pair, touching};
-use crate::{contact, distance, manifold};
+use crate::{contact, distance};
 #[cfg(feature = "alloc")]
 use {
+    crate::manifold,
     crate::strategies::{coincident, nested},
     sdf4::strategies::{csg_trees, polytopes, shapes},
 };
