@@ -115,7 +115,8 @@ use with_turning;
 
 /// The contacts that a step must respect.
 pub(crate) struct Contacts<'a> {
-    pub(crate) links: &'a [Link],
+    /// In the order of each one's lowest slot other than 0.
+pub(crate) links: &'a [Link],
     pub(crate) patches: &'a mut [Patch],
     pub(crate) points: &'a mut Points,
 }
@@ -146,23 +147,29 @@ impl Solver {
     pub(crate) fn solve<'a>(
         &mut self,
         awake: impl Iterator<Item = &'a Body>,
-        mut contacts: Contacts<'_>,
-        gravity: Vec4,
+        contacts: Contacts<'_>, gravity: Vec4,
         (substeps, time): (u32, f32),
     ) {
         self.load_bodies(awake, gravity, time);
-        self.load_contacts(&contacts, time);
         let softness = Softness::new(STIFFNESS / time, DAMPING_RATIO, time);
-        for _ in 0..substeps {
-            self.accelerate();
-            self.push(softness, 1.0 / time);
-            for (moved, velocity) in self.moves.iter_mut().zip(&self.velocities) {
-                *moved = moved.plus(*velocity, time);
+        let (mut links, mut first) = (contacts.links, 1);
+        while first < self.movers.len() {
+            let (count, end) = schedule::next_block(links, self.movers.len());
+            let (block, slots) = (&links[..count], first..end);
+            let mut contacts = Contacts { links: block, patches: contacts.patches, points: contacts.points };
+            self.load_contacts(&contacts, slots.clone(), time);
+            for _ in 0..substeps {
+                self.accelerate(slots.clone());
+                self.push(softness, 1.0 / time);
+                for (moved, velocity) in self.moves[first..end].iter_mut().zip(&self.velocities[first..]) {
+                    *moved = moved.plus(*velocity, time);
+                }
+                self.relax(Pass::Substep, 1.0 / time);
             }
-            self.relax(Pass::Substep, 1.0 / time);
+            self.store_contacts(&mut contacts, time);
+            self.bounce(&mut contacts, time * substeps as f32, time);
+            (links, first) = (&links[count..], end);
         }
-        self.store_contacts(&mut contacts, time);
-        self.bounce(&mut contacts, time * substeps as f32, time);
     }
 
     fn load_bodies<'a>(&mut self, awake: impl Iterator<Item = &'a Body>, gravity: Vec4, time: f32) {
@@ -217,7 +224,7 @@ impl Solver {
         }
     }
 
-    fn load_contacts(&mut self, contacts: &Contacts<'_>, time: f32) {
+    fn load_contacts(&mut self, contacts: &Contacts<'_>, slots: Range<usize>, time: f32) {
         self.groups.clear();
         self.rows.clear();
         self.tensors.clear();
@@ -260,16 +267,17 @@ impl Solver {
             self.groups.push(group);
         });
         // `untouched` has gathered the effect of the last step's forces. Leave it as a substep before would have.
-        for (untouched, velocity) in self.untouched.iter_mut().zip(&self.velocities) {
+        for (untouched, velocity) in self.untouched[slots.clone()].iter_mut().zip(&self.velocities[slots]) {
             *untouched = velocity.plus(*untouched, -1.0);
         }
     }
 
     /// Applies forces, and starts the contacts warm. Contacts and inertia hold still for the step, so giving the
     /// last substep's impulses again is the same as giving each body the change that they made to it.
-    fn accelerate(&mut self) {
+    fn accelerate(&mut self, slots: Range<usize>) {
+let motions = self.velocities[slots.clone()].iter_mut().zip(&mut self.untouched[slots.clone()]);
         for ((velocity, untouched), mover) in
-            self.velocities.iter_mut().zip(&mut self.untouched).zip(&self.movers)
+            motions.zip(&self.movers[slots.clone()])
         {
             let carried = velocity.plus(*untouched, -1.0);
             let (linear, angular) = velocity.parts();
@@ -277,7 +285,7 @@ impl Solver {
                 .plus(mover.gain, 1.0);
             *velocity = untouched.plus(carried, 1.0);
         }
-        for drag in &self.drags {
+        for drag in self.drags.iter().filter(|drag| slots.contains(&drag.slot)) {
             let pull = drag.pull(self.velocities[drag.slot], self.moves[drag.slot]);
             for motions in [&mut self.velocities, &mut self.untouched] {
                 motions[drag.slot] = motions[drag.slot].plus(pull, 1.0);

@@ -65,6 +65,11 @@ impl Points {
         &mut self.points[run.start as usize..][..run.len as usize]
     }
 
+    pub(crate) fn clear(&mut self) {
+        self.points.clear();
+        self.free.fill(NONE);
+    }
+
     /// Moves the points that bear a load to the front, and counts them. A row of points with none costs little.
     #[inline]
     pub(crate) fn put_loaded_first(&mut self, run: Run) -> u32 {

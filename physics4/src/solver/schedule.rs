@@ -6,7 +6,28 @@ use alloc::vec::Vec;
 /// No two pairs of one color share a dynamic body. A body's pairs beyond this many are solved one at a time.
 const COLORS: usize = u64::BITS as usize;
 
+/// A block of bodies is cut off, where one can be, once it has this many points. Its rows then fit in the cache.
+const BLOCK_POINTS: u32 = 2048;
+
+/// Pairs are colored this many at a time, so that solving them does not stride through all the bodies.
+const CHUNK: usize = 2048;
+
 const CLASSES: usize = 15;
+
+/// Finds a first run of `links` that shares no body with the rest, and so can go through the whole step alone.
+/// Gives its length, and the first slot of the rest, which is `slots` if there is none.
+pub(super) fn next_block(links: &[Link], slots: usize) -> (usize, usize) {
+    let (mut points, mut last) = (0, 0);
+    for (index, link) in links.iter().enumerate() {
+        let [a, b] = link.slots;
+        let lowest = if a.min(b) > 0 { a.min(b) } else { a.max(b) };
+        if points >= BLOCK_POINTS && lowest > last {
+            return (index, lowest as usize);
+        }
+        (points, last) = (points + link.run.len, last.max(a).max(b));
+    }
+    (links.len(), slots)
+}
 
 /// Pairs of one class have about as many points that bear a load, and about as many that do not.
 fn class(link: &Link) -> usize {
@@ -27,11 +48,16 @@ pub(super) struct Schedule {
 impl Schedule {
     /// Calls `group` with up to [`LANES`] indices into `links` at a time, in the order of solving.
     pub(super) fn plan(&mut self, links: &[Link], movers: &[Mover], mut group: impl FnMut(&[u32])) {
-        if links.is_empty() {
-            return;
-        }
-        self.colors.clear();
         self.colors.resize(movers.len(), 0);
+        for (index, chunk) in links.chunks(CHUNK).enumerate() {
+            self.plan_chunk(chunk, index * CHUNK, movers, &mut group);
+        }
+    }
+
+    fn plan_chunk(&mut self, links: &[Link], offset: usize, movers: &[Mover], mut group: impl FnMut(&[u32])) {
+        for slot in links.iter().flat_map(|link| link.slots) {
+            self.colors[slot as usize] = 0;
+        }
         self.keys.clear();
         let mut starts = [0; (COLORS + 1) * CLASSES + 1];
         for link in links {
@@ -57,7 +83,7 @@ impl Schedule {
         self.order.resize(links.len(), 0);
         for (link, &key) in self.keys.iter().enumerate() {
             let next = &mut starts[usize::from(key)];
-            self.order[*next as usize] = link as u32;
+            self.order[*next as usize] = (offset + link) as u32;
             *next += 1;
         }
 

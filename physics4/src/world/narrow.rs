@@ -233,7 +233,8 @@ impl State {
         let pair = &mut self.pairs[id];
         pair.expiry = if lasting > 0.0 { travel + f64::from(lasting) } else { f64::NEG_INFINITY };
         if pair.run.len > 0 || !self.fresh.is_empty() {
-            inherit(self.points.get(pair.run), &mut self.fresh);
+            self.misplaced += usize::from(pair.run.len as usize != self.fresh.len());
+inherit(self.points.get(pair.run), &mut self.fresh);
             self.points.replace(&mut pair.run, &self.fresh);
             if self.fresh.is_empty() {
                 self.forget(id);

@@ -1,9 +1,10 @@
 //! The graph of bodies whose loose bounds overlap.
 
-use super::slab::put;
+use super::slab::{Slab, put};
 use super::{MARGIN, State};
 use crate::BodyKind;
-use crate::solver::{Patch, Run};
+use crate::solver::{Patch, Points, Run};
+use alloc::vec::Vec;
 use sdf4::{Extent, Vec4};
 
 /// How much larger than needed a moving body's bound is made, as a share of its radius.
@@ -11,6 +12,9 @@ const SLACK: f32 = 0.1;
 
 /// For how many steps of its present velocity a bound is made.
 const STEPS_AHEAD: f32 = 3.0;
+
+/// Fewer misplaced pairs than this fit in the cache wherever they are.
+const MIN_MISPLACED: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pair {
@@ -32,7 +36,46 @@ pub(super) struct Edge {
     pub(super) pair: u32,
 }
 
+/// The arrays that pairs are moved to when they are tidied.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Spare {
+    pairs: Slab<Pair>,
+    patches: Vec<Patch>,
+    points: Points,
+}
+
 impl State {
+/// Lays the pairs and their points out in the order of their bodies, once many are out of place. A large world
+/// would otherwise wait on memory at every pair. It changes no result.
+pub(super) fn tidy(&mut self) {
+    if self.misplaced < MIN_MISPLACED.max(self.pairs.len().max(self.edges.len()) / 8) {
+        return;
+    }
+    self.misplaced = 0;
+    let Spare { pairs, patches, points } = &mut self.spare;
+    for index in 0..self.edges.len() {
+        for place in 0..self.edges[index].len() {
+            let Edge { other, pair: old } = self.edges[index][place];
+            if other as usize > index {
+                let mut pair = self.pairs[old];
+                let run = core::mem::take(&mut pair.run);
+                points.replace(&mut pair.run, self.points.get(run));
+                patches.push(self.patches[old as usize]);
+                let new = pairs.insert(pair);
+                for (body, place) in pair.bodies.into_iter().zip(pair.places) {
+                    self.edges[body as usize][place as usize].pair = new;
+                }
+            }
+        }
+    }
+    core::mem::swap(pairs, &mut self.pairs);
+    core::mem::swap(patches, &mut self.patches);
+    core::mem::swap(points, &mut self.points);
+    pairs.clear();
+    patches.clear();
+    points.clear();
+}
+
     /// Whether the two can collide, or one can sense the other.
     pub(super) fn interact(&self, a: u32, b: u32) -> bool {
         let (first, second) = (&self.bodies[a], &self.bodies[b]);
@@ -88,7 +131,8 @@ impl State {
             sensor: self.bodies[bodies[0]].sensor,
             touching: false,
         });
-        self.edges[a as usize].push(Edge { other: b, pair });
+        self.misplaced += 1;
+self.edges[a as usize].push(Edge { other: b, pair });
         self.edges[b as usize].push(Edge { other: a, pair });
         let material = self.bodies[a].material.combine(self.bodies[b].material);
         put(&mut self.patches, pair, Patch { material, ..Patch::default() });

@@ -31,6 +31,11 @@ impl<T> Slab<T> {
         self.free.push(index);
     }
 
+    pub(super) fn clear(&mut self) {
+        self.items.clear();
+        self.free.clear();
+    }
+
     /// How many places are taken.
     pub(super) fn len(&self) -> usize {
         self.items.len() - self.free.len()
