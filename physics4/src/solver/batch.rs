@@ -3,8 +3,9 @@
 //! A *row* holds one point of each pair. With n its normal and r an arm, the lever r∧n is the angular impulse
 //! of a unit push, and the speed of parting is n·(v₂ − v₁) + lever₂·ω₂ − lever₁·ω₁.
 
+use super::response::{Movers, Response};
 use super::wide::{Bivector, LANES, Vector, Wide, Wides};
-use super::{Motion, Mover, Point};
+use super::{Motion, Point};
 use core::array::from_fn;
 
 /// The fastest that overlapping bodies are pushed apart, in m/s.
@@ -72,36 +73,6 @@ struct Side {
     angular: Bivector,
 }
 
-/// The inverse inertias of both sides, by columns.
-pub(super) type Tensors = [[Bivector; 6]; 2];
-
-/// How the sides answer an angular impulse.
-pub(super) trait Turning: Copy {
-    fn spin(self, batch: &Batch, side: usize, impulse: Bivector) -> Bivector;
-}
-
-/// Every body in the batch turns alike in all its free planes, as balls, cubes and regular polytopes do.
-#[derive(Clone, Copy)]
-pub(super) struct Even;
-
-impl Turning for Even {
-    #[inline(always)]
-    fn spin(self, batch: &Batch, side: usize, impulse: Bivector) -> Bivector {
-        batch.inverse_inertias[side] * impulse
-    }
-}
-
-impl Turning for &Tensors {
-    #[inline(always)]
-    fn spin(self, _: &Batch, side: usize, impulse: Bivector) -> Bivector {
-        let mut spin = self[side][0] * impulse.0[0];
-        for plane in 1..6 {
-            spin = spin + self[side][plane] * impulse.0[plane];
-        }
-        spin
-    }
-}
-
 /// Resistance to rolling and twisting, for a batch that has any.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Rolling {
@@ -114,8 +85,7 @@ pub(super) struct Rolling {
 #[derive(Clone, Debug)]
 pub(super) struct Batch {
     pub(super) slots: [[u32; LANES]; 2],
-    inverse_masses: [Vector; 2],
-    inverse_inertias: [Bivector; 2],
+
     friction: Wide,
     /// The gap below which the pair may close no further.
     bottom: Wide,
@@ -125,15 +95,7 @@ pub(super) struct Batch {
 
 impl Batch {
     #[inline(always)]
-    pub(super) fn new(
-        slots: [[u32; LANES]; 2],
-        movers: &[[&Mover; LANES]; 2],
-        friction: Wide,
-    ) -> Self {
-        let masses =
-            |side: usize| Wides::from_lanes(from_fn(|lane| movers[side][lane].inverse_masses));
-        let inertias =
-            |side: usize| Wides::from_lanes(from_fn(|lane| movers[side][lane].inverse_inertias));
+    pub(super) fn new(slots: [[u32; LANES]; 2], movers: &Movers<'_>, friction: Wide) -> Self {
         let thickness = |side: usize| Wide(from_fn(|lane| movers[side][lane].thickness));
         // That of the heavier body, unless it is immovable.
         let mobility = Wide(from_fn(|lane| {
@@ -143,8 +105,7 @@ impl Batch {
         Self {
             least_response: mobility * Wide::splat(MIN_MOBILITY),
             slots,
-            inverse_masses: [masses(0), masses(1)],
-            inverse_inertias: [inertias(0), inertias(1)],
+
             friction,
             bottom: thickness(0).min(thickness(1)) * Wide::splat(-MAX_SAG),
         }
@@ -182,28 +143,21 @@ impl Batch {
     /// Gives `impulse` to the second side and takes it from the first, each with its own `angular` impulse.
     #[inline(always)]
     fn exchange(
-        &self,
-        turning: impl Turning,
+        response: &impl Response,
         [a, b]: &mut [Side; 2],
         impulse: Vector,
         angular: [Bivector; 2],
     ) {
-        a.linear = a.linear - self.inverse_masses[0] * impulse;
-        a.angular = a.angular - turning.spin(self, 0, angular[0]);
-        b.linear = b.linear + self.inverse_masses[1] * impulse;
-        b.angular = b.angular + turning.spin(self, 1, angular[1]);
+        a.linear = a.linear - response.velocity(0, impulse);
+        a.angular = a.angular - response.spin(0, angular[0]);
+        b.linear = b.linear + response.velocity(1, impulse);
+        b.angular = b.angular + response.spin(1, angular[1]);
     }
 
     #[inline(always)]
-    fn exchange_at(
-        &self,
-        turning: impl Turning,
-        sides: &mut [Side; 2],
-        row: &Row,
-        impulse: Vector,
-    ) {
-        self.exchange(
-            turning,
+    fn exchange_at(response: &impl Response, sides: &mut [Side; 2], row: &Row, impulse: Vector) {
+        Self::exchange(
+            response,
             sides,
             impulse,
             [row.arms[0].wedge(impulse), row.arms[1].wedge(impulse)],
@@ -212,21 +166,15 @@ impl Batch {
 
     /// Sets the impulse along the normal to `wanted`, unless that would pull. Gives the change of speed.
     #[inline(always)]
-    fn press(
-        &self,
-        turning: impl Turning,
-        sides: &mut [Side; 2],
-        row: &mut Row,
-        wanted: Wide,
-    ) -> Wide {
+    fn press(response: &impl Response, sides: &mut [Side; 2], row: &mut Row, wanted: Wide) -> Wide {
         let impulse = wanted.max(row.least);
         if !(impulse.abs() + row.impulse.abs()).any_exceeds(0.0) {
             return Wide::ZERO;
         }
         let change = impulse - row.impulse;
         row.impulse = impulse;
-        self.exchange(
-            turning,
+        Self::exchange(
+            response,
             sides,
             row.normal * change,
             [row.levers[0] * change, row.levers[1] * change],
@@ -236,13 +184,13 @@ impl Batch {
 
     /// No eigenvalue of the 3×3 response to friction exceeds its largest sum of magnitudes along a row.
     #[inline(never)]
-    fn sliding_mass(&self, turning: impl Turning, row: &Row) -> Wide {
-        let inverse_mass = self.inverse_masses[0] + self.inverse_masses[1];
+    fn sliding_mass(&self, response: &impl Response, row: &Row) -> Wide {
         let (arms, tangents, mut largest) = (row.arms, row.normal.tangents(), Wide::ZERO);
         for push in tangents {
-            let slide = inverse_mass * push
-                + turning.spin(self, 0, arms[0].wedge(push)).velocity_at(arms[0])
-                + turning.spin(self, 1, arms[1].wedge(push)).velocity_at(arms[1]);
+            let slide = response.velocity(0, push)
+                + response.velocity(1, push)
+                + response.spin(0, arms[0].wedge(push)).velocity_at(arms[0])
+                + response.spin(1, arms[1].wedge(push)).velocity_at(arms[1]);
             largest = largest.max(
                 slide.dot(tangents[0]).abs()
                     + slide.dot(tangents[1]).abs()
@@ -256,7 +204,7 @@ impl Batch {
     #[inline(always)]
     pub(super) fn prepare(
         &self,
-        turning: impl Turning,
+        response: &impl Response,
         points: [&[Point]; LANES],
         (velocities, carried): (&[Motion], &mut [Motion]),
         rolling: Option<&Rolling>,
@@ -264,7 +212,7 @@ impl Batch {
         rows: &mut alloc::vec::Vec<Row>,
     ) {
         let (velocities, mut sides) = (self.gather(velocities), self.gather(carried));
-        let inverse_mass = self.inverse_masses[0] + self.inverse_masses[1];
+
         let (nothing, time) = (Point::default(), Wide::splat(time));
         let floor = self.least_response;
         for index in 0..points.iter().map(|points| points.len()).max().unwrap_or(0) {
@@ -277,15 +225,14 @@ impl Batch {
             let (normal, arms): (Vector, [Vector; 2]) =
                 (vector!(normal), [vector!(arms[0]), vector!(arms[1])]);
             let levers = [arms[0].wedge(normal), arms[1].wedge(normal)];
-            let response = normal.dot(inverse_mass * normal)
-                + levers[0].dot(turning.spin(self, 0, levers[0]))
-                + levers[1].dot(turning.spin(self, 1, levers[1]));
-            let (gap, solved) =
-                (Wide([a.gap, b.gap, c.gap, d.gap]), time * response.exceeds(floor));
+            let speed = normal.dot(response.velocity(0, normal) + response.velocity(1, normal))
+                + levers[0].dot(response.spin(0, levers[0]))
+                + levers[1].dot(response.spin(1, levers[1]));
+            let (gap, solved) = (Wide([a.gap, b.gap, c.gap, d.gap]), time * speed.exceeds(floor));
             let mut row = Row {
                 normal,
                 levers,
-                mass: response.recip_above(floor),
+                mass: speed.recip_above(floor),
                 impulse: Wide([a.force, b.force, c.force, d.force]) * solved,
                 gap,
                 first_gap: gap,
@@ -298,15 +245,15 @@ impl Batch {
             };
             row.first_speed = parting(&row, &velocities);
             if row.impulse.any_exceeds(0.0) {
-                row.sliding_mass = Some(self.sliding_mass(turning, &row));
-                self.exchange_at(turning, &mut sides, &row, normal * row.impulse + row.friction);
+                row.sliding_mass = Some(self.sliding_mass(response, &row));
+                Self::exchange_at(response, &mut sides, &row, normal * row.impulse + row.friction);
             } else {
                 row.friction = Wides::ZERO;
             }
             rows.push(row);
         }
         if let Some(rolling) = rolling {
-            self.exchange(turning, &mut sides, Wides::ZERO, [rolling.impulse; 2]);
+            Self::exchange(response, &mut sides, Wides::ZERO, [rolling.impulse; 2]);
         }
         self.scatter(&sides, carried);
     }
@@ -316,7 +263,7 @@ impl Batch {
     #[inline(always)]
     pub(super) fn push(
         &self,
-        turning: impl Turning,
+        response: &impl Response,
         rows: &mut [Row],
         velocities: &mut [Motion],
         soft: Softness,
@@ -333,7 +280,7 @@ impl Batch {
                 let rigid = row.impulse - row.mass * parting(row, &sides);
                 let wanted = (firmness * (rigid - row.mass * closing))
                     .max(rigid * self.bottom.exceeds(row.gap));
-                unsettled = unsettled.max(self.press(turning, &mut sides, row, wanted));
+                unsettled = unsettled.max(Self::press(response, &mut sides, row, wanted));
             }
             jolt = jolt.max(unsettled);
             if rows.len() == 1 || !unsettled.any_exceeds(SETTLED_SPEED) {
@@ -359,7 +306,7 @@ impl Batch {
     #[inline(always)]
     pub(super) fn relax(
         &self,
-        turning: impl Turning,
+        response: &impl Response,
         (rows, mut rolling): (&mut [Row], Option<&mut Rolling>),
         velocities: &mut [Motion],
         least_gap: f32,
@@ -372,19 +319,19 @@ impl Batch {
                 let closing = row.gap.max(Wide::splat(least_gap)) * Wide::splat(hertz);
                 let wanted = row.impulse - row.mass * (parting(row, &sides) + closing);
                 row.total = row.total + (wanted.max(Wide::ZERO) - row.impulse);
-                unsettled = unsettled.max(self.press(turning, &mut sides, row, wanted));
+                unsettled = unsettled.max(Self::press(response, &mut sides, row, wanted));
                 pressure = pressure + row.impulse;
             }
             if let Some(rolling) = &mut rolling {
                 let wanted =
                     rolling.impulse - (sides[1].angular - sides[0].angular) * rolling.inertia;
                 let impulse = wanted.clamp_length(rolling.reach * pressure);
-                self.exchange(turning, &mut sides, Wides::ZERO, [impulse - rolling.impulse; 2]);
+                Self::exchange(response, &mut sides, Wides::ZERO, [impulse - rolling.impulse; 2]);
                 rolling.impulse = impulse;
             }
             for row in rows.iter_mut() {
                 if row.sliding_mass.is_none() && row.impulse.any_exceeds(0.0) {
-                    row.sliding_mass = Some(self.sliding_mass(turning, row));
+                    row.sliding_mass = Some(self.sliding_mass(response, row));
                 }
                 let Some(sliding_mass) = row.sliding_mass else { continue };
                 let [a, b] = &sides;
@@ -392,7 +339,7 @@ impl Batch {
                     - (a.linear + a.angular.velocity_at(row.arms[0]));
                 let wanted = row.friction - slide.reject(row.normal) * sliding_mass;
                 let friction = wanted.clamp_length(self.friction * row.impulse.max(Wide::ZERO));
-                self.exchange_at(turning, &mut sides, row, friction - row.friction);
+                Self::exchange_at(response, &mut sides, row, friction - row.friction);
                 row.friction = friction;
             }
             jolt = jolt.max(unsettled);

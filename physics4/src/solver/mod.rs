@@ -5,6 +5,7 @@ mod bounce;
 mod drag;
 mod pass;
 mod patch;
+mod response;
 mod schedule;
 mod wide;
 
@@ -12,13 +13,14 @@ pub(crate) use patch::{Patch, Point, Points, Run};
 
 use crate::body::{Body, Tensor, apply, capped, scale};
 use alloc::vec::Vec;
-use batch::{Batch, Even, Rolling, Row, Softness, Tensors};
+use batch::{Batch, Rolling, Row, Softness};
 use core::array::from_fn;
 use core::ops::Range;
 use drag::Drag;
 use pass::Pass;
+use response::{Key, Movers, Responses, with_response};
 use schedule::Schedule;
-use sdf4::{Bivector, Plane, Vec4};
+use sdf4::{Bivector, Vec4};
 use wide::{LANES, Wide, Wides};
 
 /// A contact's natural frequency over the rate of substeps. At much less, a tall stack buckles under its weight.
@@ -80,6 +82,8 @@ struct Mover {
     thickness: f32,
     /// Where the whole of it is kept, if there is more than the diagonal.
     tensor: Option<u32>,
+    /// Whether it answers alike along every axis and in every plane.
+    even: bool,
     /// What gravity and forces add to the velocity in a substep.
     gain: Motion,
     /// The shares of velocity and of spin that a substep's damping leaves.
@@ -91,7 +95,7 @@ struct Mover {
 struct Group {
     batch: Batch,
     rows: Range<usize>,
-    tensors: Option<u32>,
+    response: Key,
     rolling: Option<u32>,
     links: [u32; LANES],
     lanes: usize,
@@ -99,24 +103,10 @@ struct Group {
     bouncy: bool,
 }
 
-/// Runs `$work` with `$turning` bound to the group's kind of inertia.
-macro_rules! with_turning {
-    ($group:expr, $tensors:expr, |$turning:ident| $work:expr) => {
-        if let Some(index) = $group.tensors {
-            let $turning = &$tensors[index as usize];
-            $work
-        } else {
-            let $turning = $crate::solver::Even;
-            $work
-        }
-    };
-}
-use with_turning;
-
 /// The contacts that a step must respect.
 pub(crate) struct Contacts<'a> {
     /// In the order of each one's lowest slot other than 0.
-pub(crate) links: &'a [Link],
+    pub(crate) links: &'a [Link],
     pub(crate) patches: &'a mut [Patch],
     pub(crate) points: &'a mut Points,
 }
@@ -138,7 +128,7 @@ pub(crate) struct Solver {
     schedule: Schedule,
     groups: Vec<Group>,
     rows: Vec<Row>,
-    tensors: Vec<Tensors>,
+    responses: Responses,
     rollings: Vec<Rolling>,
 }
 
@@ -147,7 +137,8 @@ impl Solver {
     pub(crate) fn solve<'a>(
         &mut self,
         awake: impl Iterator<Item = &'a Body>,
-        contacts: Contacts<'_>, gravity: Vec4,
+        contacts: Contacts<'_>,
+        gravity: Vec4,
         (substeps, time): (u32, f32),
     ) {
         self.load_bodies(awake, gravity, time);
@@ -156,12 +147,15 @@ impl Solver {
         while first < self.movers.len() {
             let (count, end) = schedule::next_block(links, self.movers.len());
             let (block, slots) = (&links[..count], first..end);
-            let mut contacts = Contacts { links: block, patches: contacts.patches, points: contacts.points };
+            let mut contacts =
+                Contacts { links: block, patches: contacts.patches, points: contacts.points };
             self.load_contacts(&contacts, slots.clone(), time);
             for _ in 0..substeps {
                 self.accelerate(slots.clone());
                 self.push(softness, 1.0 / time);
-                for (moved, velocity) in self.moves[first..end].iter_mut().zip(&self.velocities[first..]) {
+                for (moved, velocity) in
+                    self.moves[first..end].iter_mut().zip(&self.velocities[first..])
+                {
                     *moved = moved.plus(*velocity, time);
                 }
                 self.relax(Pass::Substep, 1.0 / time);
@@ -176,7 +170,7 @@ impl Solver {
         self.body_tensors.clear();
         self.drags.clear();
         self.movers.clear();
-        self.movers.push(Mover { thickness: f32::INFINITY, ..Mover::default() });
+        self.movers.push(Mover { thickness: f32::INFINITY, even: true, ..Mover::default() });
         self.velocities.clear();
         self.velocities.push(Motion::default());
         for body in awake {
@@ -209,6 +203,9 @@ impl Solver {
                 inverse_mass,
                 thickness: if body.is_dynamic() { body.outline.thickness } else { f32::INFINITY },
                 tensor,
+                even: !body.is_dynamic()
+                    || tensor.is_none()
+                        && (body.free_axes, body.free_planes) == (Vec4::ONE, [1.0; 6]),
                 gain: Motion { linear: capped(linear), angular: capped(angular) },
                 retained: damping
                     .map(|rate| if rate > 0.0 { libm::expf(-rate * time) } else { 1.0 }),
@@ -227,7 +224,7 @@ impl Solver {
     fn load_contacts(&mut self, contacts: &Contacts<'_>, slots: Range<usize>, time: f32) {
         self.groups.clear();
         self.rows.clear();
-        self.tensors.clear();
+        self.responses.clear();
         self.rollings.clear();
         let idle = Patch::default();
         self.schedule.plan(contacts.links, &self.movers, |indices| {
@@ -239,9 +236,9 @@ impl Solver {
                 (patches[lane], points[lane]) =
                     (&contacts.patches[link.pair as usize], contacts.points.get(link.run));
             }
-            let movers: [[&Mover; LANES]; 2] =
+            let movers: Movers<'_> =
                 from_fn(|side| from_fn(|lane| &self.movers[slots[side][lane] as usize]));
-            let uneven = movers.as_flattened().iter().any(|mover| mover.tensor.is_some());
+
             let rolls = patches.iter().any(|patch| patch.material.rolling_resistance > 0.0);
             let mut group = Group {
                 batch: Batch::new(
@@ -250,8 +247,7 @@ impl Solver {
                     Wide(patches.map(|patch| patch.material.friction)),
                 ),
                 rows: self.rows.len()..0,
-                tensors: uneven
-                    .then(|| push(&mut self.tensors, whole_tensors(&movers, &self.body_tensors))),
+                response: self.responses.add(&movers, &self.body_tensors),
                 rolling: rolls
                     .then(|| push(&mut self.rollings, rolling(&movers, patches, points, time))),
                 links,
@@ -260,14 +256,16 @@ impl Solver {
             };
             let rolling = group.rolling.map(|index| &self.rollings[index as usize]);
             let motions = (&self.velocities[..], &mut self.untouched[..]);
-            with_turning!(group, self.tensors, |turning| {
-                group.batch.prepare(turning, points, motions, rolling, time, &mut self.rows);
+            with_response!(group.response, self.responses, |response| {
+                group.batch.prepare(response, points, motions, rolling, time, &mut self.rows);
             });
             group.rows.end = self.rows.len();
             self.groups.push(group);
         });
         // `untouched` has gathered the effect of the last step's forces. Leave it as a substep before would have.
-        for (untouched, velocity) in self.untouched[slots.clone()].iter_mut().zip(&self.velocities[slots]) {
+        for (untouched, velocity) in
+            self.untouched[slots.clone()].iter_mut().zip(&self.velocities[slots])
+        {
             *untouched = velocity.plus(*untouched, -1.0);
         }
     }
@@ -275,10 +273,9 @@ impl Solver {
     /// Applies forces, and starts the contacts warm. Contacts and inertia hold still for the step, so giving the
     /// last substep's impulses again is the same as giving each body the change that they made to it.
     fn accelerate(&mut self, slots: Range<usize>) {
-let motions = self.velocities[slots.clone()].iter_mut().zip(&mut self.untouched[slots.clone()]);
-        for ((velocity, untouched), mover) in
-            motions.zip(&self.movers[slots.clone()])
-        {
+        let motions =
+            self.velocities[slots.clone()].iter_mut().zip(&mut self.untouched[slots.clone()]);
+        for ((velocity, untouched), mover) in motions.zip(&self.movers[slots.clone()]) {
             let carried = velocity.plus(*untouched, -1.0);
             let (linear, angular) = velocity.parts();
             *untouched = Motion::new(linear * mover.retained[0], angular * mover.retained[1])
@@ -321,18 +318,8 @@ fn push<T>(list: &mut Vec<T>, item: T) -> u32 {
     list.len() as u32 - 1
 }
 
-fn whole_tensors(movers: &[[&Mover; LANES]; 2], tensors: &[Tensor]) -> Tensors {
-    let column = |mover: &Mover, plane: Plane| match mover.tensor {
-        Some(index) => tensors[index as usize][plane as usize],
-        None => scale(plane.into(), mover.inverse_inertias),
-    };
-    movers.map(|side| {
-        Plane::ALL.map(|plane| Wides::from_lanes(side.map(|mover| column(mover, plane).into())))
-    })
-}
-
 fn rolling(
-    movers: &[[&Mover; LANES]; 2],
+    movers: &Movers<'_>,
     patches: [&Patch; LANES],
     points: [&[Point]; LANES],
     time: f32,

@@ -4,8 +4,9 @@
 //! leave a stack compressed like a spring, to leap up again, so the pairs around each jolt get further passes.
 
 use super::batch::Softness;
+use super::response::with_response;
 use super::wide::Wide;
-use super::{Group, Solver, with_turning};
+use super::{Group, Solver};
 
 /// A change of speed at a contact, in m/s, that calls for another look at its two bodies' contacts.
 const JOLT: f32 = 0.2;
@@ -25,18 +26,19 @@ pub(super) enum Pass {
 impl Solver {
     #[inline(never)]
     pub(super) fn push(&mut self, softness: Softness, hertz: f32) {
-        let Self { groups, rows, tensors, velocities, jolted, passes, .. } = self;
+        let Self { groups, rows, responses, velocities, jolted, passes, .. } = self;
         follow_jolts(groups, jolted, passes, |group, _| {
             let rows = &mut rows[group.rows.clone()];
-            with_turning!(group, tensors, |turning| group
+            with_response!(group.response, responses, |response| group
                 .batch
-                .push(turning, rows, velocities, softness, hertz))
+                .push(response, rows, velocities, softness, hertz))
         });
     }
 
     #[inline(never)]
     pub(super) fn relax(&mut self, pass: Pass, hertz: f32) {
-        let Self { groups, rows, tensors, rollings, velocities, moves, jolted, passes, .. } = self;
+        let Self { groups, rows, responses, rollings, velocities, moves, jolted, passes, .. } =
+            self;
         let least_gap = if pass == Pass::Bounce { f32::MIN } else { 0.0 };
         follow_jolts(groups, jolted, passes, |group, first| {
             let rows = &mut rows[group.rows.clone()];
@@ -47,8 +49,8 @@ impl Solver {
                 .rolling
                 .filter(|_| pass == Pass::Substep)
                 .map(|index| &mut rollings[index as usize]);
-            with_turning!(group, tensors, |turning| group.batch.relax(
-                turning,
+            with_response!(group.response, responses, |response| group.batch.relax(
+                response,
                 (rows, rolling),
                 velocities,
                 least_gap,

@@ -54,7 +54,13 @@ impl Schedule {
         }
     }
 
-    fn plan_chunk(&mut self, links: &[Link], offset: usize, movers: &[Mover], mut group: impl FnMut(&[u32])) {
+    fn plan_chunk(
+        &mut self,
+        links: &[Link],
+        offset: usize,
+        movers: &[Mover],
+        mut group: impl FnMut(&[u32]),
+    ) {
         for slot in links.iter().flat_map(|link| link.slots) {
             self.colors[slot as usize] = 0;
         }

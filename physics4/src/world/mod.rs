@@ -82,15 +82,15 @@ struct State {
     /// By pair.
     patches: Vec<Patch>,
     points: Points,
-/// How many pairs and runs of points have been put wherever there was room.
-misplaced: usize,
+    /// How many pairs and runs of points have been put wherever there was room.
+    misplaced: usize,
     events: Vec<ContactEvent>,
     /// Events for the end of the next step.
     pending: Vec<ContactEvent>,
 
     // Working memory, kept so that a step need not allocate.
     solver: Solver,
-spare: pairs::Spare,
+    spare: pairs::Spare,
     links: Vec<Link>,
     sifted: Vec<pairs::Edge>,
     sensor_pairs: Vec<u32>,

@@ -66,7 +66,10 @@ impl Couple<'_> {
         let [a, b] = self.bodies;
         let swing = |body: &Body| body.spin.length() * body.outline.swing();
         let speed = a.velocity.distance(b.velocity) + swing(a) + swing(b);
-        let lead = (0.5 * step).min(MAX_LEAD * self.thickness() / speed);
+        // Contacts that will last for several steps would go on leading, and keep a stack shivering.
+        let lasting = speed * step < CURVED_REUSE * self.thickness();
+        let lead =
+            if lasting { 0.0 } else { (0.5 * step).min(MAX_LEAD * self.thickness() / speed) };
         let ahead =
             |side: usize| Placed::new(self.shapes[side], self.bodies[side].pose_after(lead));
         manifold.update(&ahead(0), &ahead(1), margin);
@@ -234,7 +237,7 @@ impl State {
         pair.expiry = if lasting > 0.0 { travel + f64::from(lasting) } else { f64::NEG_INFINITY };
         if pair.run.len > 0 || !self.fresh.is_empty() {
             self.misplaced += usize::from(pair.run.len as usize != self.fresh.len());
-inherit(self.points.get(pair.run), &mut self.fresh);
+            inherit(self.points.get(pair.run), &mut self.fresh);
             self.points.replace(&mut pair.run, &self.fresh);
             if self.fresh.is_empty() {
                 self.forget(id);

@@ -45,36 +45,36 @@ pub(super) struct Spare {
 }
 
 impl State {
-/// Lays the pairs and their points out in the order of their bodies, once many are out of place. A large world
-/// would otherwise wait on memory at every pair. It changes no result.
-pub(super) fn tidy(&mut self) {
-    if self.misplaced < MIN_MISPLACED.max(self.pairs.len().max(self.edges.len()) / 8) {
-        return;
-    }
-    self.misplaced = 0;
-    let Spare { pairs, patches, points } = &mut self.spare;
-    for index in 0..self.edges.len() {
-        for place in 0..self.edges[index].len() {
-            let Edge { other, pair: old } = self.edges[index][place];
-            if other as usize > index {
-                let mut pair = self.pairs[old];
-                let run = core::mem::take(&mut pair.run);
-                points.replace(&mut pair.run, self.points.get(run));
-                patches.push(self.patches[old as usize]);
-                let new = pairs.insert(pair);
-                for (body, place) in pair.bodies.into_iter().zip(pair.places) {
-                    self.edges[body as usize][place as usize].pair = new;
+    /// Lays the pairs and their points out in the order of their bodies, once many are out of place. A large world
+    /// would otherwise wait on memory at every pair. It changes no result.
+    pub(super) fn tidy(&mut self) {
+        if self.misplaced < MIN_MISPLACED.max(self.pairs.len().max(self.edges.len()) / 8) {
+            return;
+        }
+        self.misplaced = 0;
+        let Spare { pairs, patches, points } = &mut self.spare;
+        for index in 0..self.edges.len() {
+            for place in 0..self.edges[index].len() {
+                let Edge { other, pair: old } = self.edges[index][place];
+                if other as usize > index {
+                    let mut pair = self.pairs[old];
+                    let run = core::mem::take(&mut pair.run);
+                    points.replace(&mut pair.run, self.points.get(run));
+                    patches.push(self.patches[old as usize]);
+                    let new = pairs.insert(pair);
+                    for (body, place) in pair.bodies.into_iter().zip(pair.places) {
+                        self.edges[body as usize][place as usize].pair = new;
+                    }
                 }
             }
         }
+        core::mem::swap(pairs, &mut self.pairs);
+        core::mem::swap(patches, &mut self.patches);
+        core::mem::swap(points, &mut self.points);
+        pairs.clear();
+        patches.clear();
+        points.clear();
     }
-    core::mem::swap(pairs, &mut self.pairs);
-    core::mem::swap(patches, &mut self.patches);
-    core::mem::swap(points, &mut self.points);
-    pairs.clear();
-    patches.clear();
-    points.clear();
-}
 
     /// Whether the two can collide, or one can sense the other.
     pub(super) fn interact(&self, a: u32, b: u32) -> bool {
@@ -132,7 +132,7 @@ pub(super) fn tidy(&mut self) {
             touching: false,
         });
         self.misplaced += 1;
-self.edges[a as usize].push(Edge { other: b, pair });
+        self.edges[a as usize].push(Edge { other: b, pair });
         self.edges[b as usize].push(Edge { other: a, pair });
         let material = self.bodies[a].material.combine(self.bodies[b].material);
         put(&mut self.patches, pair, Patch { material, ..Patch::default() });

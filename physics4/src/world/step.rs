@@ -28,7 +28,7 @@ impl State {
         if !self.awake.is_empty() {
             let substep = time / self.substeps as f32;
             self.foresee(self.horizon(time));
-self.tidy();
+            self.tidy();
             self.collide(shapes, time);
             let awake = self.awake.iter().map(|&index| &self.bodies[index]);
             let contacts = Contacts {

@@ -83,13 +83,22 @@ fn hundreds_of_stacks_stand_whatever_the_order_of_their_bodies() {
     for by_stack in [true, false] {
         let mut world = floored();
         let place = |index: u32| {
-            let (stack, level) = if by_stack { (index / 3, index % 3) } else { (index % 729, index / 729) };
-            Vec4::from([2 * (stack % 9), level, 2 * (stack / 9 % 9), 2 * (stack / 81)].map(|at| at as f32 + 0.5))
+            let (stack, level) =
+                if by_stack { (index / 3, index % 3) } else { (index % 729, index / 729) };
+            Vec4::from(
+                [2 * (stack % 9), level, 2 * (stack / 9 % 9), 2 * (stack / 81)]
+                    .map(|at| at as f32 + 0.5),
+            )
         };
-        let boxes: Vec<_> = (0..3 * 729).map(|index| add(&mut world, block().position(place(index)))).collect();
+        let boxes: Vec<_> =
+            (0..3 * 729).map(|index| add(&mut world, block().position(place(index)))).collect();
         let falling = add(&mut world, ball().position(Vec4::Y * 50.0));
         run(&mut world, 0.5);
-        assert!((0..).zip(boxes).all(|(index, body)| world[body].position().distance(place(index)) < 0.002));
+        assert!(
+            (0..)
+                .zip(boxes)
+                .all(|(index, body)| world[body].position().distance(place(index)) < 0.002)
+        );
         assert_within(world[falling].velocity().y, -0.5 * G, 1e-4);
     }
 }
