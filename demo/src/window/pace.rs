@@ -28,8 +28,9 @@ impl Pace {
 
     /// Takes the time between two frames that were drawn back to back.
     pub(super) fn record(&mut self, seconds: f32) {
-        self.frame_time +=
-            (seconds - self.frame_time) * if self.frame_time > 0.0 { 0.2 } else { 1.0 };
+        // Smoothed over time and not over frames, so that a long first frame is soon forgotten.
+        let weight = if self.frame_time > 0.0 { (seconds / 0.25).min(1.0) } else { 1.0 };
+        self.frame_time += (seconds - self.frame_time) * weight;
         self.streak = match seconds {
             SLOW.. => self.streak.min(0) - 1,
             ..QUICK => self.streak.max(0) + 1,
