@@ -234,7 +234,7 @@ impl State {
         };
 
         let pair = &mut self.pairs[id];
-        pair.expiry = if lasting > 0.0 { travel + f64::from(lasting) } else { f64::NEG_INFINITY };
+
         if pair.run.len > 0 || !self.fresh.is_empty() {
             self.misplaced += usize::from(pair.run.len as usize != self.fresh.len());
             inherit(self.points.get(pair.run), &mut self.fresh);
@@ -243,6 +243,10 @@ impl State {
                 self.forget(id);
             }
         }
+        self.set_expiry(
+            id,
+            if lasting > 0.0 { travel + f64::from(lasting) } else { f64::NEG_INFINITY },
+        );
     }
 
     /// Clears what is left of a pair whose points have gone.
@@ -271,7 +275,7 @@ impl State {
             touching = nearest <= IMPACT_TOLERANCE * couple.thickness().min(1.0);
             clearance = if time > 0.0 { 0.0 } else { nearest.abs() };
         }
-        self.pairs[id].expiry = self.travel(indices) + f64::from(clearance.min(f32::MAX));
+        self.set_expiry(id, self.travel(indices) + f64::from(clearance.min(f32::MAX)));
         self.set_touching(id, touching);
     }
 }

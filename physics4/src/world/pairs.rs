@@ -34,6 +34,8 @@ pub(super) struct Pair {
 pub(super) struct Edge {
     pub(super) other: u32,
     pub(super) pair: u32,
+    /// The pair needs no work until the two bodies' travel passes this. Most pairs are idle, and stay unread.
+    pub(super) idle_until: f64,
 }
 
 /// The arrays that pairs are moved to when they are tidied.
@@ -55,7 +57,7 @@ impl State {
         let Spare { pairs, patches, points } = &mut self.spare;
         for index in 0..self.edges.len() {
             for place in 0..self.edges[index].len() {
-                let Edge { other, pair: old } = self.edges[index][place];
+                let Edge { other, pair: old, .. } = self.edges[index][place];
                 if other as usize > index {
                     let mut pair = self.pairs[old];
                     let run = core::mem::take(&mut pair.run);
@@ -103,7 +105,7 @@ impl State {
         self.tracks[index as usize].roomy = f64::NEG_INFINITY;
         self.stamp += 1;
         for place in (0..self.edges[index as usize].len()).rev() {
-            let Edge { other, pair } = self.edges[index as usize][place];
+            let Edge { other, pair, .. } = self.edges[index as usize][place];
             if bound.intersects(self.broad.bound(other)) {
                 self.stamps[other as usize] = self.stamp;
             } else {
@@ -132,10 +134,20 @@ impl State {
             touching: false,
         });
         self.misplaced += 1;
-        self.edges[a as usize].push(Edge { other: b, pair });
-        self.edges[b as usize].push(Edge { other: a, pair });
+        self.edges[a as usize].push(Edge { other: b, pair, idle_until: f64::NEG_INFINITY });
+        self.edges[b as usize].push(Edge { other: a, pair, idle_until: f64::NEG_INFINITY });
         let material = self.bodies[a].material.combine(self.bodies[b].material);
         put(&mut self.patches, pair, Patch { material, ..Patch::default() });
+    }
+
+    /// Says for how long what is now known of a pair holds.
+    pub(super) fn set_expiry(&mut self, id: u32, expiry: f64) {
+        let pair = &mut self.pairs[id];
+        pair.expiry = expiry;
+        let idle_until = if pair.sensor || pair.run.len > 0 { f64::NEG_INFINITY } else { expiry };
+        for (body, place) in pair.bodies.into_iter().zip(pair.places) {
+            self.edges[body as usize][place as usize].idle_until = idle_until;
+        }
     }
 
     /// Ends a pair, and wakes whichever of the two may have been leaning on the other.
@@ -168,9 +180,9 @@ impl State {
         }
         self.rebound(index, self.loose_bound(index, Vec4::ZERO, 0.0));
         for place in (0..self.edges[index as usize].len()).rev() {
-            let Edge { other, pair } = self.edges[index as usize][place];
+            let Edge { other, pair, .. } = self.edges[index as usize][place];
             if self.interact(index, other) {
-                self.pairs[pair].expiry = f64::NEG_INFINITY;
+                self.set_expiry(pair, f64::NEG_INFINITY);
                 // A fixed body is never awake to look at its own pairs.
                 if self.pairs[pair].run.len > 0 || self.bodies[index].kind == BodyKind::Fixed {
                     self.wake(other);

@@ -103,9 +103,10 @@ impl State {
             Surface::Convex | Surface::Any => 0.9998,
         };
         let top = self.rise(footing.fixed, cover, shapes);
-        let pair = &mut self.pairs[footing.pair];
+
         // It was judged by its cover, which may be gone by the next step.
-        pair.expiry = f64::NEG_INFINITY;
+        self.set_expiry(footing.pair, f64::NEG_INFINITY);
+        let pair = &mut self.pairs[footing.pair];
         if footing.normal.dot(cover.normal) < least_cosine {
             self.points.replace(&mut pair.run, &[]);
             return self.forget(footing.pair);

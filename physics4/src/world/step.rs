@@ -99,7 +99,7 @@ impl State {
             let mut refreshed = false;
             self.fixed_pairs.clear();
             for place in 0..self.sift_edges(index, slot) {
-                let Edge { other, pair: id } = self.sifted[place];
+                let Edge { other, pair: id, .. } = self.sifted[place];
                 let (track, pair) = (self.tracks[other as usize], &self.pairs[id]);
                 if pair.sensor {
                     self.sensor_pairs.push(id);
@@ -144,8 +144,8 @@ impl State {
         }
         let mut count = 0;
         for &edge in edges {
-            let (track, pair) = (&self.tracks[edge.other as usize], &self.pairs[edge.pair]);
-            let busy = pair.sensor | (pair.run.len > 0) | (foreseen + track.foreseen > pair.expiry);
+            let track = &self.tracks[edge.other as usize];
+            let busy = foreseen + track.foreseen > edge.idle_until;
             self.sifted[count] = edge;
             count += usize::from(busy & (track.slot.wrapping_sub(1) >= slot));
         }
