@@ -14,7 +14,8 @@ use anyhow::{Context, Result};
 use physics4::{BodyBuilder, BodyHandle, World};
 use render_wgpu::{Color, Frame, Line, Object, Renderer, Surface, Target};
 use sdf4::{
-    Camera, Csg, HalfSpace, Hypercube, Hypersphere, Orbit, Plane, Pose, Rotor, Spherinder, Vec4,
+    Camera, Csg, HalfSpace, Hypercube, Hypersphere, IntoShape, Orbit, Plane, Pose, Rotor, Shape,
+    Spherinder, Vec4,
 };
 use winit::application::ApplicationHandler;
 use winit::event::{KeyEvent, WindowEvent};
@@ -47,13 +48,11 @@ impl Golf {
         // The ground has three dimensions, x, z and w, so the mouth of the cup is a ball: a spherinder stood on end.
         let upright = Pose::new(CUP, Rotor::from_plane_angle(Plane::YW, FRAC_PI_2));
         let green = Hypercube::new([3.0, 1.0, 8.0, 4.0])?.translated(Vec4::Y * -0.5)?;
-        add(
-            BodyBuilder::fixed(green.subtract(Spherinder::new(0.32, 0.8)?.posed(upright)?)),
-            [88, 168, 84],
-        )?;
+        let green = green.subtract(Spherinder::new(0.32, 0.8)?.posed(upright)?);
+        add(BodyBuilder::fixed(green.build()?), [88, 168, 84])?;
         // One hollow hypercube makes the rails on all six sides.
-        let rails =
-            Hypercube::new([3.4, 0.6, 8.4, 4.4])?.subtract(Hypercube::new([3.0, 2.0, 8.0, 4.0])?);
+        let inside = Hypercube::new([3.0, 2.0, 8.0, 4.0])?;
+        let rails = Hypercube::new([3.4, 0.6, 8.4, 4.4])?.subtract(inside).build()?;
         add(BodyBuilder::fixed(rails).restitution(0.7), [236, 226, 204])?;
         let wall = BodyBuilder::fixed(Hypercube::new([3.0, 0.6, 0.3, 2.6])?)
             .position([0.0, 0.3, 0.0, -0.7]);
@@ -101,15 +100,8 @@ impl Golf {
         let ball = self.world[self.ball].position();
         let mut camera = Camera::perspective(0.9)?;
         let ahead = self.heading() * -Vec4::Z;
-        let target_point = ball.with_y(0.0) + ahead * 1.5;
-        camera.pose = Orbit {
-            target: target_point,
-            distance: 5.0,
-            yaw: 0.0,
-            pitch: 0.55,
-            slice: self.heading(),
-        }
-        .pose();
+        let (middle, slice) = (ball.with_y(0.0) + ahead * 1.5, self.heading());
+        camera.pose = Orbit { target: middle, distance: 5.0, yaw: 0.0, pitch: 0.55, slice }.pose();
 
         let object = |&(handle, color): &(BodyHandle, Color)| {
             Some(Object {
@@ -118,7 +110,7 @@ impl Golf {
             })
         };
         let mut objects: Vec<_> = self.colors.iter().filter_map(object).collect();
-        let (ground, below) = (HalfSpace::FLOOR.into(), Pose::from_position(-Vec4::Y));
+        let (ground, below) = (Shape::from(HalfSpace::FLOOR), Pose::from_position(-Vec4::Y));
         objects.push(Object { surface: Surface::Floor, ..Object::new(&ground, below) });
 
         // Lines are projected onto the slice, so the flag shows the way even when the cup is out of it.
@@ -266,4 +258,26 @@ fn main() -> Result<()> {
     let mut app = App(Ok(None));
     EventLoop::new()?.run_app(&mut app)?;
     app.0.map(drop)
+}
+
+#[test]
+fn the_wall_stops_a_straight_putt_and_the_way_through_w_reaches_the_cup() -> Result<()> {
+    let putt_toward = |golf: &mut Golf, goal: Vec4| {
+        let way = goal - golf.world[golf.ball].position();
+        (golf.yaw, golf.lean) = (way.x.atan2(-way.z), way.w.atan2(way.x.hypot(way.z)));
+        golf.putt(0.2 * way.length().sqrt())?;
+        (0..900).try_for_each(|_| golf.step(&HashSet::new()))?;
+        anyhow::Ok(golf.world[golf.ball].position())
+    };
+    let mut golf = Golf::new()?;
+    assert!(putt_toward(&mut golf, CUP)?.z > 0.0);
+
+    golf = Golf::new()?;
+    assert!(putt_toward(&mut golf, Vec4::new(0.0, 0.0, -0.3, 1.4))?.w > 0.6);
+    while !golf.is_holed() && golf.strokes < 4 {
+        assert!(golf.can_putt());
+        putt_toward(&mut golf, CUP)?;
+    }
+    assert!(golf.title().starts_with("Holed"));
+    Ok(())
 }

@@ -71,6 +71,24 @@ impl Vec4 {
         [self.x, self.y, self.z]
     }
 
+    /// The same y, z and w, at another x.
+    #[inline]
+    pub const fn with_x(self, x: f32) -> Self {
+        Self { x, ..self }
+    }
+
+    /// The same x, z and w, at another y.
+    #[inline]
+    pub const fn with_y(self, y: f32) -> Self {
+        Self { y, ..self }
+    }
+
+    /// The same x, y and w, at another z.
+    #[inline]
+    pub const fn with_z(self, z: f32) -> Self {
+        Self { z, ..self }
+    }
+
     /// The same x, y and z, at another w.
     #[inline]
     pub const fn with_w(self, w: f32) -> Self {
