@@ -50,3 +50,14 @@ pub type Color = [u8; 3];
 
 /// The names of `sdf4::Plane::ALL` in files and output.
 const PLANE_NAMES: [&str; 6] = ["xy", "xz", "xw", "yz", "yw", "zw"];
+
+/// The examples in the repository's own pages run as doctests here, where every crate is at hand.
+#[cfg(all(doctest, feature = "app"))]
+mod pages {
+    #[doc = include_str!("../../README.md")]
+    struct Readme;
+    #[doc = include_str!("../../docs/edge-cases.md")]
+    struct EdgeCases;
+    #[doc = include_str!("../../docs/slices-and-rotors.md")]
+    struct SlicesAndRotors;
+}
