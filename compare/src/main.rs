@@ -43,7 +43,10 @@ fn main() -> Result<()> {
 
     let json = !flags.is_empty();
     if !json {
-        println!("{:<18} {:>10} {:>10} {:<4} {:>8} {:>6}", "name", "ours", "peer", "unit", "speedup", "goal");
+        println!(
+            "{:<18} {:>10} {:>10} {:<4} {:>8} {:>6}",
+            "name", "ours", "peer", "unit", "speedup", "goal"
+        );
     }
     for Row { name, unit, goal, run } in rows {
         let times = run().context(*name)?;
@@ -54,7 +57,9 @@ fn main() -> Result<()> {
             println!("{line}");
         } else {
             let verdict = if speedup < *goal { "  missed" } else { "" };
-            println!("{name:<18} {ours:>10.3} {peer:>10.3} {unit:<4} {speedup:>8.2} {goal:>6}{verdict}");
+            println!(
+                "{name:<18} {ours:>10.3} {peer:>10.3} {unit:<4} {speedup:>8.2} {goal:>6}{verdict}"
+            );
         }
     }
     Ok(())
