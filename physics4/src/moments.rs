@@ -17,7 +17,7 @@ const MIN_STRIDE: f32 = 1.0 / 128.0;
 /// takes milliseconds: for many bodies of one such shape, call this once and hand the result to each builder.
 ///
 /// ```
-/// use sdf4::{Hypercube, Hypersphere, Sdf};
+/// use sdf4::{Csg, Hypercube, Hypersphere};
 ///
 /// let hollow = Hypercube::new([2.0; 4])?.subtract(Hypersphere::new(0.9)?);
 /// let volume = physics4::moments(&hollow).unwrap().volume;
@@ -51,7 +51,7 @@ pub(crate) fn scattered(index: u32) -> Vec4 {
     STRIDES.map(|stride| (stride.wrapping_mul(index) ^ (1 << 31)) as f32 / 4_294_967_296.0).into()
 }
 
-/// Sums exactly along lines in x, which are scattered over y, z and w. Every line has its mirror images, so
+/// Sums exactly along lines in x, which are spread over y, z and w. Every line has its mirror images, so
 /// a symmetric shape's centroid is its center and a die is not loaded.
 fn integrate(shape: &dyn Sdf, extent: Extent) -> Option<Moments> {
     let aabb = extent.aabb()?;

@@ -103,8 +103,8 @@ impl<const N: usize> Wides<N> {
     #[inline(always)]
     pub(super) fn from_lanes(lanes: [[f32; N]; LANES]) -> Self {
         let mut all = Self::ZERO;
-        for i in 0..N {
-            all.0[i] = Wide([lanes[0][i], lanes[1][i], lanes[2][i], lanes[3][i]]);
+        for (i, component) in all.0.iter_mut().enumerate() {
+            *component = Wide([lanes[0][i], lanes[1][i], lanes[2][i], lanes[3][i]]);
         }
         all
     }
