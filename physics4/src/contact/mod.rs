@@ -109,8 +109,10 @@ impl approx::AbsDiffEq for Contact {
 
 /// The closest points of two shapes or, if they overlap, their deepest contact.
 ///
-/// For convex primitives and polytopes the depth is that of the shortest move that parts them or, if round ones are deep
-/// in each other, of one nearly as short. Other shapes get a search of bounded length on the two fields, which can
+/// For convex primitives and polytopes the depth is that of the shortest move that parts them or, if round or
+/// many-sided ones are deep in each other, of one nearly as short, which may depend on their order.
+///
+/// Other shapes get a search of bounded length on the two fields, which can
 /// overlook a feature much smaller than both shapes. Its points are on the real surfaces even where a field is only a
 /// bound. If such shapes are deep in each other, the depth is measured along one way out, and may not part them.
 ///

@@ -93,3 +93,19 @@ mod built {
         }
     }
 }
+
+#[cfg(feature = "alloc")]
+#[test]
+fn nearly_concentric_24_cells_are_about_as_deep_in_either_order() {
+    let cell = sdf4::Polytope::regular(sdf4::Regular::Cell24, 1.5).unwrap();
+    let turn = |angles: [f32; 6]| {
+        sdf4::Rotor::exp(sdf4::Bivector::from(angles) * (core::f32::consts::PI / 128.0))
+    };
+    let first = Pose::from_rotation(turn([11.0; 6]));
+    let second = Pose::new(Vec4::W / 16.0, turn([11.0, 11.0, 11.0, 89.0, 89.0, 89.0]));
+    for (a, b) in [(first, second), (second, first)] {
+        let found = contact(&cell, a, &cell, b).unwrap();
+        assert_near(gap_along((&cell, a), (&cell, b), found.normal), found.distance, 1e-3);
+        assert_near(found.distance, distance(&cell, b, &cell, a).unwrap(), 0.02);
+    }
+}
