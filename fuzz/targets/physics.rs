@@ -140,12 +140,10 @@ fn check_pair(first: Solid, second: Solid) {
     if convex(&a) && convex(&b) {
         let other = contact(&b, pose_b, &a, pose_a);
         assert_eq!(deepest.is_some(), other.is_some());
-        // Shapes deep in each other have more ways out that are nearly as short than the search has room to try.
-        let tolerance = |distance: f32| 0.01 + 0.05 * (-distance - 0.3).max(0.0);
         assert!(
-            deepest.zip(other).is_none_or(
-                |(one, other)| (one.distance - other.distance).abs() < tolerance(one.distance)
-            ),
+            deepest
+                .zip(other)
+                .is_none_or(|(one, other)| (one.distance - other.distance).abs() < 0.01),
             "{deepest:?} or {other:?}"
         );
     }

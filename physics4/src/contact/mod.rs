@@ -109,12 +109,12 @@ impl approx::AbsDiffEq for Contact {
 
 /// The closest points of two shapes or, if they overlap, their deepest contact.
 ///
-/// For convex primitives and polytopes the depth is that of the shortest move that parts them or, if round or
-/// many-sided ones are deep in each other, of one nearly as short, which may depend on their order.
+/// For convex primitives and polytopes the depth is that of the shortest move that parts them. If round or many-sided
+/// ones are deep in each other, it is that of a move up to about a tenth longer.
 ///
-/// Other shapes get a search of bounded length on the two fields, which can
-/// overlook a feature much smaller than both shapes. Its points are on the real surfaces even where a field is only a
-/// bound. If such shapes are deep in each other, the depth is measured along one way out, and may not part them.
+/// Other shapes get a search of bounded length on the two fields, which can overlook a feature much smaller than both
+/// shapes. Its points are on the real surfaces even where a field is only a bound. If such shapes are deep in each
+/// other, the depth is measured along one way out, and may not part them.
 ///
 /// `None` if they overlap without limit, as two crossing half-spaces do, if a shape has no solid to be found, or if
 /// a pose is not finite. Two 3D shapes touch at every w, and their points are given at the w of either.
@@ -140,7 +140,7 @@ pub fn distance(a: &dyn Sdf, pose_a: Pose, b: &dyn Sdf, pose_b: Pose) -> Option<
 /// The contacts that hold two shapes apart, of those whose distance is at most `margin`.
 ///
 /// They are the corners of each patch where the shapes touch, and the deepest [`contact`].
-/// [`Manifold::update`] does the same with less copying.
+/// Swapping the shapes only flips them. [`Manifold::update`] is for following a pair from step to step.
 ///
 /// ```
 /// use sdf4::{HalfSpace, Hypercube, Pose, Vec4};
@@ -154,8 +154,24 @@ pub fn distance(a: &dyn Sdf, pose_a: Pose, b: &dyn Sdf, pose_b: Pose) -> Option<
 #[inline]
 pub fn manifold(a: &dyn Sdf, pose_a: Pose, b: &dyn Sdf, pose_b: Pose, margin: f32) -> Manifold {
     let mut manifold = Manifold::new();
-    manifold.update(&Placed::new(a, pose_a), &Placed::new(b, pose_b), margin);
+    let (a, b) = (Placed::new(a, pose_a), Placed::new(b, pose_b));
+    if is_searched_before(&b, &a) {
+        manifold.update(&b, &a, margin);
+        manifold.map(Contact::flipped);
+    } else {
+        manifold.update(&a, &b, margin);
+    }
     manifold
+}
+
+/// Where a bounded search ends depends on which shape it takes first. This settles that by the shapes themselves.
+fn is_searched_before(a: &Placed<'_>, b: &Placed<'_>) -> bool {
+    // Directions that no symmetry favors, the first of them across 3D shapes.
+    const PROBES: [Vec4; 2] = [Vec4::new(0.36, 0.48, 0.8, 0.0), Vec4::new(0.7, -0.1, 0.5, 0.5)];
+    let key = |shape: &Placed<'_>| PROBES.map(|probe| shape.reach(probe));
+    !matches!(a.kind(), Kind::Ball(_) | Kind::HalfSpace(_))
+        && a.kind().rank() == b.kind().rank()
+        && key(a) < key(b)
 }
 
 /// The pairs of `objects` whose distance is zero or less: both indices, the lower first, and the deepest contact.

@@ -73,8 +73,29 @@ mod built {
     const LARGE: &[Regular] =
         &[Regular::Cell5, Regular::Cell24, Regular::Cell120, Regular::Cell600];
 
+    #[test]
+    fn the_depth_of_nested_polytopes_does_not_depend_on_their_order() {
+        let shape = Polytope::regular(Regular::Cell24, 1.5).unwrap();
+        let turn =
+            |steps: [f32; 6]| Rotor::exp(Bivector::from(steps) * (core::f32::consts::PI / 128.0));
+        let a = Pose::new(Vec4::splat(11.0 / 64.0), turn([11.0; 6]));
+        let b =
+            Pose::new(a.position.with_w(15.0 / 64.0), turn([11.0, 11.0, 11.0, 89.0, 89.0, 89.0]));
+        assert_eq!(
+            contact(&shape, a, &shape, b).map(Contact::flipped),
+            contact(&shape, b, &shape, a)
+        );
+    }
+
     proptest! {
         #![proptest_config(config(100))]
+
+        #[test]
+        fn swapping_two_shapes_keeps_their_distance(pair in pairs(strategies::shapes(), strategies::shapes())) {
+            let one = distance(&pair.a, pair.pose_a, &pair.b, pair.pose_b);
+            let other = distance(&pair.b, pair.pose_b, &pair.a, pair.pose_a);
+            assert_near(one.unwrap_or(f32::MAX), other.unwrap_or(f32::MAX), 1e-5);
+        }
 
         #[test]
         fn polytopes_are_as_deep_as_brute_force_says(pair in pairs(regular(SMALL), regular(SMALL))) {
@@ -91,21 +112,5 @@ mod built {
             check_convex(&both, 2e-4);
             check_convex(&mixed, 2e-4);
         }
-    }
-}
-
-#[cfg(feature = "alloc")]
-#[test]
-fn nearly_concentric_24_cells_are_about_as_deep_in_either_order() {
-    let cell = sdf4::Polytope::regular(sdf4::Regular::Cell24, 1.5).unwrap();
-    let turn = |angles: [f32; 6]| {
-        sdf4::Rotor::exp(sdf4::Bivector::from(angles) * (core::f32::consts::PI / 128.0))
-    };
-    let first = Pose::from_rotation(turn([11.0; 6]));
-    let second = Pose::new(Vec4::W / 16.0, turn([11.0, 11.0, 11.0, 89.0, 89.0, 89.0]));
-    for (a, b) in [(first, second), (second, first)] {
-        let found = contact(&cell, a, &cell, b).unwrap();
-        assert_near(gap_along((&cell, a), (&cell, b), found.normal), found.distance, 1e-3);
-        assert_near(found.distance, distance(&cell, b, &cell, a).unwrap(), 0.02);
     }
 }
