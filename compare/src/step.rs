@@ -84,7 +84,7 @@ impl Pit {
         let depth =
             2.0 * bodies.iter().map(|(position, _)| position.y).sum::<f32>() / BODIES as f32;
         let speed = bodies.iter().map(|(_, speed)| speed).sum::<f32>() / BODIES as f32;
-        
+
         ensure!((6.0..8.0).contains(&depth), "{whose} pile is {depth} deep");
         ensure!(speed < 0.05, "{whose} pile still moves at {speed} m/s");
         Ok(())

@@ -24,7 +24,9 @@ fuzz_target!(|text: &str| {
             assert!((1..=text.split('\n').count()).contains(&line), "{error}");
             assert!(!error.cause.is_empty() && !error.cause.contains('\n'), "{error}");
         }
-        (plain, other) => panic!("line endings changed the verdict: {:?}, {:?}", plain.err(), other.err()),
+        (plain, other) => {
+            panic!("line endings changed the verdict: {:?}, {:?}", plain.err(), other.err())
+        }
     }
 });
 
