@@ -45,6 +45,7 @@ pub use moments::Moments;
 #[cfg(feature = "alloc")]
 pub use polytope::{
     OffError, OffErrorKind, Polytope, PolytopeCell, PolytopeError, PolytopeFace, Regular,
+    SectionEdge,
 };
 pub use primitive::{
     Capsule, Cube, Cubinder, Cylinder, Ditorus, Duocylinder, HalfSpace, Hypercone, Hypercube,

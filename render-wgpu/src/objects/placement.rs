@@ -101,8 +101,8 @@ impl Placement {
     }
 }
 
-/// Where a segment in the camera's frame passes through the slice. It has the same bits for either order of the ends.
-pub(super) fn crossing(a: Vec4, b: Vec4) -> Option<glam::Vec3> {
+/// Where a segment in the camera's frame passes through the slice.
+fn crossing(a: Vec4, b: Vec4) -> Option<glam::Vec3> {
     let (below, above) = if a.w > 0.0 { (b, a) } else { (a, b) };
     (below.w <= 0.0 && above.w > 0.0)
         .then(|| (below + (above - below) * (below.w / (below.w - above.w))).truncate())

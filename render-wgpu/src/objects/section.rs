@@ -1,4 +1,4 @@
-//! Cuts a polytope with the slice.
+//! The triangles of a polytope's section.
 //!
 //! The section is a polyhedron with a polygon for each cell that is cut. Its triangles cost the same to draw for the
 //! 600-cell as for the 5-cell, where a ray would have to try every plane.
@@ -8,7 +8,7 @@ use glam::{Vec3, Vec4};
 use sdf4::Polytope;
 use wgpu::VertexFormat::{Float32x3, Float32x4, Uint32x2};
 
-use super::placement::{Placement, ROUNDING, crossing, to_glam};
+use super::placement::{Placement, to_glam};
 use super::tracers::Look;
 use crate::pipelines::Vertex;
 use crate::view::{Hull, View};
@@ -45,28 +45,14 @@ pub(super) fn section(
     placement: Placement,
     look: Look,
 ) -> (Vec<Facet>, Hull) {
-    let to_eye = placement.to_eye();
-    let mut vertices: Vec<Vec4> =
-        polytope.vertices().iter().map(|&v| to_eye(to_glam(v) * scale)).collect();
-    let (low, high) =
-        vertices.iter().fold((0_f32, 0_f32), |(low, high), v| (low.min(v.w), high.max(v.w)));
-    // Vertices in the slice count as below it, so a cell that lies in it is seen only if the rest is above.
-    let up = if high > -low { 1.0 } else { -1.0 };
-    for vertex in &mut vertices {
-        vertex.w = if vertex.w.abs() > ROUNDING * (high - low) { up * vertex.w } else { 0.0 };
-    }
-
-    // A face that is cut gives a side to the polygons of its two cells.
+    let (to_eye, off_slice) = (placement.to_eye(), placement.axes.w_axis);
     let mut sides = Vec::new();
     let mut sums = vec![Vec4::ZERO; polytope.cells().len()];
-    for face in polytope.faces() {
-        let mut ends =
-            face.sides().filter_map(|[a, b]| crossing(vertices[a as usize], vertices[b as usize]));
-        while let (Some(a), Some(b)) = (ends.next(), ends.next()) {
-            for cell in face.cells.map(|cell| cell as usize).into_iter().filter(|_| a != b) {
-                sums[cell] += (a + b).extend(2.0);
-                sides.push((cell, [a, b]));
-            }
+    for edge in polytope.section(off_slice, off_slice.dot(placement.origin) / scale) {
+        let [a, b] = edge.ends.map(|end| to_eye(to_glam(end) * scale).truncate());
+        for cell in edge.cells.map(|cell| cell as usize) {
+            sums[cell] += (a + b).extend(2.0);
+            sides.push((cell, [a, b]));
         }
     }
 

@@ -1,12 +1,14 @@
 //! Convex polytopes.
 
 mod closest;
+mod cloud;
 mod error;
 mod moments;
 mod off;
 mod planes;
 mod precise;
 mod regular;
+mod section;
 #[cfg(test)]
 mod tests;
 mod topology;
@@ -16,6 +18,7 @@ use alloc::vec::Vec;
 pub use error::PolytopeError;
 pub use off::{OffError, OffErrorKind};
 pub use regular::Regular;
+pub use section::SectionEdge;
 
 use crate::span::Span;
 use crate::{Aabb, Cast, Extent, March, Moments, Ray, Sdf, Vec4};

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::array::from_fn;
 
+use super::cloud::Cloud;
 use super::precise::DVec4;
 use super::{PolytopeCell, PolytopeError};
 use crate::Vec4;
@@ -23,8 +24,7 @@ pub(super) fn fit_cells(
     let centered: Vec<DVec4> = vertices.iter().map(|&v| DVec4::from(v) - center).collect();
     let radius = centered.iter().map(|v| v.length()).fold(0.0, f64::max);
     let tolerance = FLATNESS * radius;
-    // One column an axis, so that testing every vertex against every cell vectorizes.
-    let columns: [Vec<f32>; 4] = from_fn(|i| centered.iter().map(|v| v.0[i] as f32).collect());
+    let cloud = Cloud::new(centered.iter().map(|v| v.round()).collect());
 
     let fit = |(cell, list): (usize, Vec<u32>)| {
         let mut points: Vec<DVec4> = list.iter().map(|&v| centered[v as usize]).collect();
@@ -36,7 +36,8 @@ pub(super) fn fit_cells(
         }
         let normal = (normal * normal.dot(middle).signum()).round();
         let height = DVec4::from(normal).dot(middle);
-        if any_above(&columns, normal, (height + tolerance) as f32) {
+        let limit = (height + tolerance) as f32;
+        if cloud.any(normal, |vertex| vertex.dot(normal) > limit) {
             return Err(PolytopeError::NotConvex(cell));
         }
         // Only a polytope that is itself flat has a cell through its center.
@@ -69,11 +70,4 @@ fn fit_normal(points: &[DVec4]) -> Option<DVec4> {
         }
     }
     Some(axes[3].normalize())
-}
-
-fn any_above([xs, ys, zs, ws]: &[Vec<f32>; 4], n: Vec4, limit: f32) -> bool {
-    let heights = xs.iter().zip(ys).zip(zs).zip(ws);
-    let heights = heights.map(|(((x, y), z), w)| x * n.x + y * n.y + z * n.z + w * n.w);
-    // `any` would stop early, which keeps the loop scalar.
-    heights.fold(false, |found, height| found | (height > limit))
 }
