@@ -122,7 +122,7 @@ pub trait Sdf {
         None
     }
 
-    /// Like [`as_primitive`](Self::as_primitive), but also for a primitive that has been moved and turned.
+    /// Like [`as_primitive`](Self::as_primitive), but also for a primitive that has been moved, turned and scaled.
     fn as_posed_primitive(&self) -> Option<(Primitive, Pose)> {
         Some((self.as_primitive()?, Pose::IDENTITY))
     }
@@ -133,7 +133,7 @@ pub trait Sdf {
         None
     }
 
-    /// Like [`as_polytope`](Self::as_polytope), but also for a polytope that has been moved and turned.
+    /// Like [`as_polytope`](Self::as_polytope), but also for a polytope that has been moved and turned, though not scaled.
     #[cfg(feature = "alloc")]
     fn as_posed_polytope(&self) -> Option<(&Polytope, Pose)> {
         Some((self.as_polytope()?, Pose::IDENTITY))

@@ -57,6 +57,9 @@ pub trait Csg: Sdf + Sized {
     }
 
     /// The shape `factor` times as large, about the origin.
+    ///
+    /// A primitive stays one for [`Sdf::as_posed_primitive`]. A polytope keeps its exact casts and closest points,
+    /// but no longer offers its vertices, so contacts search its field: build it at its size where they must be fast.
     fn scaled(self, factor: f32) -> Result<Modified<Self>, ShapeError> {
         Modified::within_range(self, Modifier::Scale(error::length("a scale", factor)?))
     }
