@@ -54,7 +54,7 @@ fn check<const N: usize>(case: &Case<N>, tolerance: f32) {
     assert_eq!(case.check(cast.map(|hit| hit.cell)), Ok(()), "{case:?}");
 
     let mut steps =
-        case.layout().cells_within(case.ray(), Bounds::around(case.cells.iter().copied()));
+        case.layout().cells_within(case.ray(), Bounds::from_cells(case.cells.iter().copied()));
     let first = steps.find(|step| case.cells.contains(&step.cell));
     assert_eq!(
         first.map(|step| (step.cell, step.face)),

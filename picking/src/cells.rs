@@ -48,7 +48,7 @@ impl<const N: usize> Layout<N> {
     #[inline]
     pub fn cells_within(self, ray: Ray<N>, bounds: Bounds<N>) -> Cells<N> {
         let mut course = Course::new(self, ray);
-        let next = course.enter(bounds.intersection(Bounds::ALL), ray.end());
+        let next = course.enter(bounds.clip(Bounds::ALL), ray.end());
         Cells { ray, course, next, t: 0.0 }
     }
 }

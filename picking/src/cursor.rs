@@ -6,7 +6,11 @@ use core::array::from_fn;
 
 /// The depths that a projection matrix gives to its near and far planes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum DepthRange {
     /// Near is 0 and far is 1, as in WebGPU, Direct3D, Metal and Vulkan.
     ZeroToOne,

@@ -20,7 +20,11 @@ pub struct Face<const N: usize> {
 
 /// Which way along its axis a [`Face`] looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Sign {
     /// Toward lower coordinates.
     Minus,

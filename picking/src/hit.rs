@@ -20,7 +20,11 @@ pub struct Hit<T, const N: usize> {
 
 /// How a ray met a solid cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum HitKind<const N: usize> {
     /// It entered the cell by this face.
     Entered(Face<N>),

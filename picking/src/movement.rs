@@ -209,8 +209,7 @@ impl<const N: usize> Travel<N> {
         let shrink = |cell: i64| cell.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
         let spans: [_; N] =
             from_fn(|i| self.front[i].mirror_span(shrink(span.rear[i]), shrink(span.front[i])));
-        Bounds { min: spans.map(|span| span.0), max: spans.map(|span| span.1) }
-            .intersection(extent(solids))
+        Bounds { min: spans.map(|span| span.0), max: spans.map(|span| span.1) }.clip(extent(solids))
     }
 
     /// The first contact, if any, and the cells covered just before it or at the end.

@@ -97,7 +97,7 @@ impl<const N: usize> Ray<N> {
 
     /// The point at `t`.
     #[inline]
-    pub fn point_at(self, t: f64) -> [f32; N] {
+    pub fn at(self, t: f64) -> [f32; N] {
         from_fn(|i| {
             narrow(
                 f64::from(self.origin[i])

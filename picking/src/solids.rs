@@ -7,7 +7,7 @@ use core::array::from_fn;
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
-    serde(bound = "[i32; N]: serde::Serialize + serde::de::DeserializeOwned")
+    serde(deny_unknown_fields, bound = "[i32; N]: serde::Serialize + serde::de::DeserializeOwned")
 )]
 pub struct Bounds<const N: usize> {
     /// The lowest cell.
@@ -37,7 +37,7 @@ impl<const N: usize> Bounds<N> {
     }
 
     /// The least box that holds all of `cells`.
-    pub fn around(cells: impl IntoIterator<Item = impl Into<[i32; N]>>) -> Self {
+    pub fn from_cells(cells: impl IntoIterator<Item = impl Into<[i32; N]>>) -> Self {
         let boxes = cells.into_iter().map(|cell| Self::aligned(cell, 0));
         let union = |a: Self, b: Self| Self {
             min: from_fn(|i| a.min[i].min(b.min[i])),
@@ -59,10 +59,15 @@ impl<const N: usize> Bounds<N> {
         (0..N).all(|i| self.min[i] <= cell[i] && cell[i] <= self.max[i])
     }
 
-    /// The cells in both boxes.
+    /// The cells that are in both, if there are any.
     #[inline]
-    #[must_use]
-    pub fn intersection(self, other: Self) -> Self {
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        Some(self.clip(other)).filter(|both| !both.is_empty())
+    }
+
+    /// The cells that are in both, as a box that may be empty.
+    #[inline]
+    pub(crate) fn clip(self, other: Self) -> Self {
         Self {
             min: from_fn(|i| self.min[i].max(other.min[i])),
             max: from_fn(|i| self.max[i].min(other.max[i])),
@@ -169,14 +174,7 @@ pub struct Within<'a, S: ?Sized, const N: usize> {
     solids: &'a S,
 }
 
-impl<'a, S: Solids<N> + ?Sized, const N: usize> Within<'a, S, N> {
-    /// The part of `solids` within `bounds`.
-    #[inline]
-    pub fn new(bounds: Bounds<N>, solids: &'a S) -> Self {
-        Self { bounds: bounds.intersection(extent(solids)), solids }
-    }
-}
-
+// Deriving these would ask that the grid itself can be copied.
 impl<S: ?Sized, const N: usize> Clone for Within<'_, S, N> {
     fn clone(&self) -> Self {
         *self
@@ -185,6 +183,13 @@ impl<S: ?Sized, const N: usize> Clone for Within<'_, S, N> {
 
 impl<S: ?Sized, const N: usize> Copy for Within<'_, S, N> {}
 
+impl<'a, S: Solids<N> + ?Sized, const N: usize> Within<'a, S, N> {
+    /// The part of `solids` within `bounds`.
+    #[inline]
+    pub fn new(bounds: Bounds<N>, solids: &'a S) -> Self {
+        Self { bounds: bounds.clip(extent(solids)), solids }
+    }
+}
 impl<S: Solids<N> + ?Sized, const N: usize> Solids<N> for Within<'_, S, N> {
     type Value = S::Value;
 
@@ -212,5 +217,5 @@ impl<S: Solids<N> + ?Sized, const N: usize> Solids<N> for Within<'_, S, N> {
 /// The cells of `solids` that a query may ask for.
 #[inline]
 pub(crate) fn extent<const N: usize>(solids: &(impl Solids<N> + ?Sized)) -> Bounds<N> {
-    solids.bounds().map_or(Bounds::ALL, |bounds| bounds.intersection(Bounds::ALL))
+    solids.bounds().map_or(Bounds::ALL, |bounds| bounds.clip(Bounds::ALL))
 }

@@ -30,6 +30,7 @@ macro_rules! store_as {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct StoredFace {
     axis: usize,
     sign: Sign,
@@ -40,6 +41,7 @@ store_as!(Face, StoredFace, |face| StoredFace { axis: face.axis(), sign: face.si
 });
 
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct StoredLayout<A> {
     size: f32,
     offset: A,
@@ -53,6 +55,7 @@ store_as!(
 );
 
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct StoredHitbox<A> {
     position: A,
     size: A,
@@ -66,6 +69,7 @@ store_as!(
 );
 
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum StoredRay<A> {
     /// `max_t` is `None` for a ray without end, since JSON has no infinity.
     Ray {

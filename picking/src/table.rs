@@ -23,7 +23,11 @@ const MOST_TILES: i64 = 1 << 27;
 
 /// An orthographic view of the top, right and front faces (+y, +x, +z) in which all edges fall on one pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum IsometricView {
     /// Along −(3, 4, 3), pitched down 43.3°. The pattern is three lozenges and two triangles.
     Lattice,

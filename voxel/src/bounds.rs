@@ -6,7 +6,11 @@ use core::array::from_fn;
 ///
 /// Cell `c` fills the space from `c` to `c + 1`, so the box fills that from `min` to `max + 1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Bounds {
     /// The lowest cell.
     pub min: [i32; 3],
@@ -80,6 +84,7 @@ impl Bounds {
 
     /// The smallest box that holds the cells of both.
     #[inline]
+    #[must_use]
     pub fn union(self, other: Self) -> Self {
         match (self.is_empty(), other.is_empty()) {
             (true, _) => other,
@@ -93,6 +98,7 @@ impl Bounds {
 
     /// The box with `margin` more cells on every side.
     #[inline]
+    #[must_use]
     pub fn grow(self, margin: i32) -> Self {
         Self {
             min: self.min.map(|c| c.saturating_sub(margin)),
@@ -102,6 +108,7 @@ impl Bounds {
 
     /// The box moved by `offset`.
     #[inline]
+    #[must_use]
     pub fn translate(self, offset: impl Into<[i32; 3]>) -> Self {
         let offset = offset.into();
         let moved = |cell: [i32; 3]| from_fn(|i| cell[i].saturating_add(offset[i]));

@@ -22,7 +22,11 @@ pub const fn maze_color(face: Face) -> [f32; 3] {
 /// assert_eq!(voxel::Tint { lowest: 2, highest: 2 }.at(2), 1.0);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Tint {
     /// The y of the darkest voxels.
     pub lowest: i32,

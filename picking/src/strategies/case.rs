@@ -92,11 +92,11 @@ impl<const N: usize> Case<N> {
     /// Floods along the ray through empty cells, by every step that is not clearly later than another.
     fn answers(&self, slack: f64) -> BTreeSet<Option<[i32; N]>> {
         // Two empty layers round the solids, so that the ties at which the ray meets them are all inside.
-        let Bounds { min, max } = Bounds::around(self.cells.iter().copied());
+        let Bounds { min, max } = Bounds::from_cells(self.cells.iter().copied());
         let padded =
             Bounds { min: min.map(|x| x.saturating_sub(2)), max: max.map(|x| x.saturating_add(2)) };
         let mut course = Course::new(self.layout(), self.ray());
-        let start = course.enter(padded.intersection(Bounds::ALL), None);
+        let start = course.enter(padded.clip(Bounds::ALL), None);
         let tracks = &course.tracks;
         let Some(start) = start.filter(|place| course.holds(place)) else {
             return [None].into();
@@ -147,7 +147,7 @@ impl<const N: usize> Solids<N> for Case<N> {
     }
 
     fn bounds(&self) -> Option<Bounds<N>> {
-        Some(Bounds::around(self.cells.iter().copied()))
+        Some(Bounds::from_cells(self.cells.iter().copied()))
     }
 }
 

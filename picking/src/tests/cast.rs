@@ -77,7 +77,7 @@ fn a_box_only_empties_the_cells_outside_it() {
             500,
             (cases::<N>(), uniform::<_, N>(-3..5), uniform::<_, N>(-3..5)),
             |(case, low, high)| {
-                let Bounds { min, max } = Bounds::around(case.cells.iter().copied());
+                let Bounds { min, max } = Bounds::from_cells(case.cells.iter().copied());
                 let bounds = Bounds::<N> {
                     min: from_fn(|i| min[i] + low[i]),
                     max: from_fn(|i| max[i] - high[i]),

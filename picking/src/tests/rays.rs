@@ -34,7 +34,7 @@ fn a_cursor_ray_goes_through_what_is_drawn_there() {
             let origin = Vec3::from(ray.origin());
             assert_abs_diff_eq!(model_view.transform_point3(origin).z, -0.5, epsilon = 1e-3);
             assert_abs_diff_eq!(
-                Vec3::from(ray.point_at(origin.distance(point).into())).distance(point),
+                Vec3::from(ray.at(origin.distance(point).into())).distance(point),
                 0.0,
                 epsilon = 1e-3
             );

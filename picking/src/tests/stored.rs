@@ -1,4 +1,4 @@
-use crate::{Bounds, Face, HitKind, Hitbox, Layout, Ray, Sign, Tolerance};
+use crate::{Bounds, DepthRange, Face, HitKind, Hitbox, Layout, Ray, Sign, Tolerance};
 use core::fmt::Debug;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{from_str, to_string};
@@ -13,13 +13,13 @@ fn assert_stored_as<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: 
 #[test]
 fn the_stored_forms_stay_the_same() {
     let ray = Ray::new([0.0, 1.0], [2.0, 3.0]).unwrap();
-    assert_stored_as(ray, r#"{"Ray":{"origin":[0.0,1.0],"direction":[2.0,3.0],"max_t":null}}"#);
+    assert_stored_as(ray, r#"{"ray":{"origin":[0.0,1.0],"direction":[2.0,3.0],"max_t":null}}"#);
     assert_stored_as(
         ray.with_max_t(4.0).unwrap(),
-        r#"{"Ray":{"origin":[0.0,1.0],"direction":[2.0,3.0],"max_t":4.0}}"#,
+        r#"{"ray":{"origin":[0.0,1.0],"direction":[2.0,3.0],"max_t":4.0}}"#,
     );
     let segment = Ray::segment([0.0, 1.0], [2.0, 3.0]).unwrap();
-    assert_stored_as(segment, r#"{"Segment":{"from":[0.0,1.0],"to":[2.0,3.0],"max_t":1.0}}"#);
+    assert_stored_as(segment, r#"{"segment":{"from":[0.0,1.0],"to":[2.0,3.0],"max_t":1.0}}"#);
     assert_stored_as(
         Layout::new(0.5).unwrap().with_offset([1.0, 2.0]).unwrap(),
         r#"{"size":0.5,"offset":[1.0,2.0]}"#,
@@ -31,18 +31,37 @@ fn the_stored_forms_stay_the_same() {
     );
     assert_stored_as(
         HitKind::Grazed(Face::<2>::new(1, Sign::Plus).unwrap()),
-        r#"{"Grazed":{"axis":1,"sign":"Plus"}}"#,
+        r#"{"grazed":{"axis":1,"sign":"plus"}}"#,
     );
     assert_stored_as(Tolerance::new(0.25).unwrap(), "0.25");
+    assert_stored_as(
+        [HitKind::Entered(Face::<2>::new(0, Sign::Minus).unwrap()), HitKind::Inside],
+        r#"[{"entered":{"axis":0,"sign":"minus"}},"inside"]"#,
+    );
+    assert_stored_as(
+        [DepthRange::ZeroToOne, DepthRange::Reversed, DepthRange::MinusOneToOne],
+        r#"["zero_to_one","reversed","minus_one_to_one"]"#,
+    );
+    #[cfg(feature = "alloc")]
+    assert_stored_as(
+        [crate::IsometricView::Lattice, crate::IsometricView::True],
+        r#"["lattice","true"]"#,
+    );
+}
+
+#[test]
+fn a_misspelled_key_is_named_and_does_not_make_a_ray_endless() {
+    let error = from_str::<Ray<2>>(r#"{"ray":{"origin":[0,0],"direction":[1,0],"maxt":4}}"#);
+    assert!(error.unwrap_err().to_string().contains("unknown field `maxt`"));
 }
 
 #[test]
 fn loading_refuses_what_constructors_refuse() {
     let errors = [
-        from_str::<Ray<2>>(r#"{"Ray":{"origin":[0,0],"direction":[0,0]}}"#).unwrap_err(),
+        from_str::<Ray<2>>(r#"{"ray":{"origin":[0,0],"direction":[0,0]}}"#).unwrap_err(),
         from_str::<Layout<2>>(r#"{"size":-2,"offset":[0,0]}"#).unwrap_err(),
         from_str::<Hitbox<2>>(r#"{"position":[0,0],"size":[1,0]}"#).unwrap_err(),
-        from_str::<Face<2>>(r#"{"axis":2,"sign":"Plus"}"#).unwrap_err(),
+        from_str::<Face<2>>(r#"{"axis":2,"sign":"plus"}"#).unwrap_err(),
         from_str::<Tolerance>("0.75").unwrap_err(),
     ];
     for (error, cause) in

@@ -5,7 +5,7 @@ use std::vec::Vec;
 
 #[test]
 fn bounds_include_both_ends() {
-    let bounds = Bounds::around([[1, 5], [0, 6], [1, 6]]);
+    let bounds = Bounds::from_cells([[1, 5], [0, 6], [1, 6]]);
     assert_eq!(bounds.cells().collect::<Vec<_>>(), [[0, 5], [1, 5], [0, 6], [1, 6]]);
     assert!(
         Bounds::new([-1, 4], [2, 7])
@@ -13,9 +13,10 @@ fn bounds_include_both_ends() {
             .filter(|&cell| bounds.contains(cell))
             .eq(bounds.cells())
     );
-    assert!(Bounds::<2>::around([[0; 2]; 0]).is_empty());
+    assert!(Bounds::<2>::from_cells([[0; 2]; 0]).is_empty());
     assert!(!Bounds::new([3; 2], [3; 2]).is_empty());
-    assert_eq!(bounds.intersection(Bounds::new([1, 7], [9, 9])).cells().count(), 0);
+    assert_eq!(bounds.intersection(Bounds::new([1, 7], [9, 9])), None);
+    assert_eq!(bounds.intersection(Bounds::new([1, 6], [9, 9])), Some(Bounds::new([1, 6], [1, 6])));
 }
 
 #[test]
@@ -46,8 +47,27 @@ fn an_error_names_the_rule_and_the_value() {
 #[test]
 fn a_segment_runs_from_end_to_end_and_only_gets_shorter() {
     let segment = Ray::segment([1.0, 2.0], [5.0, -6.0]).unwrap();
-    assert_eq!((segment.direction(), segment.point_at(0.25)), ([4.0, -8.0], [2.0, 0.0]));
+    assert_eq!((segment.direction(), segment.at(0.25)), ([4.0, -8.0], [2.0, 0.0]));
     assert_eq!([0.5, 2.0].map(|t| segment.with_max_t(t).unwrap().max_t()), [0.5, 1.0]);
+}
+
+#[test]
+fn mints_vectors_and_matrices_serve_as_arrays() -> Result<(), InputError> {
+    use mint::{ColumnMatrix4, Point2, Point3, Vector3};
+    let up = Vector3 { x: 0.0, y: 1.0, z: 0.0 };
+    let ray = Ray::new(Point3 { x: 1.5, y: -3.0, z: 2.5 }, up)?;
+    let bounds = Bounds::new(Point3 { x: 1, y: 0, z: 2 }, Point3 { x: 1, y: 5, z: 2 });
+    let hit = Layout::UNIT
+        .with_offset(up)?
+        .cast(ray, &crate::Within::new(bounds, &|_: [i32; 3]| Some(())));
+    assert_eq!(hit.map(|hit| (hit.cell, hit.t)), Some(([1, 0, 2], 4.0)));
+
+    // The last column moves the ray.
+    let matrix = glam::Mat4::from_translation(glam::vec3(1.0, 2.0, 3.0)).to_cols_array_2d();
+    let middle = Point2 { x: 0.5, y: 0.5 };
+    let ray = Ray::from_cursor(middle, ColumnMatrix4::from(matrix), crate::DepthRange::ZeroToOne)?;
+    assert_eq!(ray.origin(), [1.0, 2.0, 3.0]);
+    Ok(())
 }
 
 const fn is_shareable<T: Send + Sync>() {}

@@ -13,7 +13,7 @@ fn a_voxel_grid_answers_as_the_plain_walk_does_within_its_view() {
         (hard_cases::<3>(), proptest::option::of(uniform::<_, 3>(0..4))),
         |(case, cut)| {
             let mut grid = Grid::from_voxels(case.cells.iter().map(|&cell| (cell, ()))).unwrap();
-            let Bounds { min, max } = Bounds::around(case.cells.iter().copied());
+            let Bounds { min, max } = Bounds::from_cells(case.cells.iter().copied());
             let view = cut.map(|cut| Bounds::new(from_fn(|i| min[i] + cut[i]), max));
             grid.set_view(view.map(voxel::Bounds::from));
             let cells = case
