@@ -21,6 +21,7 @@ fn trace(object: Object, ray: Ray, wants_normal: bool) -> Hit {
     var hit = 0.0;
     var last = 0.0;
     var stride = 0.0;
+    var longest = FAR;
     var steps = 0u;
     var samples = -1;
     var toward = vec3f(0.0);
@@ -34,6 +35,9 @@ fn trace(object: Object, ray: Ray, wants_normal: bool) -> Hit {
         let point = origin + direction * depth + local_vector(object, toward * spacing);
         // A cell that lies exactly in the slice is in it, whichever way the field rounds there.
         let d = field(object, point) - 1e-4 * pixel;
+        let is_inside = d < 0.0 && (d < -0.002 * pixel || last < 0.0);
+        // How far back the line through the last two distances meets zero.
+        let overshoot = stride * saturate(d / min(d - last, -1e-30));
         if samples >= 0 {
             middle = select(middle, d, samples == 0);
             ahead += max(toward, vec3f(0.0)) * d;
@@ -41,9 +45,15 @@ fn trace(object: Object, ray: Ray, wants_normal: bool) -> Hit {
             toward = select(select(toward.zxy, -toward, samples == 3), vec3f(1.0, 0.0, 0.0), samples == 0);
             samples++;
             is_done = samples == 7;
-        } else if d < 0.0 && (d < -0.002 * pixel || last < 0.0) {
-            // Back to where the line through the last two distances meets zero.
-            depth -= stride / speed * saturate(d / min(d - last, -1e-30));
+        } else if is_inside && overshoot > 0.05 * pixel && steps + 16u < max_steps {
+            // The last distance may have been to a floor that the ray runs along. Going back by the line would then
+            // stop short of the wall, where the slope is the floor's. So the step is halved.
+            stride *= 0.5;
+            longest = stride;
+            depth -= stride / speed;
+            steps++;
+        } else if is_inside {
+            depth -= overshoot / speed;
             hit = depth;
             let size = largest(select(abs(point), vec4f(abs(point.xyz), 0.0), object.half_size.w >= FAR));
             spacing = max(0.02 * pixel, 1e-4 * size);
@@ -56,6 +66,7 @@ fn trace(object: Object, ray: Ray, wants_normal: bool) -> Hit {
             let lateness = 8.0 * f32(steps) / f32(max_steps);
             let aim = select(1e30, 1.02 * d * stride / (last - d), last > d);
             stride = max(d, min(select(aim, d, steps == 0u) + 0.01 * pixel, (1.0 + lateness * lateness) * pixel));
+            stride = min(stride, max(d, longest));
             // Where a hollow is cut flush with a cell, the field touches zero and rises again. The next sample tells.
             stride = select(stride, 0.01 * pixel, d < 0.0);
             is_done = depth >= end || steps >= max_steps;

@@ -6,7 +6,7 @@ use sdf4::{
     Pose, Projection, Regular, Rotor, Scene, Sdf, Shape, Vec4,
 };
 
-use crate::rig::{Pixel, Rig, brightness, looking, normal_color};
+use crate::rig::{Pixel, Rig, SIZE, brightness, difference, looking, normal_color};
 use crate::{Outcome, scenes};
 
 crate::tests![
@@ -19,6 +19,7 @@ crate::tests![
     an_object_just_off_the_slice_is_not_drawn,
     a_cell_that_lies_in_the_slice_has_normals,
     a_hollow_cut_flush_has_no_skin,
+    a_ray_along_a_floor_gives_the_wall_its_own_normal,
     an_object_around_the_eye_hides_nothing,
     only_what_is_in_view_and_in_the_slice_is_drawn,
     the_steps_view_is_brighter_where_rays_march,
@@ -195,6 +196,28 @@ fn a_hollow_cut_flush_has_no_skin(rig: &mut Rig) -> Outcome {
         [close_up(), ahead, Camera::new(ahead.pose, Projection::Orthographic { height: 2.9 })?]
     {
         assert_matches(rig, camera, 1.0, &[(shape.clone(), Pose::IDENTITY)])?;
+    }
+    Ok(())
+}
+
+fn a_ray_along_a_floor_gives_the_wall_its_own_normal(rig: &mut Rig) -> Outcome {
+    // The wall is askew, so that the last step ends at another depth in each column.
+    let turn = Rotor::from_plane_angle(Plane::XZ, 0.3);
+    let floor = Hypercube::new([6.0, 1.0, 3.0, 1.0])?.translated([0.0, -0.5, 0.0, 0.0])?;
+    let wall = Hypercube::new([6.0, 2.0, 0.5, 1.0])?.posed(Pose::from_rotation(turn))?;
+    let shape = floor.union(wall).build()?;
+    let objects = [Object::new(&shape, Pose::IDENTITY)];
+    let expected = normal_color((turn * Vec4::Z).truncate());
+    let height = 3.0;
+    for pixels in [0.1, 0.2, 0.4, 0.8] {
+        // The row above the middle runs this many pixels over the floor.
+        let y = (pixels - 0.5) * height / SIZE[1] as f32;
+        let pose = Pose::from_position([0.0, y, 3.0, 0.0]);
+        let camera = Camera::new(pose, Projection::Orthographic { height })?;
+        let picture = rig.normals(&Frame { objects: &objects, ..Frame::new(camera) })?;
+        let row = picture.0.chunks(SIZE[0] as usize).nth(SIZE[1] as usize / 2 - 1).unwrap();
+        let wrong = row.iter().filter(|&&pixel| difference(pixel, expected) > 3).count();
+        assert_eq!(wrong, 0, "{pixels} of a pixel above the floor");
     }
     Ok(())
 }
