@@ -190,6 +190,7 @@ impl<'a, S: Solids<N> + ?Sized, const N: usize> Within<'a, S, N> {
         Self { bounds: bounds.clip(extent(solids)), solids }
     }
 }
+
 impl<S: Solids<N> + ?Sized, const N: usize> Solids<N> for Within<'_, S, N> {
     type Value = S::Value;
 
