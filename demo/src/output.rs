@@ -1,25 +1,30 @@
 //! Writes files whole or not at all.
 
+use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
-/// A file in `folder` that vanishes unless it is given its name.
-fn draft(folder: &Path) -> std::io::Result<NamedTempFile> {
+/// A file in `folder` that holds `bytes`, and vanishes unless it is given its name.
+fn draft(folder: &Path, bytes: &[u8]) -> std::io::Result<NamedTempFile> {
     // Opened here, so that it gets the permissions of an ordinary file and errors do not name it.
-    tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    draft.as_file_mut().write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    Ok(draft)
 }
 
-/// Puts what `write` writes at `path`. If that fails, what was there stays.
-pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+/// Puts the bytes that `make` returns at `path`. If that fails, what was there stays.
+///
+/// `make` is called only if the folder can be written to. No file exists while it runs, so Ctrl+C leaves none.
+pub(crate) fn replace(path: &Path, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
     let cannot_write = || format!("{}: cannot be written", path.display());
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut draft = draft(folder).with_context(cannot_write)?;
-    write(&mut draft).with_context(cannot_write)?;
-    draft.as_file().sync_all().with_context(cannot_write)?;
+    drop(draft(folder, &[]).with_context(cannot_write)?);
+    let draft = draft(folder, &make()?).with_context(cannot_write)?;
     draft.persist(path).map_err(|failure| failure.error).with_context(cannot_write)?;
     Ok(())
 }
@@ -32,8 +37,7 @@ pub(crate) fn create_new(
     bytes: &[u8],
 ) -> Result<PathBuf> {
     let cannot_write = || format!("cannot write a file in {}", folder.display());
-    let mut draft = draft(folder).with_context(cannot_write)?;
-    draft.write_all(bytes).and_then(|()| draft.as_file().sync_all()).with_context(cannot_write)?;
+    let mut draft = draft(folder, bytes).with_context(cannot_write)?;
     let mut path = folder.join(format!("{stem}.{extension}"));
     for number in 2u64.. {
         match draft.persist_noclobber(&path) {
@@ -55,18 +59,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_failed_write_leaves_the_old_file_and_nothing_else() {
+    fn unfinished_work_leaves_the_old_file_and_nothing_else() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("picture.png");
         fs::write(&path, "old").unwrap();
-        let result = replace(&path, |file| {
-            file.write_all(b"half")?;
-            anyhow::bail!("the disk is full")
+        let result = replace(&path, || {
+            assert_eq!(fs::read_dir(folder.path())?.count(), 1, "a kill would leave this behind");
+            anyhow::bail!("no picture")
         });
-        assert!(
-            format!("{:#}", result.unwrap_err())
-                .ends_with("picture.png: cannot be written: the disk is full")
-        );
+        assert_eq!(result.unwrap_err().to_string(), "no picture");
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }

@@ -13,7 +13,8 @@ fn main() {
     let tests = trials::named![
         scenes_match_their_reference_images,
         the_cpu_draws_what_the_gpu_draws,
-        the_floor_keeps_its_pattern_after_a_quarter_turn
+        the_floor_keeps_its_pattern_after_a_quarter_turn,
+        the_cpu_takes_over_what_the_gpu_refuses,
     ];
     trials::run(trials::missing_adapter(), tests)
 }
@@ -54,4 +55,14 @@ fn the_floor_keeps_its_pattern_after_a_quarter_turn() {
     let image = Folder::new().with("a.toml", scene).render("a.toml --size 64x64");
     let [before, after] = [25, 39].map(|y| image.at([32, y])[1]);
     assert!(before.abs_diff(after) > 6, "{before} and {after}");
+}
+
+fn the_cpu_takes_over_what_the_gpu_refuses() {
+    let parts = "{ shape = { type = 'hypersphere', radius = 1 } },".repeat(1200);
+    let scene = format!("[[object]]\nshape = {{ type = 'union', parts = [{parts}] }}");
+    let folder = Folder::new().with("a.toml", scene);
+    assert!(folder.render("a.toml --size 8x8") == folder.render("a.toml --size 8x8 --cpu"));
+    let steps = folder.command("render a.toml --shading steps -o b.png").output().unwrap();
+    let message = String::from_utf8(steps.stderr).unwrap();
+    assert!(message.contains("too complex") && !folder.path("b.png").exists(), "{message}");
 }

@@ -1,7 +1,6 @@
 //! `demo render`.
 
-use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
@@ -69,7 +68,9 @@ impl Render {
             self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
         ensure!(is_png, "{}: the output's name must end in .png", self.output.display());
         self.check_size(cpu::MAX_SIDE)?;
-        self.write(self.shot.open()?)
+        let scene = self.shot.open()?;
+        output::replace(&self.output, || self.encode(scene))?;
+        self.print_result()
     }
 
     fn check_size(&self, limit: u32) -> Result<()> {
@@ -81,14 +82,26 @@ impl Render {
         Ok(())
     }
 
-    fn write(&self, mut scene: Scene) -> Result<()> {
+    /// How long the animation lasts, if it is one.
+    fn duration(&self) -> Option<f64> {
+        self.seconds.or(self.sweep.map(|_| SWEEP_SECONDS))
+    }
+
+    fn frames(&self) -> u32 {
+        self.duration().map_or(1, |seconds| {
+            self.frames.unwrap_or((seconds * FRAME_RATE).round().max(2.0) as u32)
+        })
+    }
+
+    fn print_result(&self) -> Result<()> {
+        let file = self.output.display().to_string();
+        print(&Written { file, size: self.shot.size, frames: self.frames() })
+    }
+
+    fn encode(&self, mut scene: Scene) -> Result<Vec<u8>> {
         let size = self.shot.size;
         let gpu = if self.cpu { None } else { open_gpu() };
         self.check_size(gpu.as_ref().map_or(cpu::MAX_SIDE, Gpu::max_side))?;
-        ensure!(
-            gpu.is_some() || self.shading != Shading::Steps,
-            "--shading steps shows the work of a GPU, so it needs one"
-        );
         let mut painter = gpu.as_ref().map(Painter::new);
 
         let shading = match self.shading {
@@ -97,61 +110,64 @@ impl Render {
             Shading::Steps => render_wgpu::Shading::Steps,
         };
         let look = Look { shading, ghosts: !self.no_ghosts, ..Look::default() };
-        let seconds = self.seconds.or(self.sweep.map(|_| SWEEP_SECONDS));
-        let frames = seconds.map_or(1, |seconds| {
-            self.frames.unwrap_or((seconds * FRAME_RATE).round().max(2.0) as u32)
-        });
+        let (seconds, frames) = (self.duration(), self.frames());
         let progress =
             if frames > 1 { ProgressBar::new(frames.into()) } else { ProgressBar::hidden() };
         progress
             .set_style(ProgressStyle::with_template("{bar:40} frame {pos} of {len}, {eta} left")?);
         let start = scene.view.orbit.target.w;
 
-        output::replace(&self.output, |file| {
-            let mut file = BufWriter::new(file);
-            let mut encoder = png_encoder(&mut file, size);
-            if let Some(seconds) = seconds {
-                encoder.set_color(png::ColorType::Rgba);
-                encoder.set_compression(png::Compression::High);
-                encoder.set_animated(frames, 0)?;
-                encoder.set_blend_op(png::BlendOp::Over)?;
-                encoder.set_frame_delay(
-                    (1000.0 * seconds / f64::from(frames)).round().max(1.0) as u16,
-                    1000,
-                )?;
+        let mut file = Vec::new();
+        let mut encoder = png_encoder(&mut file, size);
+        if let Some(seconds) = seconds {
+            encoder.set_color(png::ColorType::Rgba);
+            encoder.set_compression(png::Compression::High);
+            encoder.set_animated(frames, 0)?;
+            encoder.set_blend_op(png::BlendOp::Over)?;
+            encoder.set_frame_delay(
+                (1000.0 * seconds / f64::from(frames)).round().max(1.0) as u16,
+                1000,
+            )?;
+        }
+        let mut writer = encoder.write_header()?;
+        let mut previous = Vec::new();
+        for frame in 0..frames {
+            // Time stops one frame short, so that a periodic scene loops. A sweep reaches its end.
+            scene.run_until(
+                self.shot.time + self.seconds.unwrap_or(0.0) * f64::from(frame) / f64::from(frames),
+            );
+            if let Some(end) = self.sweep {
+                scene.view.orbit.target.w =
+                    start + (end - start) * frame as f32 / (frames - 1) as f32;
             }
-            let mut writer = encoder.write_header()?;
-            let mut previous = Vec::new();
-            for frame in 0..frames {
-                // Time stops one frame short, so that a periodic scene loops. A sweep reaches its end.
-                scene.run_until(
-                    self.shot.time
-                        + self.seconds.unwrap_or(0.0) * f64::from(frame) / f64::from(frames),
-                );
-                if let Some(end) = self.sweep {
-                    scene.view.orbit.target.w =
-                        start + (end - start) * frame as f32 / (frames - 1) as f32;
-                }
-                let picture = Picture::new(&scene, look);
-                let pixels = match &mut painter {
-                    Some(painter) => to_rgb(&painter.read(&picture, size)?),
-                    None => cpu::render(&picture, size),
-                };
-                match seconds {
-                    Some(_) => {
-                        writer.write_image_data(changes(&previous, &pixels).as_flattened())?
-                    }
-                    None => writer.write_image_data(pixels.as_flattened())?,
-                }
-                previous = pixels;
-                progress.inc(1);
+            let picture = Picture::new(&scene, look);
+            let pixels = draw(&mut painter, &picture, size)?;
+            match seconds {
+                Some(_) => writer.write_image_data(changes(&previous, &pixels).as_flattened())?,
+                None => writer.write_image_data(pixels.as_flattened())?,
             }
-            writer.finish()?;
-            Ok(file.flush()?)
-        })?;
+            previous = pixels;
+            progress.inc(1);
+        }
+        writer.finish()?;
         progress.finish_and_clear();
-        print(&Written { file: self.output.display().to_string(), size, frames })
+        Ok(file)
     }
+}
+
+/// Draws on the GPU. Once that refuses a picture, the CPU takes over.
+fn draw(painter: &mut Option<Painter>, picture: &Picture, size: [u32; 2]) -> Result<Vec<Color>> {
+    match painter.as_mut().map(|painter| painter.read(picture, size)) {
+        Some(Ok(pixels)) => return Ok(to_rgb(&pixels)),
+        Some(Err(error)) => eprintln!("Rendering on the CPU, as the GPU refuses: {error}"),
+        None => {}
+    }
+    *painter = None;
+    ensure!(
+        picture.look.shading != render_wgpu::Shading::Steps,
+        "--shading steps shows the work of a GPU, so it needs one"
+    );
+    Ok(cpu::render(picture, size))
 }
 
 /// A frame that is clear wherever the `previous` one can stay, which takes far fewer bytes.
@@ -171,11 +187,9 @@ fn open_gpu() -> Option<Gpu> {
 
 /// Renders `scene`, which was opened from `name`, to a new file in the temporary folder.
 pub(super) fn to_temporary_file(name: PathBuf, scene: Scene, size: [u32; 2]) -> Result<()> {
-    let reserved =
-        tempfile::Builder::new().prefix("anakata-").suffix(".png").tempfile()?.into_temp_path();
-    let render = Render {
+    let mut render = Render {
         shot: Shot { scene: name, size, w: None, time: 0.0 },
-        output: Path::to_owned(&reserved),
+        output: PathBuf::new(),
         shading: Shading::Lit,
         cpu: false,
         no_ghosts: false,
@@ -183,7 +197,11 @@ pub(super) fn to_temporary_file(name: PathBuf, scene: Scene, size: [u32; 2]) -> 
         sweep: None,
         frames: None,
     };
-    render.write(scene)?;
-    eprintln!("The picture is at {}", reserved.keep()?.display());
-    Ok(())
+    let png = render.encode(scene)?;
+    let reserved =
+        tempfile::Builder::new().prefix("anakata-").suffix(".png").tempfile()?.into_temp_path();
+    output::replace(&reserved, || Ok(png))?;
+    render.output = reserved.keep()?;
+    eprintln!("The picture is at {}", render.output.display());
+    render.print_result()
 }
