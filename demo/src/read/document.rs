@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use physics4::{BodyBuilder, BodyKind};
+use physics4::{BodyBuilder, BodyKind, PhysicsError};
 use sdf4::{Bivector, Vec4};
 use toml::de::DeTable;
 
@@ -122,9 +122,16 @@ fn object(table: Table, shapes: &mut Shapes, scene: &mut Scene) -> Result<()> {
         }
     }
 
-    let object = scene
-        .insert(name.clone(), body)
-        .map_err(|error| table.fault(format!("{name:?}: {error}")))?;
+    let object = scene.insert(name.clone(), body).map_err(|error| {
+        let spins_in_w = spin.is_some_and(|spin| [spin.xw, spin.yw, spin.zw] != [0.0; 3]);
+        match (error, table.get(if spins_in_w { "spin" } else { "rotation" })) {
+            // The library's message is in radians, and knows no line.
+            (PhysicsError::TurnInW(_), Some(value)) => {
+                value.fault("a 3D shape cannot turn in xw, yw or zw, unless it has `extrude`")
+            }
+            (error, _) => table.fault(format!("{name:?}: {error}")),
+        }
+    })?;
     object.color = table.optional("color", Value::color)?.unwrap_or(object.color);
     object.visible = table.optional("visible", Value::flag)?.unwrap_or(true);
     object.tint_cells = table.optional("tint_cells", Value::flag)?.unwrap_or(false);

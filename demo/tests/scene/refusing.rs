@@ -59,8 +59,8 @@ fn a_shapes_mistake_names_its_line_and_cause() {
 fn what_physics_cannot_do_is_refused() {
     assert_refused("\n[[object]]\nshape.type = 'halfspace'\nmass = 1", 2, "endless");
     let cube = "\n[[object]]\nshape = { type = 'cube', size = [1, 1, 1] }\n";
-    assert_refused(&format!("{cube}rotation = [['xw', 30]]"), 2, "3D");
-    assert_refused(&format!("{cube}spin.yw = 30"), 2, "3D");
+    assert_refused(&format!("{cube}rotation = [['xw', 30]]"), 4, "`rotation`: a 3D shape");
+    assert_refused(&format!("{cube}rotation = []\nspin.yw = 30"), 5, "`spin`: a 3D shape");
 }
 
 #[test]
