@@ -46,8 +46,40 @@ fn a_polytope_past_20_000_vertices() {
     assert_refused(
         &Folder::new().with("a.off", format!("4OFF\n20001 4 0 5\n{vertices}")),
         "info a.off",
-        "20",
+        "20000",
     );
+}
+
+/// A `.vox` file that shows a solid cube of this `side` so many times.
+fn instanced_vox(side: u8, instances: i32) -> Vec<u8> {
+    let chunk = |id: &[u8], words: &[i32]| -> Vec<u8> {
+        let words = [&[4 * words.len() as i32, 0], words].concat();
+        id.iter().copied().chain(words.iter().flat_map(|word| word.to_le_bytes())).collect()
+    };
+    let side = i32::from(side);
+    let voxels = voxel::Bounds::new([0; 3], [side - 1; 3]).cells();
+    let voxels = voxels.map(|[x, y, z]| x | y << 8 | z << 16 | 1 << 24);
+    let transform = |id, child| chunk(b"nTRN", &[id, 0, child, -1, -1, 1, 0]);
+    let mut body = [
+        chunk(b"SIZE", &[side; 3]),
+        chunk(b"XYZI", &[side.pow(3)].into_iter().chain(voxels).collect::<Vec<_>>()),
+        transform(0, 1),
+        chunk(b"nGRP", &[1, 0, instances].into_iter().chain(3..3 + instances).collect::<Vec<_>>()),
+        chunk(b"nSHP", &[2, 0, 1, 0, 0]),
+    ]
+    .concat();
+    body.extend((3..3 + instances).flat_map(|id| transform(id, 2)));
+    [b"VOX \x96\0\0\0MAIN\0\0\0\0".as_slice(), &(body.len() as u32).to_le_bytes(), &body].concat()
+}
+
+#[test]
+fn a_vox_that_expands_too_far() {
+    for (side, instances, limit) in
+        [(1, 100_001, "100000 instances"), (32, 32_769, "limit of 1073741824")]
+    {
+        let folder = Folder::new().with("a.vox", instanced_vox(side, instances));
+        assert_refused(&folder, "info a.vox", limit);
+    }
 }
 
 #[test]
