@@ -1,5 +1,6 @@
 //! What one picture of a scene shows, and how it is handed to the GPU renderer.
 
+use std::cmp::Reverse;
 use std::io::Write;
 
 use physics4::BodyHandle;
@@ -66,12 +67,12 @@ impl<'a> Picture<'a> {
         Light { shadows: self.look.shadows, ..Light::default() }
     }
 
+    pub(crate) fn shown(&self) -> impl Iterator<Item = &'a Object> + Clone + use<'a> {
+        self.scene.objects().iter().filter(|object| object.visible)
+    }
+
     pub(crate) fn objects(&self) -> impl Iterator<Item = render_wgpu::Object<'a>> {
-        self.scene
-            .objects()
-            .iter()
-            .filter(|object| object.visible)
-            .map(|object| self.object(object))
+        self.shown().map(|object| self.object(object))
     }
 
     pub(crate) fn object(&self, object: &'a Object) -> render_wgpu::Object<'a> {
@@ -109,14 +110,27 @@ impl Painter {
         Self { mesh: VoxelMesh::new(&renderer), renderer, by_direction: false, max_fine_side }
     }
 
+    /// Draws the picture, or else returns an object that is too complex to draw.
     pub(crate) fn draw(
         &mut self,
         picture: &Picture,
         resolution: f32,
         target: &wgpu::TextureView,
-    ) -> Result<(), RenderError> {
+    ) -> Result<Option<(BodyHandle, RenderError)>, RenderError> {
         self.with_frame(picture, resolution, |renderer, frame| {
-            renderer.render(frame, Target::new(target)).map(drop)
+            let mut draw = |frame: &Frame| renderer.render(frame, Target::new(target));
+            let error = match draw(frame) {
+                Err(error @ RenderError::TooComplex { .. }) => error,
+                result => return result.map(|_| None),
+            };
+            // The error names no object, so each is tried alone, the likeliest first.
+            let mut suspects: Vec<_> = picture.shown().collect();
+            suspects.sort_by_key(|object| Reverse(object.shape.program().len()));
+            let culprit = suspects.into_iter().find_map(|object| {
+                let error = draw(&Frame { objects: &[picture.object(object)], ..*frame }).err()?;
+                Some((object.handle, error))
+            });
+            culprit.map(Some).ok_or(error)
         })
     }
 

@@ -149,14 +149,18 @@ impl Scene {
 
     /// Whether further steps would move nothing.
     pub fn is_still(&self) -> bool {
+        self.is_still_among(|_| true)
+    }
+
+    /// Whether the next step would move none of the objects that `matter`.
+    pub(crate) fn is_still_among(&self, matter: impl Fn(&Object) -> bool) -> bool {
+        let moves = |body: &Body| match body.kind() {
+            BodyKind::Fixed => false,
+            BodyKind::Kinematic => body.velocity() != Vec4::ZERO || body.spin() != Bivector::ZERO,
+            BodyKind::Dynamic => !body.is_asleep(),
+        };
         !self.edited
-            && self.objects.iter().map(|object| self.body(object)).all(|body| match body.kind() {
-                BodyKind::Fixed => true,
-                BodyKind::Kinematic => {
-                    body.velocity() == Vec4::ZERO && body.spin() == Bivector::ZERO
-                }
-                BodyKind::Dynamic => body.is_asleep(),
-            })
+            && !self.objects.iter().any(|object| moves(self.body(object)) && matter(object))
     }
 
     /// An object's pose, `blend` of the way through the last step.

@@ -80,7 +80,7 @@ pub(crate) struct Tracer<'a> {
 
 impl<'a> Tracer<'a> {
     pub(crate) fn new(picture: &Picture<'a>) -> Self {
-        let shown = picture.scene.objects().iter().filter(|object| object.visible);
+        let shown = picture.shown();
         let ghosts = shown.clone().filter(|_| picture.look.ghosts).filter_map(|object| {
             let ghost = picture.object(object).ghost(&picture.camera)?;
             Some((object, ghost.pose, (object, ghost)))

@@ -9,8 +9,13 @@ use crate::{Color, Terrain};
 /// Seconds until a dug voxel is gone.
 const FLIGHT: f32 = 1.2;
 
-/// What a cell is to hold.
-type Edit = ([i32; 3], Option<Color>);
+/// What the user has put in a cell, and what it held before.
+#[derive(Debug)]
+struct Edit {
+    cell: [i32; 3],
+    before: Option<Color>,
+    after: Option<Color>,
+}
 
 #[derive(Debug)]
 struct Flight {
@@ -31,17 +36,18 @@ pub(super) struct Digging {
     flights: Vec<Flight>,
 }
 
-/// Makes an edit, and returns the one that takes it back.
-fn apply(terrain: &mut Terrain, (cell, voxel): Edit) -> Option<Edit> {
-    Some((cell, terrain.grid.set(cell, voxel).ok()?))
-}
-
 impl Digging {
+    fn apply(&mut self, terrain: &mut Terrain, cell: [i32; 3], after: Option<Color>) {
+        if let Ok(before) = terrain.grid.set(cell, after) {
+            self.undo.push(Edit { cell, before, after });
+        }
+    }
+
     pub(super) fn dig(&mut self, terrain: &mut Terrain, cell: [i32; 3], face: Face) {
         let Some(voxel) = terrain.grid.get(cell) else { return };
         let colors = Face::ALL.map(|face| terrain.tinted_color(voxel, face, cell[1]));
         self.flights.push(Flight { cell, face, colors, age: 0.0 });
-        self.undo.extend(apply(terrain, (cell, None)));
+        self.apply(terrain, cell, None);
         self.redo.clear();
         log::info!("dug {cell:?}");
     }
@@ -51,7 +57,7 @@ impl Digging {
         if terrain.grid.get(cell).is_none()
             && terrain.grid.view().is_none_or(|view| view.contains(cell))
         {
-            self.undo.extend(apply(terrain, (cell, Some(self.color.unwrap_or(color_beneath)))));
+            self.apply(terrain, cell, Some(self.color.unwrap_or(color_beneath)));
             self.redo.clear();
             log::info!("placed {cell:?}");
         }
@@ -66,11 +72,29 @@ impl Digging {
     }
 
     pub(super) fn undo(&mut self, terrain: &mut Terrain) {
-        self.redo.extend(self.undo.pop().and_then(|edit| apply(terrain, edit)));
+        if let Some(edit) = self.undo.pop() {
+            terrain.grid.set(edit.cell, edit.before).expect("this cell has been set before");
+            self.redo.push(edit);
+        }
     }
 
     pub(super) fn redo(&mut self, terrain: &mut Terrain) {
-        self.undo.extend(self.redo.pop().and_then(|edit| apply(terrain, edit)));
+        if let Some(edit) = self.redo.pop() {
+            self.apply(terrain, edit.cell, edit.after);
+        }
+    }
+
+    /// Makes the edits again, in voxels that have just been read. Undo then brings those back.
+    pub(super) fn replay(&mut self, terrain: &mut Terrain) {
+        for edit in std::mem::take(&mut self.undo) {
+            self.apply(terrain, edit.cell, edit.after);
+        }
+    }
+
+    /// Counts every edit as undone, once the voxels are as they started.
+    pub(super) fn rewind(&mut self) {
+        self.redo.extend(self.undo.drain(..).rev());
+        self.flights.clear();
     }
 
     pub(super) fn is_moving(&self) -> bool {

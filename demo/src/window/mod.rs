@@ -6,6 +6,7 @@ mod clock;
 mod desktop;
 mod digging;
 mod keys;
+mod opening;
 mod pace;
 mod panel;
 mod play;
@@ -35,7 +36,7 @@ use crate::Scene;
 #[cfg(target_arch = "wasm32")]
 use crate::web as platform;
 
-/// How often the files of the open scene are looked at.
+/// How often the files of the open scene are looked at, and bodies that are out of sight move on.
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
 
 /// What reaches the event loop from outside it.
@@ -138,9 +139,7 @@ impl ApplicationHandler<Event> for App {
             _ => {}
         }
         let Some(screen) = &mut self.screen else { return };
-        if screen.is_lost() {
-            self.open_screen(event_loop);
-        } else if event == WindowEvent::RedrawRequested {
+        if event == WindowEvent::RedrawRequested {
             match screen.draw(&mut self.play) {
                 Ok(delay) => {
                     self.next_frame = delay.and_then(|delay| Instant::now().checked_add(delay))
@@ -153,11 +152,14 @@ impl ApplicationHandler<Event> for App {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.screen.as_ref().is_some_and(Screen::is_lost) {
+            self.open_screen(event_loop);
+        }
         let now = Instant::now();
-        let watching = self.play.source.is_watched();
+        let watching = self.play.source.is_watched() || self.play.is_simulating();
         if watching && now >= self.next_watch {
             self.next_watch = now + WATCH_INTERVAL;
-            if self.play.reload_if_saved() {
+            if self.play.reload_if_saved() || self.play.advance_unseen(now) {
                 self.request_redraw();
             }
         }

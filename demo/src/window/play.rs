@@ -1,12 +1,14 @@
 //! The state of a scene in play, and what keys and buttons do to it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use physics4::{BodyBuilder, BodyHandle};
-use sdf4::{Camera, Vec4};
+use render_wgpu::RenderError;
+use sdf4::{Camera, Sdf, Vec4};
 use voxel::Face;
 use web_time::Instant;
 
@@ -17,9 +19,9 @@ use super::pointer::{Aim, Pointer};
 use super::rig::Rig;
 use super::toys::Toy;
 use super::{Source, platform};
-use crate::Scene;
 use crate::picture::{Look, Picture, has_cells};
 use crate::read::limits::MAX_OBJECTS;
+use crate::{Object, Scene};
 
 /// The most seconds that one frame makes up for, as after the window was hidden.
 const LONGEST_FRAME: f32 = 0.5;
@@ -46,6 +48,8 @@ pub(super) struct Play {
     pub(super) clock: Clock,
     pub(super) look: Look,
     pub(super) digging: Digging,
+    /// The edits to the scenes that were open before, by name.
+    pub(super) set_aside: HashMap<PathBuf, Digging>,
     pub(super) pointer: Pointer,
     pub(super) keys_down: BTreeSet<egui::Key>,
     pub(super) selected: Option<BodyHandle>,
@@ -58,7 +62,7 @@ pub(super) struct Play {
     pub(super) revision: u64,
     /// The viewport's, in pixels.
     size: [u32; 2],
-    last_frame: Instant,
+    pub(super) last_frame: Instant,
     screenshot_request: Option<Sender<Result<Vec<u8>>>>,
     screenshot: Option<Receiver<Result<Vec<u8>>>>,
 }
@@ -73,6 +77,7 @@ impl Play {
             clock: Clock::default(),
             look: Look::default(),
             digging: Digging::default(),
+            set_aside: HashMap::new(),
             pointer: Pointer::default(),
             keys_down: BTreeSet::new(),
             selected: None,
@@ -90,8 +95,7 @@ impl Play {
     /// Runs one frame: moves things on, takes the input and lays out the window.
     pub(super) fn ui(&mut self, ui: &mut egui::Ui, viewport: egui::TextureId, pace: &Pace) {
         let now = Instant::now();
-        let seconds =
-            (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f32().min(LONGEST_FRAME);
+        let seconds = self.seconds_until(now);
         self.revision += u64::from(self.is_moving());
         self.rig.advance(seconds, self.clock.paused);
         self.digging.advance(seconds);
@@ -137,13 +141,41 @@ impl Play {
         }
     }
 
-    fn is_simulating(&self) -> bool {
+    fn seconds_until(&mut self, now: Instant) -> f32 {
+        (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f32().min(LONGEST_FRAME)
+    }
+
+    pub(super) fn is_simulating(&self) -> bool {
         !self.clock.paused && (!self.scene.is_still() || self.pointer.is_holding())
     }
 
+    /// Whether the next frame would differ from the last.
     fn is_moving(&self) -> bool {
-        let swaying = self.rig.goal.sway && !self.clock.paused;
-        self.is_simulating() || swaying || self.rig.is_gliding() || self.digging.is_moving()
+        let time_shows = self.rig.goal.sway
+            || self.pointer.is_holding()
+            || !self.scene.is_still_among(|object| self.is_in_range(object));
+        (time_shows && !self.clock.paused) || self.rig.is_gliding() || self.digging.is_moving()
+    }
+
+    /// Whether an object or its ghost is near enough to be seen through the haze.
+    fn is_in_range(&self, object: &Object) -> bool {
+        let (view, pose) = (self.rig.view(), self.scene.body(object).pose());
+        let eye = view.orbit.pose().position;
+        let level = eye + view.hidden_axis() * (pose.position - eye).dot(view.hidden_axis());
+        [eye, level].into_iter().any(|point| {
+            object.shape.distance(pose.inverse_transform_point(point))
+                < view.march().range + view.height()
+        })
+    }
+
+    /// Steps on with no frame while all that moves is out of sight, and tells whether something has come back.
+    pub(super) fn advance_unseen(&mut self, now: Instant) -> bool {
+        if self.is_moving() || !self.is_simulating() {
+            return false;
+        }
+        let seconds = self.seconds_until(now);
+        self.clock.advance(&mut self.scene, seconds);
+        self.is_moving()
     }
 
     pub(super) fn blend(&self) -> f32 {
@@ -201,57 +233,15 @@ impl Play {
         }
     }
 
-    /// Opens another scene. If it is refused, the open one stays.
-    pub(super) fn open(&mut self, mut source: Source) {
-        match source.load() {
-            Ok(scene) => {
-                log::info!("opened {}", source.name.display());
-                *self = Self {
-                    look: self.look,
-                    panel: self.panel,
-                    revision: self.revision + 1,
-                    ..Self::new(source, scene)
-                };
+    /// Hides an object that the GPU does not draw, so that the rest can be seen, and says why.
+    pub(super) fn leave_out(&mut self, handle: BodyHandle, error: RenderError) {
+        for scene in [&mut self.scene, &mut self.start] {
+            for object in scene.objects.iter_mut().filter(|object| object.handle == handle) {
+                object.visible = false;
             }
-            Err(error) => self.report(Err(error.into())),
         }
-    }
-
-    /// Reads the scene again if one of its files has been saved, and tells whether one had.
-    pub(super) fn reload_if_saved(&mut self) -> bool {
-        if !self.source.was_saved() {
-            return false;
-        }
-        match self.source.load() {
-            Ok(scene) => {
-                let old = std::mem::replace(&mut self.start, scene);
-                self.restart();
-                // The user's viewpoint stays, unless the file asks for another.
-                if old.view != self.start.view
-                    || old.terrain.is_some() != self.start.terrain.is_some()
-                {
-                    self.rig = Rig::new(self.start.view);
-                }
-                self.error = None;
-                self.report(Ok(format!("Reloaded {}", self.source.name.display())));
-            }
-            Err(error) => self.report(Err(error.into())),
-        }
-        true
-    }
-
-    /// Goes back to the scene as it was opened. The camera stays, but for how far it followed the view box.
-    pub(super) fn restart(&mut self) {
-        let corner = |scene: &Scene| {
-            scene.terrain.as_ref().and_then(|terrain| Some(terrain.aabb(terrain.grid.view()?).min))
-        };
-        if let (Some(now), Some(start)) = (corner(&self.scene), corner(&self.start)) {
-            self.rig.follow(start - now);
-        }
-        self.scene = self.start.clone();
-        (self.digging, self.pointer, self.selected) = Default::default();
-        self.last_frame = Instant::now();
-        self.revision += 1;
+        let name = self.scene.get(handle).map_or("", |object| &object.name);
+        self.report(Err(anyhow!("{name:?} is hidden: {error}. `demo render` draws it on the CPU")));
     }
 
     pub(super) fn step(&mut self) {
@@ -346,5 +336,28 @@ impl Play {
             }
         }
         self.screenshot = None;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_body_out_of_sight_moves_on_with_no_frames_until_it_comes_back() {
+        // It is past the range of 100 from about 2.5 s to 9.5 s.
+        let text = "gravity = [0, -10, 0]
+            camera = { position = [0, 0, 5], target = [0, 0, 0] }
+            object = [{ shape = { type = 'hypersphere', radius = 1 }, mass = 1, velocity = [0, 60, 0, 90] }]";
+        let scene = Scene::open_with("a.toml".as_ref(), |_| Ok(text.into())).unwrap();
+        let mut play = Play::new(Source::new("a.toml"), scene);
+        play.scene.run_until(2.0);
+        assert!(play.is_moving(), "its ghost is in sight");
+        play.scene.run_until(3.0);
+        assert!(!play.is_moving());
+        let mut tick = || play.advance_unseen(play.last_frame + Duration::from_millis(250));
+        assert_eq!((1..100).find(|_| tick()), Some(28));
+        play.scene.run_until(15.0);
+        assert!(!play.is_moving(), "it falls for ever");
     }
 }

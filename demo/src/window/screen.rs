@@ -144,6 +144,11 @@ impl Screen {
         if let Err(error) = self.draw_scene(play, now, &mut delay) {
             play.report(Err(error));
         }
+        // egui's renderer panics on a lost device.
+        if self.is_lost() {
+            output.textures_delta.clear();
+            return Ok(None);
+        }
         self.draw_egui(&target.texture, output);
         self.window.pre_present_notify();
         self.gpu.queue.present(target);
@@ -228,7 +233,12 @@ impl Screen {
         let wanted = Some((showing, resolution));
         if self.drawn != wanted {
             self.drawn = wanted;
-            self.painter.draw(&play.picture(), resolution, &self.viewport)?;
+            while let Some((handle, error)) =
+                self.painter.draw(&play.picture(), resolution, &self.viewport)?
+            {
+                play.leave_out(handle, error);
+                *delay = Duration::ZERO;
+            }
         }
 
         if let Some(sender) = play.take_screenshot_request() {

@@ -23,6 +23,7 @@ fn main() {
         a_body_is_dragged_pulled_along_w_and_deleted,
         keys_and_the_ruler_move_the_slice,
         a_saved_file_reloads_and_a_bad_one_keeps_the_scene,
+        a_shape_that_the_gpu_refuses_is_named_and_the_rest_is_drawn,
     ];
     trials::run(if has_tools { trials::missing_adapter() } else { Some(packages) }, tests)
 }
@@ -185,4 +186,14 @@ fn a_saved_file_reloads_and_a_bad_one_keeps_the_scene() {
         "windowunmap --sync {window} windowmap --sync {window} windowfocus --sync {window} key h"
     ));
     desktop.wait_for_picture("ball.toml");
+}
+
+fn a_shape_that_the_gpu_refuses_is_named_and_the_rest_is_drawn() {
+    let parts = "{ shape = { type = 'hypersphere', radius = 0.1 } },".repeat(1200);
+    let scene = format!(
+        "{BALL}\n[[object]]\nname = 'beads'\nposition = [0, 2, 0]\nshape = {{ type = 'union', parts = [{parts}] }}"
+    );
+    let mut desktop = Desktop::open(Folder::new().with("a.toml", scene), "a.toml", 1);
+    desktop.wait_for_screen("the ball", |screen| is_red(screen.at([462, 130])));
+    assert_eq!(desktop.log().matches("\"beads\" is hidden: a shape is too complex").count(), 1);
 }
