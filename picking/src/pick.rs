@@ -150,6 +150,8 @@ fn graze<S: Solids<N> + ?Sized, const N: usize>(
     let first = course.enter(extent(solids), None);
     let mut halo = Halo::new(&course, tolerance, from);
     let mut cast_time = found.map_or(f64::INFINITY, |place| halo.time_of(&place));
+    // From very far away a step of t spans cells, and rounding must not put a graze after the hit that it precedes.
+    let cast_t = found.map_or(f64::INFINITY, |place| course.entry(&place).1);
 
     // Pass over a stretch that begins at the origin, and find the next.
     let mut touch = halo.touch(solids);
@@ -161,7 +163,7 @@ fn graze<S: Solids<N> + ?Sized, const N: usize>(
             }
             Touch::Empty(corner) => Some(halo.leap(corner)),
         };
-        if halo.has_left() || halo.time() >= cast_time || halo.t() > ray.max_t() {
+        if halo.has_left() || halo.time() >= cast_time || halo.t().min(cast_t) > ray.max_t() {
             return None;
         }
         match (halo.touch(solids), entered) {
@@ -170,7 +172,7 @@ fn graze<S: Solids<N> + ?Sized, const N: usize>(
         }
     };
     let kind = HitKind::Grazed(Face::against(axis, &course.tracks[axis]));
-    let graze = Hit { cell, value, kind, t: halo.t(), point: halo.point() };
+    let graze = Hit { cell, value, kind, t: halo.t().min(cast_t), point: halo.point() };
 
     // A cast that stopped at the ray's end has yet to show whether it hits within this stretch.
     let mut beyond = first.filter(|_| found.is_none() && ray.max_t().is_finite());

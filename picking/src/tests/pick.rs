@@ -118,3 +118,16 @@ fn a_tolerance_is_between_nothing_and_half_a_cell() {
     assert!(Tolerance::new(f32::NAN).is_err());
     assert_eq!(f32::from(Tolerance::default()), 1.0 / 1024.0);
 }
+
+#[test]
+fn a_graze_from_very_far_away_is_no_later_than_the_hit_behind_it() {
+    let cells = [[13_000_393, 13_071_364], [13_000_391, 13_071_361], [13_000_388, 13_071_360]];
+    let closure = |cell| cells.contains(&cell).then_some(());
+    let solids = Within::new(Bounds::from_cells(cells), &closure);
+    let layout = Layout::UNIT.with_offset([0.0, 1.39e-43]).unwrap();
+    let ray = Ray::new([3.602886e16, 13_071_361.0], [-9.007215e15, 0.0]).unwrap();
+    let (cast, pick) = (layout.cast(ray, &solids).unwrap(), layout.pick(ray, &solids).unwrap());
+    assert_eq!((pick.cell, cast.cell), (cells[1], cells[2]));
+    assert!(pick.t <= cast.t);
+    assert_eq!(layout.pick(ray.with_max_t(cast.t).unwrap(), &solids), Some(pick));
+}
