@@ -234,7 +234,8 @@ fn perform(
                 }
                 Edit::Release => Ok(_ = body.remove_spring()),
                 Edit::Layers(bits) => {
-                    Ok(body.set_layers(Layers::new((bits % 4).into(), (bits / 64).into())))
+                    body.set_layers(Layers::new((bits % 4).into(), (bits / 64).into()));
+                    Ok(())
                 }
                 Edit::Force(force) => body.add_force(force),
             };

@@ -11,7 +11,11 @@ const SAME_PATCH: f32 = 0.95;
 
 /// A contact of a [`Manifold`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct ManifoldPoint {
     /// Where the shapes touch.
     pub contact: Contact,

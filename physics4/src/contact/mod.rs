@@ -38,7 +38,11 @@ use sdf4::{Pose, Sdf, Vec4};
 
 /// A point on each of two shapes, in the world's frame, and how far apart they are.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Contact {
     /// The point on the surface of the first shape.
     pub point_a: Vec4,

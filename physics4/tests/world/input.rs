@@ -135,18 +135,23 @@ fn the_largest_accepted_input_leaves_the_world_finite() {
 
 #[cfg(feature = "serde")]
 #[test]
-fn value_types_come_back_from_json() {
-    use physics4::{BodyKind, CombineRule, Layers};
+fn stored_values_keep_their_text() {
+    use physics4::{BodyKind, CombineRule, Contact, Layers, ManifoldPoint};
+    let contact = Contact { point_a: Vec4::ZERO, point_b: Vec4::Y, normal: Vec4::Y, distance: 1.0 };
     let values = (
         BodyKind::Kinematic,
         CombineRule::GeometricMean,
         Layers::new(1, 6),
         Spring::new(Vec4::X, Vec4::W),
+        ManifoldPoint { contact, id: 3 },
     );
-    let json = serde_json::to_string(&values).unwrap();
-    assert!(
-        json.starts_with(r#"["kinematic","geometric_mean",{"memberships":1,"filter":6}"#),
-        "{json}"
+    let text = concat!(
+        r#"["kinematic","geometric_mean",{"memberships":1,"filter":6},"#,
+        r#"{"local_point":[1.0,0.0,0.0,0.0],"target":[0.0,0.0,0.0,1.0],"#,
+        r#""frequency":5.0,"max_acceleration":200.0,"angular_damping":4.0},"#,
+        r#"{"contact":{"point_a":[0.0,0.0,0.0,0.0],"point_b":[0.0,1.0,0.0,0.0],"#,
+        r#""normal":[0.0,1.0,0.0,0.0],"distance":1.0},"id":3}]"#,
     );
-    assert_eq!(serde_json::from_str::<(_, _, _, _)>(&json).unwrap(), values);
+    assert_eq!(serde_json::to_string(&values).unwrap(), text);
+    assert_eq!(serde_json::from_str::<(_, _, _, _, _)>(text).unwrap(), values);
 }
