@@ -22,6 +22,7 @@ mod heightmap;
 mod maze;
 #[cfg(feature = "alloc")]
 mod mesh;
+mod orientation;
 mod padded;
 mod shading;
 #[cfg(all(feature = "alloc", any(test, feature = "proptest")))]
@@ -41,6 +42,7 @@ pub use grid::{CHUNK_SIDE, ChangeTracker, Chunk, Grid, REGION_LEVELS, chunk_boun
 pub use heightmap::Heightmap;
 #[cfg(feature = "alloc")]
 pub use mesh::{Facing, Mesh, Mesher, Quad};
+pub use orientation::Orientation;
 pub use padded::Padded;
 pub use shading::{Tint, maze_color};
 pub use voxel::{Voxel, visible_faces};

@@ -110,6 +110,11 @@ impl<T: Voxel> Chunk<T> {
         })
     }
 
+    /// The different values that it holds, in no particular order.
+    pub fn values(&self) -> impl Iterator<Item = T> + Clone {
+        self.cells.palette.iter().filter(|(_, count)| *count > 0).map(|&(value, _)| value)
+    }
+
     pub(super) fn shrink_to_fit(&mut self) {
         let Cells { solid, glass, planes, .. } = &mut self.cells;
         planes.iter_mut().chain([solid, glass, &mut self.masks4]).for_each(Pages::shrink_to_fit);

@@ -50,6 +50,10 @@ pub enum VoxError {
     TooScattered,
     /// The grid has this many colors, and the format has room for 255.
     TooManyColors(usize),
+    /// A new color needs an index of the palette, and none is free.
+    PaletteFull,
+    /// The voxels span this many cells, more than MagicaVoxel's [world](super::WORLD) does.
+    OutsideWorld([u32; 3]),
 }
 
 impl fmt::Display for VoxError {
@@ -105,6 +109,12 @@ impl fmt::Display for VoxError {
             }
             Self::TooManyColors(count) => {
                 write!(f, "the voxels have {count} colors, and a .vox file holds at most 255")
+            }
+            Self::PaletteFull => {
+                write!(f, "the palette is full: a .vox file holds at most 255 colors")
+            }
+            Self::OutsideWorld([x, y, z]) => {
+                write!(f, "{x} by {y} by {z} voxels do not fit MagicaVoxel's world of 2000 a side")
             }
         }
     }

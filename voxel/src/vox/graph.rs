@@ -1,129 +1,161 @@
 //! Walking the scene graph to where each model is shown.
 
-use alloc::vec;
 use alloc::vec::Vec;
-use core::array::from_fn;
-use core::cell::Cell;
 
-use super::parse::{File, Model};
-use super::{MAX_INSTANCES, MAX_NODES, MAX_VOXELS, VoxError};
-use crate::Bounds;
+use super::placement::{Placement, Y_UP};
+use super::{
+    Document, MAX_INSTANCES, MAX_NODES, MAX_VOXELS, Node, NodeKind, Paint, VoxError, footprint,
+};
+use crate::{Bounds, Grid, Voxel};
 
-/// A turn or mirror that keeps to the axes, then a shift: p ↦ R·p + t, in the file's coordinates.
-#[derive(Clone, Copy)]
-pub(super) struct Placement {
-    /// For each row of R, the column that is not zero and the ±1 there.
-    rows: [(u8, i8); 3],
-    /// No sum of [`MAX_NODES`] 32-bit shifts overflows it.
-    translation: [i64; 3],
+/// One showing of a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Instance {
+    /// Its index among the [models](Document::models).
+    pub model: u32,
+    /// The ID of the nearest node above it that has a `_name`.
+    pub named: Option<u32>,
+    /// From the model's cells to the grid's.
+    pub placement: Placement,
 }
 
-impl Default for Placement {
-    fn default() -> Self {
-        Self { rows: [(0, 1), (1, 1), (2, 1)], translation: [0; 3] }
+/// A node on the way from the root to a shape.
+pub(super) struct Ancestor<'a> {
+    /// Among the nodes, in the order of their IDs.
+    place: usize,
+    children: &'a [u32],
+    /// How many of those have been entered.
+    pub(super) entered: usize,
+    hidden: bool,
+    named: Option<u32>,
+    placement: Placement,
+}
+
+impl Document {
+    /// The models that are shown at `frame`, in order. Hidden nodes and layers are left out.
+    ///
+    /// Before its first key frame and after its last a node stands still, unless it has `_loop`. Between two it moves
+    /// evenly, and keeps the turn and the model of the earlier. With no scene graph, each model is one frame.
+    ///
+    /// # Errors
+    /// If the scene graph is broken, or past one of this module's limits or [`Bounds::LIMIT`].
+    pub fn instances(&self, frame: u32) -> Result<Vec<Instance>, VoxError> {
+        let mut instances = Vec::new();
+        self.walk(frame, |instance, _| instances.push(instance))?;
+        let model = |instance: &Instance| &self.models[instance.model as usize];
+        let voxels = instances.iter().map(|instance| model(instance).voxels().len() as u64).sum();
+        if voxels > MAX_VOXELS {
+            return Err(VoxError::TooManyVoxels(voxels));
+        }
+        for instance in &instances {
+            let corners = model(instance).bounds().into_iter().flat_map(|b| [b.min, b.max]);
+            for cell in corners.map(|corner| instance.placement.cell(corner)) {
+                if cell.iter().any(|c| c.abs() > Bounds::LIMIT.max[0].into()) {
+                    return Err(VoxError::Range(cell));
+                }
+            }
+        }
+        Ok(instances)
     }
-}
 
-impl Placement {
-    /// Bits 0–1 and 2–3 of `rotation` are the columns of the first two rows, and bits 4–6 are set for negative rows.
-    pub(super) fn new(rotation: i32, translation: [i32; 3]) -> Option<Self> {
-        let code = u8::try_from(rotation).ok()?;
-        let (first, second) = (code & 3, code >> 2 & 3);
-        (first != second && first < 3 && second < 3).then(|| {
-            let columns = [first, second, 3 - first - second];
-            let rows = from_fn(|i| (columns[i], if code >> (4 + i) & 1 == 0 { 1 } else { -1 }));
-            Self { rows, translation: translation.map(i64::from) }
+    /// What the [`instances`](Self::instances) show at `frame`, y up. Where models overlap, the later wins.
+    ///
+    /// # Errors
+    /// As for `instances`, and if the grid would need more than [`MAX_MEMORY`](super::MAX_MEMORY).
+    pub fn flatten(&self, frame: u32) -> Result<Grid<Paint>, VoxError> {
+        self.flatten_with(frame, |paint| paint)
+    }
+
+    /// [`flatten`](Self::flatten), into your own type of voxel. `value` is called once for each palette index.
+    ///
+    /// # Errors
+    /// As for `flatten`.
+    pub fn flatten_with<T: Voxel>(
+        &self,
+        frame: u32,
+        value: impl FnMut(Paint) -> T,
+    ) -> Result<Grid<T>, VoxError> {
+        let instances = self.instances(frame)?;
+        let voxels = instances.iter().flat_map(|instance| self.shown(instance));
+        footprint::check(voxels.clone())?;
+        let values: Vec<T> = (1..=255).filter_map(|index| self.paint(index)).map(value).collect();
+        let voxels = voxels.map(|(cell, index)| (cell, values[usize::from(index) - 1]));
+        Ok(Grid::from_voxels(voxels).expect("each instance's corners are within the limit"))
+    }
+
+    /// The grid's cell and the palette index of each of an instance's voxels.
+    pub(super) fn shown(
+        &self,
+        instance: &Instance,
+    ) -> impl Iterator<Item = ([i32; 3], u8)> + Clone {
+        let voxels = self.models[instance.model as usize].voxels().iter();
+        let placement = instance.placement;
+        voxels.filter(|voxel| voxel[3] != 0).map(move |&[x, y, z, index]| {
+            (placement.cell([x, y, z].map(i32::from)).map(|c| c as i32), index)
         })
     }
 
-    #[inline]
-    fn turn(&self, vector: [i64; 3]) -> [i64; 3] {
-        from_fn(|i| vector[usize::from(self.rows[i].0)] * i64::from(self.rows[i].1))
+    pub(super) fn hides(&self, node: &Node) -> bool {
+        let layer = if let NodeKind::Transform { layer, .. } = node.kind { layer } else { None };
+        let layer = layer.and_then(|id| self.layers.get(&id));
+        node.attributes.flag("_hidden") || layer.is_some_and(|layer| layer.flag("_hidden"))
     }
 
-    /// `child` first, then this.
-    fn after(&self, child: &Self) -> Self {
-        let shift = self.turn(child.translation);
-        let rows = self.rows.map(|(column, sign)| {
-            let (column, child_sign) = child.rows[usize::from(column)];
-            (column, sign * child_sign)
-        });
-        Self { rows, translation: from_fn(|i| shift[i] + self.translation[i]) }
-    }
-
-    /// The grid's cell for a voxel of `model`: ⌊R·(v + ½ − ⌊size / 2⌋) + t⌋, turned y up.
-    #[inline]
-    pub(super) fn cell(&self, model: &Model, voxel: [u8; 3]) -> [i64; 3] {
-        // It is the voxel's center that turns, here in half cells. Turning its corner is one off on each negated axis.
-        let center =
-            self.turn(from_fn(|i| 2 * (i64::from(voxel[i]) - i64::from(model.size[i] / 2)) + 1));
-        let [x, y, z] = from_fn(|i| center[i].div_euclid(2) + self.translation[i]);
-        [x, z, -1 - y]
-    }
-}
-
-type Instance<'a> = (&'a Model<'a>, Placement);
-
-/// Each model that is shown, with its place. All are within the limits.
-pub(super) fn instances<'a>(file: &'a File) -> Result<Vec<Instance<'a>>, VoxError> {
-    let instances = if file.nodes.is_empty() {
-        vec![(&file.models[0], Placement::default())]
-    } else {
-        walk(file)?
-    };
-    let voxels = instances.iter().map(|(model, _)| model.voxels.len() as u64).sum();
-    if voxels > MAX_VOXELS {
-        return Err(VoxError::TooManyVoxels(voxels));
-    }
-    for (model, placement) in &instances {
-        for cell in model.corners.into_iter().flatten().map(|corner| placement.cell(model, corner))
-        {
-            if cell.iter().any(|c| c.abs() > Bounds::LIMIT.max[0].into()) {
-                return Err(VoxError::Range(cell));
-            }
-        }
-    }
-    Ok(instances)
-}
-
-/// Depth first from node 0, with a stack of its own, since a file may nest deeper than the thread's allows.
-fn walk<'a>(file: &'a File) -> Result<Vec<Instance<'a>>, VoxError> {
-    struct Ancestor<'a> {
-        on_path: &'a Cell<bool>,
-        hidden: bool,
-        placement: Placement,
-        children: &'a [[u8; 4]],
-    }
-    let mut instances = Vec::new();
-    let mut path = Vec::<Ancestor>::new();
-    let mut id = 0;
-    for _ in 0..MAX_NODES {
-        let node = file.nodes.get(&id).ok_or(VoxError::MissingNode(id))?;
-        if node.on_path.replace(true) {
-            return Err(VoxError::Cycle(id));
-        }
-        let hidden = node.hidden
-            || node.layer.is_some_and(|layer| file.hidden_layers.contains(&layer))
-            || path.last().is_some_and(|parent| parent.hidden);
-        let placement =
-            path.last().map_or(node.placement, |parent| parent.placement.after(&node.placement));
-        if let Some(index) = node.model.filter(|_| !hidden) {
-            instances.push((
-                file.models.get(index as usize).ok_or(VoxError::MissingModel(index))?,
-                placement,
-            ));
-            if instances.len() > MAX_INSTANCES {
-                return Err(VoxError::TooManyInstances);
-            }
-        }
-        path.push(Ancestor { on_path: &node.on_path, hidden, placement, children: node.children });
-        while let Some(done) = path.pop_if(|last| last.children.is_empty()) {
-            done.on_path.set(false);
-        }
-        let Some(&next) = path.last_mut().and_then(|last| last.children.split_off_first()) else {
-            return Ok(instances);
+    /// Depth first from node 0, with a stack of its own, since a file may nest deeper than the thread's allows.
+    /// `visit` gets each instance with the nodes above its shape.
+    pub(super) fn walk(
+        &self,
+        frame: u32,
+        mut visit: impl FnMut(Instance, &[Ancestor]),
+    ) -> Result<(), VoxError> {
+        let root = Placement { orientation: Y_UP, shift: [0; 3] };
+        let instance = |model: u32, named, placement| {
+            let pivot =
+                self.models.get(model as usize).ok_or(VoxError::MissingModel(model))?.pivot();
+            let centered = Placement { shift: pivot.map(|c| (-c).into()), ..Placement::default() };
+            Ok(Instance { model, named, placement: centered.then(placement) })
         };
-        id = u32::from_le_bytes(next);
+        if self.nodes.is_empty() {
+            visit(instance(frame.min(self.models.len() as u32 - 1), None, root)?, &[]);
+            return Ok(());
+        }
+        // A node may be reached a million times, and have as many keys or attributes.
+        let states: Vec<_> = (self.nodes.iter())
+            .map(|(&id, node)| {
+                let model = node.model_key(frame).map(|key| node.models()[key].value);
+                let named = node.attributes.get("_name").map(|_| id);
+                (id, node.children(), self.hides(node), named, node.placement(frame), model)
+            })
+            .collect();
+        let mut on_path = alloc::vec![false; states.len()];
+        let (mut path, mut id, mut count) = (Vec::<Ancestor>::new(), 0, 0);
+        for _ in 0..MAX_NODES {
+            let place = states
+                .binary_search_by_key(&id, |state| state.0)
+                .map_err(|_| VoxError::MissingNode(id))?;
+            if core::mem::replace(&mut on_path[place], true) {
+                return Err(VoxError::Cycle(id));
+            }
+            let (_, children, hidden, named, placement, model) = states[place];
+            let parent = path.last();
+            let hidden = hidden || parent.is_some_and(|parent| parent.hidden);
+            let named = named.or(parent.and_then(|parent| parent.named));
+            let placement = placement.then(parent.map_or(root, |parent| parent.placement));
+            if let Some(model) = model.filter(|_| !hidden) {
+                count += 1;
+                if count > MAX_INSTANCES {
+                    return Err(VoxError::TooManyInstances);
+                }
+                visit(instance(model, named, placement)?, &path);
+            }
+            path.push(Ancestor { place, children, entered: 0, hidden, named, placement });
+            while let Some(done) = path.pop_if(|last| last.entered == last.children.len()) {
+                on_path[done.place] = false;
+            }
+            let Some(last) = path.last_mut() else { return Ok(()) };
+            id = last.children[last.entered];
+            last.entered += 1;
+        }
+        Err(VoxError::TooManyNodes)
     }
-    Err(VoxError::TooManyNodes)
 }

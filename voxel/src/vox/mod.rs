@@ -1,5 +1,7 @@
 //! Reading and writing MagicaVoxel's `.vox` files.
 //!
+//! A [`Document`] is a whole file, to open, edit and save without loss. [`read`] and [`write()`] keep only colors.
+//!
 //! The files are z up, and grids are y up: a file's cell (x, y, z) is the grid's (x, z, −1 − y).
 //!
 //! ```
@@ -11,16 +13,35 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod build;
+mod bytes;
+mod document;
+mod edit;
 mod error;
 mod footprint;
 mod graph;
+mod model;
+mod node;
+mod palette;
 mod parse;
+mod placement;
 mod write;
 
-pub use error::VoxError;
-pub use write::write;
+use alloc::vec::Vec;
 
-use crate::Grid;
+pub use bytes::Attributes;
+pub use document::Document;
+pub use error::VoxError;
+pub use graph::Instance;
+pub use model::Model;
+pub use node::{Key, Node, NodeKind};
+pub use palette::{Material, Paint};
+pub use placement::Placement;
+
+use crate::{Bounds, Grid, Voxel};
+
+/// The cells of MagicaVoxel's world. The format has room for more, but the editor clips or drops what lies outside.
+pub const WORLD: Bounds = Bounds { min: [-1000; 3], max: [999; 3] };
 
 /// The largest file, in bytes: 256 MiB.
 pub const MAX_BYTES: usize = 256 << 20;
@@ -44,15 +65,44 @@ pub const MAX_MEMORY: u64 = 2 << 30;
 /// If the file is cut off, damaged or of another format, if its models are in chunks that are not understood, or if
 /// it is past one of this module's limits or [`Bounds::LIMIT`](crate::Bounds::LIMIT).
 pub fn read(bytes: &[u8]) -> Result<Grid<[u8; 3]>, VoxError> {
-    let file = parse::parse(bytes)?;
-    let instances = graph::instances(&file)?;
-    let voxels = instances.iter().flat_map(|(model, placement)| {
-        // Index 0 stands for an empty cell.
-        model.voxels.iter().filter_map(|&[x, y, z, index]| {
-            Some((placement.cell(model, [x, y, z]).map(|c| c as i32), index.checked_sub(1)?))
-        })
-    });
-    footprint::check(voxels.clone())?;
-    let colored = voxels.map(|(cell, index)| (cell, file.palette[usize::from(index)]));
-    Ok(Grid::from_voxels(colored).expect("each instance's corners are within the limit"))
+    Document::from_bytes(bytes)?.flatten_with(0, |Paint { color: [r, g, b, _], .. }| [r, g, b])
+}
+
+/// A `.vox` file of all of a grid's solids, whatever its view box, each in the sRGB `color` of its value.
+///
+/// [`read`] gives back the same cells and colors. A grid more than 256 a side becomes several models.
+/// Equal grids give equal bytes.
+///
+/// # Errors
+/// If there are more than 255 colors, or the file would be past a limit at which `read` refuses it.
+pub fn write<T: Voxel>(
+    grid: &Grid<T>,
+    mut color: impl FnMut(T) -> [u8; 3],
+) -> Result<Vec<u8>, VoxError> {
+    let opaque = |[r, g, b]: [u8; 3]| [r, g, b, u8::MAX];
+    Document::from_grid(grid, [0; 3], |value| opaque(color(value)))?.to_bytes()
+}
+
+/// The shortest move that brings `bounds` into MagicaVoxel's [`WORLD`], for [`Document::from_grid`].
+///
+/// ```
+/// use voxel::{Bounds, vox};
+///
+/// assert_eq!(vox::fit_world(Bounds::new([0; 3], [1499, 9, 9])), Ok([-500, 0, 0]));
+/// assert!(vox::fit_world(Bounds::new([0; 3], [2000, 9, 9])).is_err());
+/// ```
+///
+/// # Errors
+/// If it is more than 2,000 cells along an axis.
+pub fn fit_world(bounds: Bounds) -> Result<[i32; 3], VoxError> {
+    if (0..3).any(|i| bounds.size()[i] > WORLD.size()[i]) {
+        return Err(VoxError::OutsideWorld(bounds.size()));
+    }
+    let move_along = |i: usize| {
+        WORLD.min[i]
+            .saturating_sub(bounds.min[i])
+            .max(0)
+            .min(WORLD.max[i].saturating_sub(bounds.max[i]))
+    };
+    Ok(core::array::from_fn(move_along))
 }

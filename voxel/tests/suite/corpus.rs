@@ -21,7 +21,8 @@ fn corpus_files_give_their_expected_lines() {
     for line in lines.lines() {
         let expected: Value = serde_json::from_str(line).unwrap();
         let name = expected["file"].as_str().unwrap();
-        let result = vox::read(&std::fs::read(folder.join(name)).unwrap());
+        let bytes = std::fs::read(folder.join(name)).unwrap();
+        let result = vox::read(&bytes);
         if let Some(reason) = expected["refused"].as_str() {
             let Err(VoxError::UnknownChunk(chunk)) = result else {
                 panic!("{name} gave {result:?}")
@@ -42,5 +43,24 @@ fn corpus_files_give_their_expected_lines() {
         }
         assert_eq!(found, expected);
         assert_eq!(vox::read(&vox::write(&grid, |color| color).unwrap()), Ok(grid), "{name}");
+
+        let mut document = vox::Document::from_bytes(&bytes).unwrap();
+        assert!(document.to_bytes().unwrap() == bytes, "{name} comes back byte for byte");
+        let frame = document.frame_count() - 1;
+        let mut shown = document.flatten(frame).unwrap();
+        let (cells, red) = (
+            shown.iter().step_by(97).collect::<Vec<_>>(),
+            document.paint_for([250, 1, 2]).unwrap(),
+        );
+        for ([x, y, z], _) in cells {
+            shown.remove([x, y, z]);
+            shown.insert([x, y + 1 + x % 2, z], red).unwrap();
+        }
+        document.update(frame, &shown).unwrap();
+        let saved = document.to_bytes().unwrap();
+        let opened = vox::Document::from_bytes(&saved).unwrap();
+        assert_eq!(opened.flatten(frame), Ok(shown), "{name}");
+        assert!(opened.kept_chunks().eq(vox::Document::from_bytes(&bytes).unwrap().kept_chunks()));
+        assert_eq!(dot_vox::load_bytes(&saved).unwrap().models.len(), opened.models().len());
     }
 }

@@ -12,4 +12,8 @@ mod meshing;
 mod terrain;
 mod values;
 #[cfg(feature = "vox")]
+mod vox_bytes;
+#[cfg(feature = "vox")]
+mod vox_document;
+#[cfg(feature = "vox")]
 mod vox_files;

@@ -6,68 +6,7 @@ use voxel::vox::{self, VoxError};
 use voxel::{Bounds, Grid};
 
 use crate::memory::measure;
-
-type Bytes = Vec<u8>;
-
-fn words(words: &[u32]) -> Bytes {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
-}
-
-fn chunk(kind: &str, content: &[Bytes]) -> Bytes {
-    let content = content.concat();
-    [kind.into(), words(&[content.len() as u32, 0]), content].concat()
-}
-
-fn file(chunks: &[Bytes]) -> Bytes {
-    let chunks = chunks.concat();
-    [b"VOX ".into(), words(&[200]), b"MAIN".into(), words(&[0, chunks.len() as u32]), chunks]
-        .concat()
-}
-
-fn dict(entries: &[(&str, &str)]) -> Bytes {
-    let strings = entries.iter().flat_map(|&(key, value)| [key, value]);
-    strings.fold(words(&[entries.len() as u32]), |bytes, text| {
-        [bytes, words(&[text.len() as u32]), text.into()].concat()
-    })
-}
-
-fn model(size: [u32; 3], voxels: &[[u8; 4]]) -> Bytes {
-    [
-        chunk("SIZE", &[words(&size)]),
-        chunk("XYZI", &[words(&[voxels.len() as u32]), voxels.concat()]),
-    ]
-    .concat()
-}
-
-fn dot() -> Bytes {
-    model([1; 3], &[[0, 0, 0, 1]])
-}
-
-fn transform(id: u32, child: u32, frame: &[(&str, &str)]) -> Bytes {
-    transform_with(id, &[], child, u32::MAX, &[frame])
-}
-
-fn transform_with(
-    id: u32,
-    own: &[(&str, &str)],
-    child: u32,
-    layer: u32,
-    frames: &[&[(&str, &str)]],
-) -> Bytes {
-    let list = frames.iter().flat_map(|frame| dict(frame)).collect();
-    chunk(
-        "nTRN",
-        &[words(&[id]), dict(own), words(&[child, u32::MAX, layer, frames.len() as u32]), list],
-    )
-}
-
-fn group(id: u32, children: &[u32]) -> Bytes {
-    chunk("nGRP", &[words(&[id, 0, children.len() as u32]), words(children)])
-}
-
-fn shape(id: u32, model: u32) -> Bytes {
-    chunk("nSHP", &[words(&[id, 0, 1, model, 0])])
-}
+use crate::vox_bytes::*;
 
 /// The solids, in the file's own z-up coordinates.
 fn cells(chunks: &[Bytes]) -> BTreeSet<[i32; 3]> {
@@ -189,6 +128,7 @@ fn untidy_files_give_the_same_voxels() {
     let extended = file(&[chunk("ABCD", &[words(&[1])]), chunks.concat()]);
     for bytes in [latin_name, padded, short_main, extended] {
         assert_eq!(vox::read(&bytes).as_ref(), Ok(&tidy));
+        assert_eq!(vox::Document::from_bytes(&bytes).unwrap().to_bytes(), Ok(bytes));
     }
 }
 

@@ -1,0 +1,129 @@
+//! The format's numbers, strings, dictionaries and chunks.
+
+use alloc::borrow::Cow;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+/// The named values of a node, a key frame, a layer or a material, in the file's order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Attributes(Vec<[Vec<u8>; 2]>);
+
+impl Attributes {
+    /// The value with this key, such as `_name`. Of two, the later counts. Bytes that are not UTF-8 read as `�`, and
+    /// are written back as they were.
+    pub fn get(&self, key: &str) -> Option<Cow<'_, str>> {
+        self.bytes(key).map(String::from_utf8_lossy)
+    }
+
+    /// Each key with its value.
+    pub fn iter(&self) -> impl Iterator<Item = (&[u8], &[u8])> {
+        self.0.iter().map(|[key, value]| (&key[..], &value[..]))
+    }
+
+    pub(super) fn new<const N: usize>(entries: [(&str, &str); N]) -> Self {
+        Self(entries.map(|(key, value)| [key.into(), value.into()]).into())
+    }
+
+    fn bytes(&self, key: &str) -> Option<&[u8]> {
+        self.0.iter().rfind(|[other, _]| other == key.as_bytes()).map(|[_, value]| &value[..])
+    }
+
+    pub(super) fn flag(&self, key: &str) -> bool {
+        self.bytes(key) == Some(b"1")
+    }
+
+    /// The whole numbers under `key`, which a message calls `name`.
+    pub(super) fn integers<const N: usize>(
+        &self,
+        key: &str,
+        name: &str,
+        default: [i32; N],
+    ) -> Result<[i32; N], String> {
+        let Some(text) = self.bytes(key) else { return Ok(default) };
+        let parse = || {
+            let words = str::from_utf8(text).ok()?.split_ascii_whitespace().take(N + 1);
+            words.map(|word| word.parse().ok()).collect::<Option<Vec<i32>>>()?.try_into().ok()
+        };
+        parse().ok_or_else(|| {
+            let shown = text[..text.len().min(60)].escape_ascii();
+            format!("its {name} `{shown}` should be {N} whole number(s)")
+        })
+    }
+}
+
+/// The bytes that are left. No count in a file reserves memory.
+pub(super) struct Reader<'a>(pub(super) &'a [u8]);
+
+/// Its kind, its content and its children.
+type Chunk<'a> = ([u8; 4], &'a [u8], &'a [u8]);
+
+const SHORT: &str = "it is too short for its contents";
+
+impl<'a> Reader<'a> {
+    pub(super) fn take(&mut self, length: u32) -> Result<&'a [u8], &'static str> {
+        self.0.split_off(..length as usize).ok_or(SHORT)
+    }
+
+    pub(super) fn words(&mut self, count: u32) -> Result<&'a [[u8; 4]], &'static str> {
+        Ok(self.take(count.checked_mul(4).ok_or(SHORT)?)?.as_chunks().0)
+    }
+
+    pub(super) fn number(&mut self) -> Result<u32, &'static str> {
+        Ok(u32::from_le_bytes(self.words(1)?[0]))
+    }
+
+    pub(super) fn counted_words(&mut self) -> Result<&'a [[u8; 4]], &'static str> {
+        self.number().and_then(|count| self.words(count))
+    }
+
+    fn string(&mut self) -> Result<Vec<u8>, &'static str> {
+        self.number().and_then(|length| self.take(length)).map(Vec::from)
+    }
+
+    pub(super) fn chunk(&mut self) -> Result<Chunk<'a>, &'static str> {
+        let (kind, content, children) = (self.words(1)?[0], self.number()?, self.number()?);
+        Ok((kind, self.take(content)?, self.take(children)?))
+    }
+
+    pub(super) fn attributes(&mut self) -> Result<Attributes, &'static str> {
+        let entries = (0..self.number()?).map(|_| Ok([self.string()?, self.string()?]));
+        entries.collect::<Result<_, _>>().map(Attributes)
+    }
+}
+
+/// The bytes so far.
+#[derive(Default)]
+pub(super) struct Writer(pub(super) Vec<u8>);
+
+impl Writer {
+    pub(super) fn numbers(&mut self, numbers: &[u32]) {
+        self.0.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
+    }
+
+    pub(super) fn attributes(&mut self, attributes: &Attributes) {
+        self.numbers(&[attributes.0.len() as u32]);
+        for text in attributes.0.as_flattened() {
+            self.numbers(&[text.len() as u32]);
+            self.0.extend(text);
+        }
+    }
+
+    /// Writes a chunk's header, and `content` after it.
+    pub(super) fn chunk(
+        &mut self,
+        kind: [u8; 4],
+        children: usize,
+        content: impl FnOnce(&mut Self),
+    ) {
+        self.0.extend(kind);
+        self.numbers(&[0, children as u32]);
+        let start = self.0.len();
+        content(self);
+        self.patch(start - 8, self.0.len() - start);
+    }
+
+    pub(super) fn patch(&mut self, at: usize, length: usize) {
+        self.0[at..][..4].copy_from_slice(&(length as u32).to_le_bytes());
+    }
+}

@@ -1,0 +1,179 @@
+//! A whole file, as it was read.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
+
+use super::bytes::Attributes;
+use super::palette::default_palette;
+use super::{Material, Model, Node};
+
+/// All of a `.vox` file: models with their palette indices, the palette, materials, the scene graph, layers and frames,
+/// and every chunk that is not understood. Unedited, it is written back byte for byte.
+///
+/// ```
+/// use voxel::vox::Document;
+/// use voxel::Grid;
+///
+/// # let bytes = voxel::vox::write(&Grid::from_voxels([([0, 0, 0], ())])?, |()| [9; 3])?;
+/// let mut document = Document::from_bytes(&bytes)?;
+/// assert_eq!(document.to_bytes()?, bytes);
+///
+/// // Show the first frame, let the user edit that, and bring the edits home.
+/// let mut shown = document.flatten(0)?;
+/// shown.insert([0, 1, 0], document.paint_for([255, 0, 0])?)?;
+/// document.update(0, &shown)?;
+/// assert_eq!(document.models().len(), 1);
+/// assert_eq!(Document::from_bytes(&document.to_bytes()?)?.flatten(0)?, shown);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Document {
+    pub(super) version: u32,
+    /// What MAIN holds before its children, and what follows the last chunk.
+    pub(super) margins: [Vec<u8>; 2],
+    pub(super) chunks: Vec<Chunk>,
+    /// If MAIN understates the length of its children: their length, and what it says.
+    pub(super) strays: Option<(usize, u32)>,
+    pub(super) models: Vec<Model>,
+    pub(super) nodes: BTreeMap<u32, Node>,
+    pub(super) layers: BTreeMap<u32, Attributes>,
+    pub(super) materials: BTreeMap<u8, Material>,
+    /// The color of index 1 comes first.
+    pub(super) palette: [[u8; 4]; 255],
+    /// The indices that a model uses, or that were handed out.
+    pub(super) taken: [bool; 256],
+}
+
+/// One chunk of the file.
+#[derive(Clone)]
+pub(super) struct Chunk {
+    pub(super) part: Part,
+    /// Its content after what `part` stands for, and then its children.
+    pub(super) rest: Vec<u8>,
+    /// How many of those bytes are children.
+    pub(super) children: usize,
+}
+
+/// The part of a document that a chunk begins with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    Size(usize),
+    Voxels(usize),
+    Node(u32),
+    Palette,
+    /// The number of models.
+    Pack,
+    /// Nothing: a chunk of this kind is never edited.
+    Kept([u8; 4]),
+}
+
+impl Chunk {
+    pub(super) fn new(part: Part, rest: Vec<u8>) -> Self {
+        Self { part, rest, children: 0 }
+    }
+}
+
+impl Document {
+    pub(super) fn empty(version: u32) -> Self {
+        Self {
+            version,
+            margins: Default::default(),
+            chunks: Vec::new(),
+            strays: None,
+            models: Vec::new(),
+            nodes: BTreeMap::new(),
+            layers: BTreeMap::new(),
+            materials: BTreeMap::new(),
+            palette: default_palette(),
+            taken: [false; 256],
+        }
+    }
+
+    /// The models. A [shape](super::NodeKind::Shape) names one by its index here.
+    pub fn models(&self) -> &[Model] {
+        &self.models
+    }
+
+    /// The scene graph, by ID. An old file has none, and then its models are the frames of an animation.
+    pub fn nodes(&self) -> &BTreeMap<u32, Node> {
+        &self.nodes
+    }
+
+    /// The layers by ID, with their `_name` and `_hidden`.
+    pub fn layers(&self) -> &BTreeMap<u32, Attributes> {
+        &self.layers
+    }
+
+    /// The kind and content of the chunks that are only carried along: cameras, notes, and those of unknown kinds.
+    /// Layers and materials are among them.
+    pub fn kept_chunks(&self) -> impl Iterator<Item = ([u8; 4], &[u8])> {
+        self.chunks.iter().filter_map(|chunk| match chunk.part {
+            Part::Kept(kind) => Some((kind, &chunk.rest[..chunk.rest.len() - chunk.children])),
+            _ => None,
+        })
+    }
+
+    /// The number of frames up to the last key frame. It is at least 1.
+    pub fn frame_count(&self) -> u32 {
+        if self.nodes.is_empty() {
+            return self.models.len() as u32;
+        }
+        let frames = self.nodes.values().flat_map(|node| {
+            let moves = node.placements().iter().map(|key| key.frame);
+            moves.chain(node.models().iter().map(|key| key.frame))
+        });
+        frames.fold(0, i32::max) as u32 + 1
+    }
+
+    pub(super) fn add_model(&mut self, model: Model) -> u32 {
+        model.voxels().iter().for_each(|voxel| self.taken[usize::from(voxel[3])] = true);
+        self.models.push(model);
+        self.models.len() as u32 - 1
+    }
+
+    /// IDs that no node has. They carry on from the others, as readers that go by the order of nodes need.
+    pub(super) fn free_ids<const N: usize>(&self) -> [u32; N] {
+        let after = self.nodes.last_key_value().map_or(0, |(&last, _)| last.saturating_add(1));
+        let start = if after < u32::MAX / 2 { after } else { self.nodes.len() as u32 };
+        let mut free = (start..).filter(|id| !self.nodes.contains_key(id));
+        core::array::from_fn(|_| free.next().expect("there are fewer nodes than IDs"))
+    }
+
+    pub(super) fn add_palette(&mut self) {
+        // The chunk has a 256th color, which no index stands for.
+        self.chunks.push(Chunk::new(Part::Palette, [0; 4].into()));
+        self.strays = None;
+    }
+
+    /// Gives a chunk to each model and node that has none, after the others of its kind.
+    pub(super) fn add_chunks(&mut self) {
+        let (mut models, mut models_end) = (0, 0);
+        let (mut nodes, mut nodes_end) = (self.nodes.keys().copied().collect::<BTreeSet<_>>(), 0);
+        for (end, chunk) in (1..).zip(&self.chunks) {
+            match chunk.part {
+                Part::Voxels(_) => (models, models_end) = (models + 1, end),
+                Part::Node(id) if nodes.remove(&id) => nodes_end = end,
+                _ => {}
+            }
+        }
+        let count = self.chunks.len();
+        let chunk = |part| Chunk::new(part, Vec::new());
+        let nodes_end = nodes_end.max(models_end);
+        self.chunks.splice(nodes_end..nodes_end, nodes.into_iter().map(Part::Node).map(chunk));
+        let parts = (models..self.models.len()).flat_map(|n| [Part::Size(n), Part::Voxels(n)]);
+        self.chunks.splice(models_end..models_end, parts.map(chunk));
+        if self.chunks.len() != count {
+            self.strays = None;
+        }
+    }
+}
+
+impl core::fmt::Debug for Document {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Document")
+            .field("models", &self.models.len())
+            .field("nodes", &self.nodes.len())
+            .field("chunks", &self.chunks.len())
+            .finish_non_exhaustive()
+    }
+}
