@@ -1,6 +1,5 @@
 //! What one picture of a scene shows, and how it is handed to the GPU renderer.
 
-use std::cmp::Reverse;
 use std::io::Write;
 
 use physics4::BodyHandle;
@@ -71,6 +70,17 @@ impl<'a> Picture<'a> {
         self.scene.objects().iter().filter(|object| object.visible)
     }
 
+    /// Says why the GPU refused it, with the object at fault by its name.
+    pub(crate) fn explain(&self, error: &RenderError) -> String {
+        match *error {
+            RenderError::TooComplex { object, cost, limit } => format!(
+                "{:?} is too complex to draw: its parts and planes cost {cost}, and the limit is {limit}",
+                self.shown().nth(object).map_or("", |object| &object.name)
+            ),
+            _ => error.to_string(),
+        }
+    }
+
     pub(crate) fn objects(&self) -> impl Iterator<Item = render_wgpu::Object<'a>> {
         self.shown().map(|object| self.object(object))
     }
@@ -118,23 +128,17 @@ impl Painter {
         target: &wgpu::TextureView,
     ) -> Result<Option<(BodyHandle, RenderError)>, RenderError> {
         self.with_frame(picture, resolution, |renderer, frame| {
-            let mut draw = |frame: &Frame| renderer.render(frame, Target::new(target));
-            let error = match draw(frame) {
-                Err(error @ RenderError::TooComplex { .. }) => error,
-                result => return result.map(|_| None),
-            };
-            // The error names no object, so each is tried alone, the likeliest first.
-            let mut suspects: Vec<_> = picture.shown().collect();
-            suspects.sort_by_key(|object| Reverse(object.shape.program().len()));
-            let culprit = suspects.into_iter().find_map(|object| {
-                let error = draw(&Frame { objects: &[picture.object(object)], ..*frame }).err()?;
-                Some((object.handle, error))
-            });
-            culprit.map(Some).ok_or(error)
+            match renderer.render(frame, Target::new(target)) {
+                Err(error @ RenderError::TooComplex { object, .. }) => {
+                    let culprit = picture.shown().nth(object).expect("it is one of the frame's");
+                    Ok(Some((culprit.handle, error)))
+                }
+                result => result.map(|_| None),
+            }
         })
     }
 
-    /// The picture as RGBA rows.
+    /// The picture as RGBA rows. It is drawn in tiles, and in smaller ones if the device has no room for those.
     #[cfg(not(target_arch = "wasm32"))]
     pub(crate) fn read(
         &mut self,
@@ -142,7 +146,13 @@ impl Painter {
         size: [u32; 2],
     ) -> Result<Vec<u8>, RenderError> {
         self.with_frame(picture, self.finest(size), |renderer, frame| {
-            renderer.read_pixels(frame, size)
+            let mut read = |side: u32| {
+                renderer.read_pixels_tiled(frame, size, side.try_into().expect("it is not zero"))
+            };
+            match read(2048) {
+                Err(RenderError::OutOfMemory) => read(512),
+                result => result,
+            }
         })
     }
 

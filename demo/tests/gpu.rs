@@ -15,6 +15,7 @@ fn main() {
         the_cpu_draws_what_the_gpu_draws,
         the_floor_keeps_its_pattern_after_a_quarter_turn,
         the_cpu_takes_over_what_the_gpu_refuses,
+        a_picture_of_several_tiles_is_whole,
     ];
     trials::run(trials::missing_adapter(), tests)
 }
@@ -64,5 +65,15 @@ fn the_cpu_takes_over_what_the_gpu_refuses() {
     assert!(folder.render("a.toml --size 8x8") == folder.render("a.toml --size 8x8 --cpu"));
     let steps = folder.command("render a.toml --shading steps -o b.png").output().unwrap();
     let message = String::from_utf8(steps.stderr).unwrap();
-    assert!(message.contains("too complex") && !folder.path("b.png").exists(), "{message}");
+    assert!(
+        message.contains("\"object 1\" is too complex") && !folder.path("b.png").exists(),
+        "{message}"
+    );
+}
+
+fn a_picture_of_several_tiles_is_whole() {
+    let (folder, arguments) = (Folder::new(), "tesseract --size 4100x60 --shading normals");
+    let difference =
+        folder.render(arguments).difference(&folder.render(&format!("{arguments} --cpu")), 3);
+    assert!(difference < 0.001, "{:.2}% differs", 100.0 * difference);
 }

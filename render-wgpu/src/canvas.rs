@@ -35,7 +35,14 @@ impl Canvas {
         size.map(|side| ((side as f32 * resolution).round() as u32).clamp(1, gpu.max_side()))
     }
 
-    pub(crate) fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+    /// The side of the shadow map for a picture of `size`. Objects are marched for each of its texels too, so its cost
+    /// keeps in step with the picture's.
+    pub(crate) fn shadow_side(gpu: &Gpu, size: [u32; 2]) -> u32 {
+        let side = (1.25 * (size[0] as f32 * size[1] as f32).sqrt()) as u32;
+        side.clamp(256, 4096).next_multiple_of(64).min(gpu.max_side())
+    }
+
+    pub(crate) fn new(gpu: &Gpu, size: [u32; 2], shadow_side: u32) -> Self {
         let texture = |label, size, format| {
             gpu.texture(
                 label,
@@ -44,10 +51,7 @@ impl Canvas {
                 TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
             )
         };
-        // Objects are marched for each texel of the shadow map too, so its cost keeps in step with the picture's.
-        let shadow_size = (1.25 * (size[0] as f32 * size[1] as f32).sqrt()) as u32;
-        let shadow_size = shadow_size.next_multiple_of(64).clamp(256, 4096).min(gpu.max_side());
-        let shadow_map = texture("shadow map", [shadow_size; 2], DEPTH_FORMAT);
+        let shadow_map = texture("shadow map", [shadow_side; 2], DEPTH_FORMAT);
         let fragments = texture("fragments", size, FRAGMENT_FORMAT);
 
         let [bilinear, shadow_test] =

@@ -7,6 +7,7 @@ use bytemuck::Pod;
 use wgpu::BufferUsages;
 
 use crate::gpu::Gpu;
+use crate::passes::Load;
 use crate::{RenderError, Stats};
 
 /// The most quads that one instance has.
@@ -61,6 +62,8 @@ pub(crate) enum Layer {
 pub(crate) struct DrawList {
     bytes: Vec<u8>,
     layers: [Vec<Draw>; 3],
+    /// Where each layer's rays are traced, and how much work they may take.
+    loads: [Vec<Load>; 3],
     pub stats: Stats,
 }
 
@@ -79,6 +82,14 @@ impl DrawList {
             self.layers[layer as usize].push(draw);
             self.stats.draw_calls += 1;
         }
+    }
+
+    pub(crate) fn add_load(&mut self, layer: Layer, load: Load) {
+        self.loads[layer as usize].push(load);
+    }
+
+    pub(crate) fn loads(&self, layer: Layer) -> &[Load] {
+        &self.loads[layer as usize]
     }
 
     pub(crate) fn has(&self, layer: Layer) -> bool {

@@ -20,6 +20,8 @@ pub enum RenderError {
     },
     /// A shape has so many parts or planes that software drivers would cut its loops short and draw it wrongly.
     TooComplex {
+        /// Its index in [`Frame::objects`](crate::Frame::objects).
+        object: usize,
         /// The turns of a loop that one sample of the shape takes.
         cost: usize,
         /// The most that it may take.
@@ -34,6 +36,10 @@ pub enum RenderError {
         /// How many fit.
         limit: u64,
     },
+    /// The device has no memory left. A smaller picture or [`resolution`](crate::Frame::resolution) may still be drawn.
+    OutOfMemory,
+    /// The device refused the work. This is wgpu's message.
+    Device(String),
     /// The target cannot be drawn into, for this reason.
     Target(String),
     /// A [`WgslShape`](crate::WgslShape)'s source does not compile. This is the compiler's message.
@@ -53,6 +59,14 @@ impl RenderError {
             .into_iter()
             .find(|&value| !good(value))
             .map_or(Ok(()), |value| Err(Self::Value { rule, value }))
+    }
+
+    /// Says which of a frame's objects it is about.
+    pub(crate) fn of_object(mut self, index: usize) -> Self {
+        if let Self::TooComplex { object, .. } = &mut self {
+            *object = index;
+        }
+        self
     }
 
     pub(crate) fn check_pose(rule: &'static str, pose: sdf4::Pose) -> Result<(), Self> {
@@ -75,15 +89,17 @@ impl fmt::Display for RenderError {
                 )
             }
             Self::Value { rule, value } => write!(f, "{rule}, not {value}"),
-            Self::TooComplex { cost, limit } => {
+            Self::TooComplex { object, cost, limit } => {
                 write!(
                     f,
-                    "a shape is too complex to draw: its parts and planes cost {cost}, and the limit is {limit}"
+                    "the shape of object {object} is too complex to draw: its parts and planes cost {cost}, and the limit is {limit}"
                 )
             }
             Self::TooLarge { what, count, limit } => {
                 write!(f, "cannot draw {count} {what}: this device's limit is {limit}")
             }
+            Self::OutOfMemory => f.write_str("the device is out of memory"),
+            Self::Device(message) => write!(f, "the device refused to draw: {message}"),
             Self::Target(reason) => write!(f, "cannot draw into the target: {reason}"),
             Self::Wgsl(message) => write!(f, "the shape's WGSL does not compile: {message}"),
             Self::Readback(message) => write!(f, "cannot read from the device: {message}"),

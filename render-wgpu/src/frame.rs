@@ -130,6 +130,8 @@ pub struct Stats {
     pub quads: usize,
     /// Draw calls for objects, voxels and lines.
     pub draw_calls: usize,
+    /// Submissions to the queue. A heavy frame takes several, so that no driver mistakes it for a hang.
+    pub submissions: usize,
 }
 
 /// A color and an opacity as the shaders unpack them.

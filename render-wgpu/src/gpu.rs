@@ -1,6 +1,8 @@
 //! The device, and the layouts that every pipeline is built from.
 
-use wgpu::{BindingType, SamplerBindingType, TextureSampleType};
+use std::task::{Context, Poll, Waker};
+
+use wgpu::{BindingType, ErrorFilter, SamplerBindingType, TextureSampleType};
 
 use crate::RenderError;
 
@@ -61,6 +63,33 @@ impl Gpu {
             table_layout: layout("table", &[texture(TextureSampleType::Uint)]),
             screen_layout: layout("screen", &screen),
             grid_layout: layout("grid", &[uniform]),
+        }
+    }
+
+    /// Runs `work`, and returns what the device reports meanwhile, on which wgpu would otherwise panic.
+    pub(crate) fn guarded<T>(
+        &self,
+        work: impl FnOnce() -> Result<T, RenderError>,
+    ) -> Result<T, RenderError> {
+        // WebGPU reports later and never panics, so there a scope would only hide the message.
+        if self.device.adapter_info().backend == wgpu::Backend::BrowserWebGpu {
+            return work();
+        }
+        // What could not be allocated makes all that uses it invalid, so the lack of memory is the cause to report.
+        let [validation, internal, memory] =
+            [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory]
+                .map(|filter| self.device.push_error_scope(filter));
+        let result = work();
+        let errors = [memory, internal, validation].map(|scope| {
+            match std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+                Poll::Ready(error) => error,
+                Poll::Pending => None,
+            }
+        });
+        match errors.into_iter().flatten().next() {
+            None => result,
+            Some(wgpu::Error::OutOfMemory { .. }) => Err(RenderError::OutOfMemory),
+            Some(error) => Err(RenderError::Device(error.to_string())),
         }
     }
 

@@ -8,6 +8,7 @@ mod frame;
 mod gpu;
 mod lines;
 mod objects;
+mod passes;
 mod pipelines;
 mod readback;
 mod renderer;
@@ -15,6 +16,7 @@ mod scene;
 mod sun;
 mod table;
 mod target;
+mod tile;
 mod view;
 mod voxels;
 

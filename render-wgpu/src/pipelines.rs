@@ -8,6 +8,7 @@ use crate::Target;
 use crate::canvas::{COLOR_FORMAT, DEPTH_FORMAT, FRAGMENT_FORMAT};
 use crate::draw_list::Layer;
 use crate::gpu::Gpu;
+use crate::tile::OCCLUSION_RADIUS;
 
 /// The named files of `shaders/`, one after another.
 macro_rules! wgsl {
@@ -38,12 +39,9 @@ impl Output {
             Layer::Solid => (Some(FRAGMENT_FORMAT), false),
             Layer::Overlay => (Some(COLOR_FORMAT), true),
         };
-        Self {
-            color,
-            blends,
-            depth: Some((DEPTH_FORMAT, CompareFunction::Less, !blends)),
-            samples: 1,
-        }
+        // The eye's depth is reversed: see `View::to_clip`.
+        let test = if color.is_some() { CompareFunction::Greater } else { CompareFunction::Less };
+        Self { color, blends, depth: Some((DEPTH_FORMAT, test, !blends)), samples: 1 }
     }
 
     pub(crate) fn target(target: &Target) -> Self {
@@ -168,12 +166,9 @@ pub(crate) struct ScreenPipelines {
 
 impl ScreenPipelines {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        let shader = Shader::new(
-            gpu,
-            "light",
-            wgsl!("common", "screen", "shadow", "surroundings", "light"),
-            &[&gpu.screen_layout],
-        );
+        let source = wgsl!("common", "screen", "shadow", "surroundings", "light");
+        let source = format!("{source}const OCCLUSION_RADIUS = {OCCLUSION_RADIUS:?};\n");
+        let shader = Shader::new(gpu, "light", &source, &[&gpu.screen_layout]);
         let pass = |entry| shader.pipeline(WHOLE_SCREEN, Some(entry), Output::color(COLOR_FORMAT));
         Self {
             surroundings: pass("surroundings"),

@@ -1,16 +1,19 @@
 use std::fmt;
+use std::sync::OnceLock;
 
 use sdf4::Extent;
-use wgpu::{LoadOp, StoreOp};
+use wgpu::LoadOp;
 
 use crate::canvas::{COLOR_FORMAT, Canvas, Image};
 use crate::draw_list::{Buffers, Draw, DrawList, Layer};
 use crate::gpu::Gpu;
 use crate::objects::{ObjectBatch, Tracers};
+use crate::passes::{Attachments, CLEAR, Passes};
 use crate::pipelines::{Output, ScreenPipelines};
 use crate::scene::{SceneUniform, up_and_sun};
 use crate::sun::Sun;
 use crate::table::Table;
+use crate::tile::Tile;
 use crate::view::{Lens, View};
 use crate::voxels::{VoxelBatch, VoxelPipelines};
 use crate::{Frame, RenderError, Stats, Target, WgslShape, lines};
@@ -24,26 +27,35 @@ pub struct Renderer {
     pub(crate) buffers: Buffers,
     /// The frame's shape programs and planes.
     pub(crate) table: Table,
-    voxels: VoxelPipelines,
+    voxels: OnceLock<VoxelPipelines>,
     lines: wgpu::RenderPipeline,
     screen: ScreenPipelines,
-    canvas: Canvas,
+    /// That of the last frame.
+    canvas: Option<Canvas>,
 }
 
 impl Renderer {
-    /// Compiles the shaders for every shape, so that no change of scene compiles anything.
+    /// Compiles the shaders that every picture needs. Those for a kind of shape, and for voxels, are compiled by the
+    /// first frame that shows one, or by [`compile_all`](Self::compile_all).
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let gpu = Gpu::new(device, queue);
         Self {
             tracers: Tracers::new(&gpu),
             buffers: Buffers::new(&gpu),
             table: Table::new(&gpu),
-            voxels: VoxelPipelines::new(&gpu),
+            voxels: OnceLock::new(),
             lines: lines::pipeline(&gpu),
             screen: ScreenPipelines::new(&gpu),
-            canvas: Canvas::new(&gpu, [1, 1]),
+            canvas: None,
             gpu,
         }
+    }
+
+    /// Compiles the shaders for every shape and for voxels, so that no change of scene compiles anything.
+    /// It can take seconds, so call it behind a loading screen.
+    pub fn compile_all(&self) {
+        self.tracers.compile();
+        self.voxel_pipelines();
     }
 
     /// Compiles your own distance function into a shape that lies within `extent`. See [`WgslShape`].
@@ -51,200 +63,177 @@ impl Renderer {
         WgslShape::new(&self.gpu, source, extent)
     }
 
-    /// Draws `frame` into `target`, and submits the work to the queue.
+    /// Draws `frame` into `target`, and submits the work to the queue: in several parts, if it is heavy.
     ///
     /// It comes after whatever you submitted before the call, and before whatever you submit after it.
     pub fn render(&mut self, frame: &Frame, target: Target) -> Result<Stats, RenderError> {
-        frame.check()?;
-        target.check(self.gpu.device.features())?;
-        let size = Canvas::size_for(&self.gpu, target.size(), frame.resolution);
-        if size != self.canvas.size {
-            self.canvas = Canvas::new(&self.gpu, size);
-        }
-        let eye = View::eye(Lens::new(&frame.camera, target.size()), size, frame.range);
-        let mut list = DrawList::default();
-        let sun = self.list_draws(frame, &target, &eye, &mut list)?;
-
-        let scene = list.store(&[SceneUniform::new(frame, &target, &eye, sun.as_ref())]);
-        let views = [&eye, sun.as_ref().map_or(&eye, |sun| &sun.view)]
-            .map(|view| list.store(&[view.uniform()]));
-        self.buffers.upload(&self.gpu, &list)?;
-        let [from_eye, from_sun] = views.map(|view| {
-            self.gpu.group(&self.gpu.view_layout, [&view, &scene].map(|s| self.buffers.uniform(s)))
-        });
-
-        let mut passes = Passes {
-            encoder: self.gpu.device.create_command_encoder(&Default::default()),
-            view: from_sun,
-        };
-        if sun.is_some() {
-            let mut pass =
-                passes.begin("shadow", None, Some((&self.canvas.shadow_map, LoadOp::Clear(1.0))));
-            self.buffers.record(&self.gpu, &mut pass, &list, Layer::Shadow);
-        }
-        passes.view = from_eye;
-        self.draw_canvas(frame, &list, &mut passes);
-        self.present(frame, &target, &mut passes);
-        self.gpu.queue.submit([passes.encoder.finish()]);
-        Ok(list.stats)
+        self.render_tile(frame, target, Tile::whole(target.size()))
     }
 
-    fn list_draws(
+    /// `target` has the size of `tile`.
+    pub(crate) fn render_tile(
+        &mut self,
+        frame: &Frame,
+        target: Target,
+        tile: Tile,
+    ) -> Result<Stats, RenderError> {
+        frame.check()?;
+        target.check(self.gpu.device.features())?;
+        let gpu = self.gpu.clone();
+        let size = Canvas::size_for(&gpu, target.size(), frame.resolution);
+        let picture = Canvas::size_for(&gpu, tile.picture.into(), frame.resolution);
+        let shadow_side = Canvas::shadow_side(&gpu, picture);
+        // One that does not fit is dropped before the next is made.
+        let fits = |canvas: &Canvas| {
+            (canvas.size, canvas.shadow_map.texture().width()) == (size, shadow_side)
+        };
+        let canvas = match self.canvas.take().filter(fits) {
+            Some(canvas) => canvas,
+            None => gpu.guarded(|| Ok(Canvas::new(&gpu, size, shadow_side)))?,
+        };
+        let whole = View::eye(Lens::new(&frame.camera, tile.picture.into()), picture, frame.range);
+        let result = gpu.guarded(|| self.draw(frame, &target, &canvas, &whole, tile));
+        if result == Err(RenderError::OutOfMemory) {
+            // Either may be what could not grow.
+            let fresh = gpu.guarded(|| Ok((Buffers::new(&gpu), Table::new(&gpu))));
+            (self.buffers, self.table) = fresh?;
+        } else {
+            self.canvas = Some(canvas);
+        }
+        result
+    }
+
+    fn voxel_pipelines(&self) -> &VoxelPipelines {
+        self.voxels.get_or_init(|| VoxelPipelines::new(&self.gpu))
+    }
+
+    fn draw(
         &mut self,
         frame: &Frame,
         target: &Target,
-        eye: &View,
+        canvas: &Canvas,
+        whole: &View,
+        tile: Tile,
+    ) -> Result<Stats, RenderError> {
+        let mut list = DrawList::default();
+        let (eye, sun) = self.list_draws(frame, canvas, whole, tile, &mut list)?;
+        let scene = list.store(&[SceneUniform::new(frame, target, &eye, sun.as_ref())]);
+        let views = [&eye, sun.as_ref().map_or(&eye, |sun| &sun.view)]
+            .map(|view| list.store(&[view.uniform()]));
+        let gpu = self.gpu.clone();
+        gpu.guarded(|| self.buffers.upload(&gpu, &list))?;
+        let [from_eye, from_sun] = views.map(|view| {
+            gpu.group(&gpu.view_layout, [&view, &scene].map(|s| self.buffers.uniform(s)))
+        });
+
+        let mut passes = Passes::new(&gpu, from_sun);
+        if sun.is_some() {
+            let depth = Some((&canvas.shadow_map, LoadOp::Clear(1.0)));
+            self.draw_layer(&list, Layer::Shadow, Attachments { color: None, depth }, &mut passes);
+        }
+        passes.view = from_eye;
+        let depth = Some((&canvas.depth, LoadOp::Clear(0.0)));
+        let solids = Attachments { depth, ..Attachments::color(&canvas.fragments) };
+        self.draw_layer(&list, Layer::Solid, solids, &mut passes);
+        passes.scissor = tile.shaded(frame.resolution);
+        self.shade(frame, &list, canvas, &mut passes);
+        self.present(frame, target, canvas, &mut passes);
+        Ok(Stats { submissions: passes.finish(), ..list.stats })
+    }
+
+    /// Returns the view of `tile`, and the sun's, which is the same for every tile of the `whole` picture.
+    fn list_draws(
+        &mut self,
+        frame: &Frame,
+        canvas: &Canvas,
+        whole: &View,
+        tile: Tile,
         list: &mut DrawList,
-    ) -> Result<Option<Sun>, RenderError> {
+    ) -> Result<(View, Option<Sun>), RenderError> {
         let objects = ObjectBatch::new(frame, &self.tracers)?;
         let voxels = VoxelBatch::new(frame)?;
         objects.programs.upload(&self.gpu, &mut self.table)?;
+        let mut eye = whole.tile(tile, canvas.size);
+        eye.fit_near_plane(objects.sections().chain(voxels.casters()));
 
         let sun = (frame.is_lit() && frame.light.shadows).then(|| {
             let casters: Vec<_> = objects.casters().chain(voxels.casters()).collect();
-            Sun::fit(
-                &frame.camera,
-                eye,
-                up_and_sun(frame)[1],
-                &casters,
-                self.canvas.shadow_map.texture().width(),
-            )
+            let side = canvas.shadow_map.texture().width();
+            Sun::fit(&frame.camera, whole, up_and_sun(frame)[1], &casters, side)
         });
         let sun = sun.flatten();
         let sun_view = sun.as_ref().map(|sun| &sun.view);
-        voxels.draw(&self.voxels, &self.table, eye, sun_view, list);
-        objects.draw(&self.table, eye, sun_view, list);
+        if !(frame.voxels.is_empty() && frame.loose_voxels.is_empty()) {
+            voxels.draw(self.voxel_pipelines(), &self.table, &eye, sun_view, list);
+        }
+        objects.draw(&self.table, &eye, sun_view, list);
         if frame.is_lit() {
-            let height = target.size()[1];
+            let height = tile.picture.y;
             let edges =
                 frame.objects.iter().flat_map(|object| object.edge_lines(&frame.camera, height));
             let lines: Vec<_> = edges.chain(frame.lines.iter().copied()).collect();
-            let strips = list.store(&lines::strips(
-                &lines,
-                &frame.camera,
-                eye,
-                eye.size[1] as f32 / height as f32,
-            )?);
+            let resolution = eye.picture.y / height as f32;
+            let strips = list.store(&lines::strips(&lines, &frame.camera, &eye, resolution)?);
             list.add(Layer::Overlay, Draw::new(&self.lines, &self.table.group, strips));
-            let selection = list.store(objects.selection(eye).as_slice());
+            let selection = list.store(objects.selection(&eye).as_slice());
             list.add(
                 Layer::Overlay,
-                Draw::new(&self.screen.outline, &self.canvas.blurred.as_source, selection),
+                Draw::new(&self.screen.outline, &canvas.blurred.as_source, selection),
             );
         }
-        Ok(sun)
+        Ok((eye, sun))
     }
 
-    fn draw_canvas(&self, frame: &Frame, list: &DrawList, passes: &mut Passes) {
-        let Self { gpu, canvas, screen, buffers, .. } = self;
-        let mut pass = passes.begin(
-            "solids",
-            Some((&canvas.fragments, CLEAR)),
-            Some((&canvas.depth, LoadOp::Clear(1.0))),
-        );
-        buffers.record(gpu, &mut pass, list, Layer::Solid);
-        drop(pass);
+    fn draw_layer(&self, list: &DrawList, layer: Layer, into: Attachments, passes: &mut Passes) {
+        let label = ["shadow", "solids", "overlays"][layer as usize];
+        passes.draw(label, into, list.loads(layer), |pass| {
+            self.buffers.record(&self.gpu, pass, list, layer);
+        });
+    }
+
+    fn shade(&self, frame: &Frame, list: &DrawList, canvas: &Canvas, passes: &mut Passes) {
+        let screen = &self.screen;
+        let mut filter = |label, pipeline, source, result: &Image| {
+            passes.filter(label, pipeline, source, Attachments::color(&result.view));
+        };
         if !frame.is_lit() {
-            return passes.filter("debug view", &screen.debug, &canvas.blurred, &canvas.color);
+            return filter("debug view", &screen.debug, &canvas.blurred, &canvas.color);
         }
-        passes.filter("surroundings", &screen.surroundings, &canvas.blurred, &canvas.surroundings);
-        passes.filter("blur", &screen.blur, &canvas.surroundings, &canvas.blurred);
-        passes.filter("light", &screen.lit, &canvas.blurred, &canvas.color);
+        filter("surroundings", &screen.surroundings, &canvas.blurred, &canvas.surroundings);
+        filter("blur", &screen.blur, &canvas.surroundings, &canvas.blurred);
+        filter("light", &screen.lit, &canvas.blurred, &canvas.color);
         if list.has(Layer::Overlay) {
-            let mut pass = passes.begin(
-                "overlays",
-                Some((&canvas.color.view, LoadOp::Load)),
-                Some((&canvas.depth, LoadOp::Load)),
-            );
-            buffers.record(gpu, &mut pass, list, Layer::Overlay);
+            let over = Attachments {
+                color: Some((&canvas.color.view, LoadOp::Load)),
+                depth: Some((&canvas.depth, LoadOp::Load)),
+            };
+            self.draw_layer(list, Layer::Overlay, over, passes);
         }
     }
 
-    fn present(&mut self, frame: &Frame, target: &Target, passes: &mut Passes) {
-        let Self { gpu, canvas, screen, .. } = self;
+    fn present(&mut self, frame: &Frame, target: &Target, canvas: &Canvas, passes: &mut Passes) {
+        let Self { gpu, screen, .. } = self;
         let smooths = frame.antialias && frame.is_lit();
         // Edges are smoothed at the size that they were drawn at. If that is the target's, it saves a pass.
         let smooths_first = smooths && canvas.size != target.size();
         if smooths_first {
-            passes.filter(
-                "smooth",
-                &screen.present(gpu, Output::color(COLOR_FORMAT), true),
-                &canvas.color,
-                &canvas.smoothed,
-            );
+            let smooth = screen.present(gpu, Output::color(COLOR_FORMAT), true);
+            let result = Attachments::color(&canvas.smoothed.view);
+            passes.filter("smooth", &smooth, &canvas.color, result);
         }
         let source = if smooths_first { &canvas.smoothed } else { &canvas.color };
-        let color = (target.color, if target.clear { CLEAR } else { LoadOp::Load });
-        let mut pass = passes.begin(
-            "present",
-            Some(color),
-            target.depth.map(|depth| (depth.view, LoadOp::Load)),
-        );
-        cover(
-            &mut pass,
-            &screen.present(gpu, Output::target(target), smooths && !smooths_first),
-            source,
-        );
+        let result = Attachments {
+            color: Some((target.color, if target.clear { CLEAR } else { LoadOp::Load })),
+            depth: target.depth.map(|depth| (depth.view, LoadOp::Load)),
+        };
+        let present = screen.present(gpu, Output::target(target), smooths && !smooths_first);
+        passes.filter("present", &present, source, result);
     }
 }
 
 impl fmt::Debug for Renderer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Renderer").field("size", &self.canvas.size).finish_non_exhaustive()
+        let size = self.canvas.as_ref().map(|canvas| canvas.size);
+        f.debug_struct("Renderer").field("size", &size).finish_non_exhaustive()
     }
-}
-
-pub(crate) const CLEAR: LoadOp<wgpu::Color> = LoadOp::Clear(wgpu::Color::TRANSPARENT);
-
-/// An encoder whose passes all begin with one view bound.
-pub(crate) struct Passes {
-    pub encoder: wgpu::CommandEncoder,
-    pub view: wgpu::BindGroup,
-}
-
-impl Passes {
-    pub(crate) fn begin(
-        &mut self,
-        label: &str,
-        color: Option<(&wgpu::TextureView, LoadOp<wgpu::Color>)>,
-        depth: Option<(&wgpu::TextureView, LoadOp<f32>)>,
-    ) -> wgpu::RenderPass<'_> {
-        let color = color.map(|(view, load)| {
-            let ops = wgpu::Operations { load, store: StoreOp::Store };
-            Some(wgpu::RenderPassColorAttachment {
-                view,
-                depth_slice: None,
-                resolve_target: None,
-                ops,
-            })
-        });
-        let depth_stencil_attachment = depth.map(|(view, load)| {
-            let depth_ops = Some(wgpu::Operations { load, store: StoreOp::Store });
-            wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }
-        });
-        let mut pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some(label),
-            color_attachments: color.as_slice(),
-            depth_stencil_attachment,
-            ..Default::default()
-        });
-        pass.set_bind_group(0, &self.view, &[]);
-        pass
-    }
-
-    fn filter(
-        &mut self,
-        label: &str,
-        pipeline: &wgpu::RenderPipeline,
-        source: &Image,
-        result: &Image,
-    ) {
-        cover(&mut self.begin(label, Some((&result.view, CLEAR)), None), pipeline, source);
-    }
-}
-
-fn cover(pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline, source: &Image) {
-    pass.set_pipeline(pipeline);
-    pass.set_bind_group(1, &source.as_source, &[]);
-    pass.draw(0..3, 0..1);
 }

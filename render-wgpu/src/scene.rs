@@ -66,7 +66,7 @@ impl SceneUniform {
             resolution: eye.size[1] as f32 / target.size()[1] as f32,
             has_sky: target.clear.into(),
             shows_steps: (frame.shading == Shading::Steps).into(),
-            edge_width: eye.size[1] as f32 / 900.0,
+            edge_width: eye.picture.y / 900.0,
         }
     }
 }

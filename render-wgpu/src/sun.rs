@@ -80,13 +80,12 @@ impl Sun {
         let center =
             ((min.midpoint(max).truncate() - world_origin) / texel).round() * texel + world_origin;
         let margin = 0.05 * width;
+        let lens = Lens { half_size: Vec2::splat(0.5 * width), is_perspective: false };
         let view = View {
-            lens: Lens { half_size: Vec2::splat(0.5 * width), is_perspective: false },
             axes,
             position: axes * center.extend(max.z + margin),
-            size: [size; 2],
-            range: max.z - min.z + 2.0 * margin,
             is_sun: true,
+            ..View::eye(lens, [size; 2], max.z - min.z + 2.0 * margin)
         };
         (texel.is_normal() && view.position.is_finite()).then_some(Self { view, reach })
     }

@@ -4,8 +4,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, DMat3, DVec3, Mat3, Mat4, Vec2, Vec3, Vec4};
 use sdf4::{Camera, Projection};
 
-/// The eye's near plane as a share of its range. It only cuts triangles and lines: depth is linear.
-const NEAR: f32 = 1e-5;
+use crate::tile::Tile;
+
+/// The least and the most that the eye's near plane is, as a share of its range. It only cuts triangles and lines.
+const NEAR: [f32; 2] = [1e-5, 1e-2];
 
 /// Below this volume of a unit cube of the slice in x, y and z, 3D objects are stretched beyond use.
 pub(crate) const MIN_VOLUME: f64 = 1e-4;
@@ -86,7 +88,13 @@ pub(crate) struct View {
     /// The view's right, up and back, in eye space.
     pub axes: Mat3,
     pub position: Vec3,
+    /// Of what is drawn, in pixels.
     pub size: [u32; 2],
+    /// The size of the whole picture that the lens shows, and where in it what is drawn begins.
+    pub picture: Vec2,
+    pub corner: Vec2,
+    /// No triangle is nearer than this.
+    pub nearest: f32,
     pub range: f32,
     pub is_sun: bool,
 }
@@ -100,26 +108,68 @@ pub(crate) struct ViewUniform {
     direction: [[f32; 4]; 3],
     size: [f32; 2],
     footprint: [f32; 2],
+    picture: [f32; 2],
+    corner: [f32; 2],
     range: f32,
-    padding: [u32; 3],
+    nearest: f32,
+    padding: [u32; 2],
 }
 
 impl View {
+    /// The view of a picture of `size`, drawn whole.
     pub(crate) fn eye(lens: Lens, size: [u32; 2], range: f32) -> Self {
-        Self { lens, axes: Mat3::IDENTITY, position: Vec3::ZERO, size, range, is_sun: false }
+        Self {
+            lens,
+            axes: Mat3::IDENTITY,
+            position: Vec3::ZERO,
+            size,
+            picture: glam::UVec2::from(size).as_vec2(),
+            corner: Vec2::ZERO,
+            nearest: NEAR[0] * range,
+            range,
+            is_sun: false,
+        }
     }
 
+    /// The part of this view that `tile` draws, in `size` pixels.
+    pub(crate) fn tile(&self, tile: Tile, size: [u32; 2]) -> Self {
+        let scale = glam::UVec2::from(size).as_vec2() / tile.size().as_vec2();
+        let [picture, corner] = [tile.picture, tile.outer[0]].map(|v| v.as_vec2() * scale);
+        Self { size, picture, corner, ..*self }
+    }
+
+    /// Moves the near plane out toward `triangles`. GL keeps depths to a fixed 24 bits, which a plane that is nearer
+    /// than it needs to be wastes.
+    pub(crate) fn fit_near_plane<'a>(&mut self, triangles: impl Iterator<Item = &'a Hull>) {
+        let seen = triangles.filter(|hull| self.rect(hull).is_some());
+        let nearest = seen.map(|hull| -hull.span(Mat3::IDENTITY)[1].z).fold(f32::MAX, f32::min);
+        self.nearest = nearest.clamp(NEAR[0] * self.range, NEAR[1] * self.range);
+    }
+
+    /// The depth at which lines are cut.
     pub(crate) fn near(&self) -> f32 {
-        NEAR * self.range
+        NEAR[0] * self.range
     }
 
+    /// The middle of what is drawn on the whole picture's screen, and its share of that screen's width and height.
+    fn crop(&self) -> (Vec2, Vec2) {
+        let share = glam::UVec2::from(self.size).as_vec2() / self.picture;
+        ((2.0 * self.corner / self.picture + share - 1.0) * Vec2::new(1.0, -1.0), share)
+    }
+
+    /// The sun's depth rises from 0 to 1 over its range. The eye's is reversed, which gives a float the same relative
+    /// precision at every distance. `buffer_depth` in `common.wgsl` is the same function, for what is traced.
     pub(crate) fn to_clip(&self) -> Mat4 {
-        let depth = if self.lens.is_perspective {
-            Vec4::NEG_Z - Vec4::W * self.near()
-        } else {
-            Vec4::NEG_Z / self.range
+        let share_of_range = Vec4::NEG_Z / self.range;
+        let depth = match (self.is_sun, self.lens.is_perspective) {
+            (true, _) => share_of_range,
+            (false, false) => Vec4::W - share_of_range,
+            (false, true) => (Vec4::W - share_of_range) * 0.5 * self.nearest,
         };
-        self.lens.to_clip(depth)
+        let (middle, share) = self.crop();
+        Mat4::from_scale(share.recip().extend(1.0))
+            * Mat4::from_translation(-middle.extend(0.0))
+            * self.lens.to_clip(depth)
             * Mat4::from_mat3(self.axes.transpose())
             * Mat4::from_translation(-self.position)
     }
@@ -150,17 +200,23 @@ impl View {
             return Some(WHOLE_SCREEN);
         }
         let pixel = 2.0 / Vec2::from(self.size.map(|side| side as f32));
-        Some(Vec4::from((min - pixel, max + pixel)).clamp(Vec4::NEG_ONE, Vec4::ONE).to_array())
+        let (middle, share) = self.crop();
+        let min = ((min - middle) / share - pixel).max(Vec2::NEG_ONE);
+        let max = ((max - middle) / share + pixel).min(Vec2::ONE);
+        min.cmple(max).all().then(|| Vec4::from((min, max)).to_array())
     }
 
     pub(crate) fn uniform(&self) -> ViewUniform {
         let (right, up) =
             (self.axes.x_axis * self.lens.half_size.x, self.axes.y_axis * self.lens.half_size.y);
-        let pixel = 2.0 * self.lens.half_size.y / self.size[1] as f32;
+        let (middle, share) = self.crop();
+        let shift = right * middle.x + up * middle.y;
+        let (right, up, forward) = (right * share.x, up * share.y, -self.axes.z_axis);
+        let pixel = 2.0 * self.lens.half_size.y / self.picture.y;
         let (origin, direction, footprint) = if self.lens.is_perspective {
-            ([Vec3::ZERO, Vec3::ZERO, self.position], [right, up, -self.axes.z_axis], [0.0, pixel])
+            ([Vec3::ZERO, Vec3::ZERO, self.position], [right, up, forward + shift], [0.0, pixel])
         } else {
-            ([right, up, self.position], [Vec3::ZERO, Vec3::ZERO, -self.axes.z_axis], [pixel, 0.0])
+            ([right, up, self.position + shift], [Vec3::ZERO, Vec3::ZERO, forward], [pixel, 0.0])
         };
         ViewUniform {
             to_clip: self.to_clip().to_cols_array_2d(),
@@ -168,8 +224,11 @@ impl View {
             direction: direction.map(|column| column.extend(0.0).to_array()),
             size: self.size.map(|side| side as f32),
             footprint,
+            picture: self.picture.into(),
+            corner: self.corner.into(),
             range: self.range,
-            padding: [0; 3],
+            nearest: self.nearest,
+            padding: [0; 2],
         }
     }
 }

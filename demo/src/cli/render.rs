@@ -16,6 +16,8 @@ use crate::{Color, Scene, cpu, output};
 const FRAME_RATE: f64 = 20.0;
 /// How long a sweep lasts, unless `--seconds` is given.
 const SWEEP_SECONDS: f64 = 3.0;
+/// Browsers slow down frames that last no longer than this many seconds.
+const SHORTEST_PLAYED: f64 = 0.01;
 
 #[derive(Args)]
 #[command(group = clap::ArgGroup::new("animation").multiple(true))]
@@ -124,10 +126,8 @@ impl Render {
             encoder.set_compression(png::Compression::High);
             encoder.set_animated(frames, 0)?;
             encoder.set_blend_op(png::BlendOp::Over)?;
-            encoder.set_frame_delay(
-                (1000.0 * seconds / f64::from(frames)).round().max(1.0) as u16,
-                1000,
-            )?;
+            let [numerator, denominator] = frame_delay(seconds / f64::from(frames))?;
+            encoder.set_frame_delay(numerator, denominator)?;
         }
         let mut writer = encoder.write_header()?;
         let mut previous = Vec::new();
@@ -155,11 +155,31 @@ impl Render {
     }
 }
 
+/// The fraction of two 16-bit numbers that is nearest to a frame's `seconds`, as an animated PNG keeps it.
+fn frame_delay(seconds: f64) -> Result<[u16; 2]> {
+    let most = f64::from(u16::MAX);
+    ensure!(
+        (1.0 / most..=most).contains(&seconds),
+        "a frame would last {seconds} s, and a PNG's lasts from 1/65535 to 65535 s: change --frames"
+    );
+    if seconds <= SHORTEST_PLAYED {
+        eprintln!(
+            "Browsers play frames of 10 ms or less at 100 ms each. Use fewer --frames for them."
+        );
+    }
+    let fractions =
+        (1..=u16::MAX).map(|under| [(seconds * f64::from(under)).round() as u16, under]);
+    let error = |&[over, under]: &[u16; 2]| (f64::from(over) / f64::from(under) - seconds).abs();
+    Ok(fractions.min_by(|a, b| error(a).total_cmp(&error(b))).expect("there are some"))
+}
+
 /// Draws on the GPU. Once that refuses a picture, the CPU takes over.
 fn draw(painter: &mut Option<Painter>, picture: &Picture, size: [u32; 2]) -> Result<Vec<Color>> {
     match painter.as_mut().map(|painter| painter.read(picture, size)) {
         Some(Ok(pixels)) => return Ok(to_rgb(&pixels)),
-        Some(Err(error)) => eprintln!("Rendering on the CPU, as the GPU refuses: {error}"),
+        Some(Err(error)) => {
+            eprintln!("Rendering on the CPU, as the GPU refuses: {}", picture.explain(&error))
+        }
         None => {}
     }
     *painter = None;

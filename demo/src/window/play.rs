@@ -235,13 +235,15 @@ impl Play {
 
     /// Hides an object that the GPU does not draw, so that the rest can be seen, and says why.
     pub(super) fn leave_out(&mut self, handle: BodyHandle, error: RenderError) {
+        let cause = self.picture().explain(&error);
         for scene in [&mut self.scene, &mut self.start] {
             for object in scene.objects.iter_mut().filter(|object| object.handle == handle) {
                 object.visible = false;
             }
         }
-        let name = self.scene.get(handle).map_or("", |object| &object.name);
-        self.report(Err(anyhow!("{name:?} is hidden: {error}. `demo render` draws it on the CPU")));
+        self.report(Err(anyhow!(
+            "{cause}. It is hidden here, and `demo render` draws it on the CPU"
+        )));
     }
 
     pub(super) fn step(&mut self) {

@@ -89,7 +89,7 @@ impl Screen {
         log::info!("drawing with {} on {}", adapter.name, adapter.backend);
         Ok(Self {
             painter: Painter::new(&gpu),
-            pace: Pace::new(adapter.device_type),
+            pace: Pace::default(),
             window,
             instance,
             surface,

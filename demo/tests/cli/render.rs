@@ -78,3 +78,17 @@ fn a_refused_render_leaves_the_folder_as_it_was() {
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 3);
     assert_eq!(fs::read(folder.path("old.png")).unwrap(), b"old");
 }
+
+#[test]
+fn an_animation_lasts_as_long_as_it_was_asked_to() {
+    let folder = Folder::new().with("a.toml", BALL);
+    let render = "render a.toml --cpu --size 2x2 -o b.png";
+    for (animation, delay) in [("0.05 --frames 3", [1, 60]), ("200 --frames 2", [100, 1])] {
+        folder.run(&format!("{render} --seconds {animation}"));
+        let png = std::io::Cursor::new(fs::read(folder.path("b.png")).unwrap());
+        let frame = png::Decoder::new(png).read_info().unwrap().info().frame_control.unwrap();
+        assert_eq!([frame.delay_num, frame.delay_den], delay);
+    }
+    let too_short = folder.command(&format!("{render} --seconds 1e-6")).output().unwrap();
+    assert!(refusal(too_short).contains("change --frames"));
+}

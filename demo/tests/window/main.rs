@@ -195,5 +195,5 @@ fn a_shape_that_the_gpu_refuses_is_named_and_the_rest_is_drawn() {
     );
     let mut desktop = Desktop::open(Folder::new().with("a.toml", scene), "a.toml", 1);
     desktop.wait_for_screen("the ball", |screen| is_red(screen.at([462, 130])));
-    assert_eq!(desktop.log().matches("\"beads\" is hidden: a shape is too complex").count(), 1);
+    assert_eq!(desktop.log().matches("\"beads\" is too complex").count(), 1);
 }

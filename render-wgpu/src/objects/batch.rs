@@ -11,6 +11,7 @@ use super::tracers::{Instance, Look, Tracer};
 use super::{Geometry, Object, Surface, Tracers};
 use crate::draw_list::{Draw, DrawList, Layer};
 use crate::frame::pack_color;
+use crate::passes::Load;
 use crate::table::Table;
 use crate::view::{Hull, Rect, View, WHOLE_SCREEN};
 use crate::{Frame, RenderError};
@@ -22,6 +23,9 @@ const SELECTED: u16 = 4;
 
 /// `FAR` in `object.wgsl`: a half-size that stands for no bound.
 const FAR: f32 = 1e15;
+
+/// The turns of a marching loop that one sample of a [`WgslShape`](super::WgslShape) is taken to be worth.
+const WGSL_COST: usize = 8;
 
 enum Body {
     Traced(Instance),
@@ -35,6 +39,8 @@ struct Cut<'a> {
     /// `None` if it is endless.
     hull: Option<Hull>,
     is_selected: bool,
+    /// The most turns of a marching loop that one of its pixels takes.
+    work: f32,
 }
 
 impl Cut<'_> {
@@ -59,7 +65,7 @@ impl<'a> ObjectBatch<'a> {
         let mut batch =
             Self { tracers, programs: Programs::default(), solids: Vec::new(), ghosts: Vec::new() };
         let camera = Placement::of_camera(frame.camera.pose);
-        for object in frame.objects {
+        for (index, object) in frame.objects.iter().enumerate() {
             RenderError::check_pose("an object's pose must be finite", object.pose)?;
             let placement = camera.within(object.pose);
             let span = Span::new(object.geometry, placement);
@@ -75,7 +81,8 @@ impl<'a> ObjectBatch<'a> {
                     flags: flags | surface,
                     max_steps: MAX_STEPS,
                 };
-                let cut = batch.cut(object, placement, look)?;
+                let cut =
+                    batch.cut(object, placement, look).map_err(|error| error.of_object(index))?;
                 batch.solids.push(cut);
             }
             if frame.ghosts
@@ -87,7 +94,9 @@ impl<'a> ObjectBatch<'a> {
                     flags,
                     max_steps: MAX_STEPS,
                 };
-                let cut = batch.cut(object, camera.within(ghost.pose), look)?;
+                let cut = batch
+                    .cut(object, camera.within(ghost.pose), look)
+                    .map_err(|error| error.of_object(index))?;
                 batch.ghosts.push(cut);
             }
         }
@@ -105,7 +114,13 @@ impl<'a> ObjectBatch<'a> {
         look: Look,
     ) -> Result<Cut<'a>, RenderError> {
         let tracers = self.tracers;
-        let cut = |tracer, body, hull| Cut { tracer, body, hull, is_selected: object.selected };
+        let cut = |tracer, body, hull, work| Cut {
+            tracer,
+            body,
+            hull,
+            is_selected: object.selected,
+            work,
+        };
         let lone = match object.geometry {
             Geometry::Shape(shape) => lone_leaf(shape.program()),
             Geometry::Wgsl(..) => None,
@@ -113,25 +128,33 @@ impl<'a> ObjectBatch<'a> {
         Ok(match lone {
             Some((Instruction::Polytope(polytope), scale, pose)) => {
                 let (facets, hull) = section(polytope, scale, placement.within(pose), look);
-                cut(&tracers.section, Body::Section(facets), Some(hull))
+                cut(&tracers.section, Body::Section(facets), Some(hull), 1.0)
             }
             Some((&Instruction::Primitive(primitive), scale, pose)) => {
                 let (tracer, instance, hull) =
                     lone_primitive(tracers, primitive, scale, placement.within(pose), look);
-                cut(tracer, Body::Traced(instance), hull)
+                let steps = if std::ptr::eq(tracer, &tracers.primitive) { MAX_STEPS } else { 2 };
+                cut(tracer, Body::Traced(instance), hull, steps.into())
             }
             _ => {
                 let extent = object.geometry.extent();
                 let mut instance = bounded_instance(placement, extent, look);
-                let tracer =
+                let (tracer, cost) =
                     load_field(tracers, &mut self.programs, object.geometry, &mut instance)?;
-                cut(tracer, Body::Traced(instance), placement.cut(extent))
+                let work = cost as f32 * f32::from(instance.look.max_steps);
+                cut(tracer, Body::Traced(instance), placement.cut(extent), work)
             }
         })
     }
 
     pub(crate) fn casters(&self) -> impl Iterator<Item = &Hull> {
         self.solids.iter().filter_map(|cut| cut.hull.as_ref())
+    }
+
+    /// The bounds of what is drawn as triangles.
+    pub(crate) fn sections(&self) -> impl Iterator<Item = &Hull> {
+        let cuts = self.solids.iter().chain(&self.ghosts);
+        cuts.filter(|cut| matches!(cut.body, Body::Section(_))).filter_map(|cut| cut.hull.as_ref())
     }
 
     /// The part of the screen that holds the selected solids.
@@ -166,6 +189,7 @@ fn draw_cuts(cuts: &[Cut], view: &View, layer: Layer, table: &Table, list: &mut 
             Body::Traced(instance) => instances.push(Instance { rect, ..*instance }),
             Body::Section(all) => facets.extend(all.iter().filter(|facet| facet.faces(view))),
         }
+        list.add_load(layer, Load { rect, work: cut.work });
         count += 1;
     }
     for (pipeline, instances, facets) in calls {
@@ -187,13 +211,13 @@ fn bounded_instance(placement: Placement, extent: Extent, look: Look) -> Instanc
     Instance { axes: [x, y, z], origin, center, half_size, look, ..Instance::zeroed() }
 }
 
-/// Tells `instance` which field to march, and returns the tracer that can.
+/// Tells `instance` which field to march, and returns the tracer that can, and the turns that one sample takes.
 pub(super) fn load_field<'a>(
     tracers: &'a Tracers,
     programs: &mut Programs,
     geometry: Geometry<'a>,
     instance: &mut Instance,
-) -> Result<&'a Tracer, RenderError> {
+) -> Result<(&'a Tracer, usize), RenderError> {
     match geometry {
         Geometry::Shape(shape) => {
             let program = programs.add(shape)?;
@@ -204,7 +228,7 @@ pub(super) fn load_field<'a>(
             {
                 (instance.parameters, instance.center) = (normal.into(), (normal * offset).into());
             }
-            Ok(if program.is_simple { &tracers.simple } else { &tracers.general })
+            Ok((if program.is_simple { &tracers.simple } else { &tracers.general }, program.cost))
         }
         Geometry::Wgsl(shape, parameters) => {
             RenderError::check(
@@ -213,7 +237,7 @@ pub(super) fn load_field<'a>(
                 f32::is_finite,
             )?;
             instance.parameters = parameters;
-            Ok(&shape.tracer)
+            Ok((&shape.tracer, WGSL_COST))
         }
     }
 }

@@ -49,7 +49,11 @@ impl WgslShape {
         let ours = wgsl!("common", "surface", "object", "trace_field", "field_custom");
         let source = format!("{source}\n{ours}");
         compile(&source)?;
-        Ok(Self { tracer: Tracer::new(gpu, "WGSL shape", &source), extent })
+        let tracer = Tracer::new(gpu, "WGSL shape", source);
+        gpu.guarded(|| {
+            tracer.compile();
+            Ok(Self { tracer, extent })
+        })
     }
 
     /// The bound that it was given. Nothing outside it is drawn.

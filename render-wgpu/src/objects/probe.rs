@@ -25,7 +25,7 @@ impl Tracers {
         table: &mut Table,
     ) -> Result<DrawList, RenderError> {
         let (mut programs, mut field) = (Programs::default(), Instance::zeroed());
-        let tracer = load_field(self, &mut programs, geometry, &mut field)?;
+        let (tracer, _) = load_field(self, &mut programs, geometry, &mut field)?;
         programs.upload(gpu, table)?;
         let instance = |(index, &point): (u32, &Vec4)| {
             let x = |column| 2.0 * column as f32 / width as f32 - 1.0;
@@ -39,9 +39,9 @@ impl Tracers {
         };
         let mut list = DrawList::default();
         let instances = list.store(&(0..).zip(points).map(instance).collect::<Vec<_>>());
-        let (shader, pipeline) = &tracer.probe;
-        let pipeline = pipeline
-            .get_or_init(|| shader.pipeline(COVER, Some("probe"), Output::color(FRAGMENT_FORMAT)));
+        let pipeline = tracer.probe.get_or_init(|| {
+            tracer.shader().pipeline(COVER, Some("probe"), Output::color(FRAGMENT_FORMAT))
+        });
         list.add(Layer::Solid, Draw::new(pipeline, &table.group, instances));
         Ok(list)
     }

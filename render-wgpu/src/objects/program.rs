@@ -115,6 +115,8 @@ pub(super) struct Program {
     /// Where its steps begin, and how many there are.
     pub words: [u32; 2],
     pub max_steps: u16,
+    /// The turns of a loop that one sample takes.
+    pub cost: usize,
     /// It nests only a little, and has no polytope and no guarded repetition.
     pub is_simple: bool,
 }
@@ -176,11 +178,15 @@ impl Programs {
         let cost = 2 * (steps.len() + 1) + plane_turns + 1;
         let limit = LOOP_BUDGET / (MIN_STEPS + EXTRA_SAMPLES);
         if cost > limit {
-            return Err(RenderError::TooComplex { cost, limit });
+            return Err(RenderError::TooComplex { object: 0, cost, limit });
         }
         let max_steps = (LOOP_BUDGET / cost - EXTRA_SAMPLES).min(MAX_STEPS.into()) as u16;
-        let program =
-            Program { words: [self.texels.len() as u32, steps.len() as u32], max_steps, is_simple };
+        let program = Program {
+            words: [self.texels.len() as u32, steps.len() as u32],
+            max_steps,
+            cost,
+            is_simple,
+        };
         self.texels.extend(steps.iter().flat_map(Step::texels));
         self.shapes.insert(shape.program().as_ptr(), program);
         Ok(program)

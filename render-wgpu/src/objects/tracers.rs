@@ -1,5 +1,8 @@
 //! The ways of finding where a pixel's ray meets an object.
 
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
 use bytemuck::{Pod, Zeroable};
 use wgpu::RenderPipeline;
 use wgpu::VertexFormat::{Float32x4, Uint32x4};
@@ -43,43 +46,53 @@ pub(super) struct Look {
     pub max_steps: u16,
 }
 
-/// One shader, and its pipeline for each [`Layer`].
+/// One shader, and its pipeline for each [`Layer`]. Each is compiled when it is first needed.
 #[derive(Clone, Debug)]
 pub(super) struct Tracer {
-    pipelines: [RenderPipeline; 3],
+    gpu: Gpu,
+    label: &'static str,
+    source: Cow<'static, str>,
+    /// The entry points for each layer.
+    entries: [(Vertex, Option<&'static str>); 3],
+    shader: OnceLock<Shader>,
+    pipelines: [OnceLock<RenderPipeline>; 3],
     #[cfg(not(target_arch = "wasm32"))]
-    pub probe: (Shader, std::sync::OnceLock<RenderPipeline>),
+    pub probe: OnceLock<RenderPipeline>,
 }
 
 impl Tracer {
-    pub(super) fn new(gpu: &Gpu, label: &str, source: &str) -> Self {
-        Self::with_entries(gpu, label, source, COVER, Some("shadow"))
-    }
-
-    fn with_entries(
+    pub(super) fn new(
         gpu: &Gpu,
-        label: &str,
-        source: &str,
-        vertex: Vertex,
-        shadow: Option<&str>,
+        label: &'static str,
+        source: impl Into<Cow<'static, str>>,
     ) -> Self {
-        let shader = Shader::new(gpu, label, source, &[&gpu.table_layout]);
-        let entries = [
-            (shadow, Layer::Shadow),
-            (Some("solid"), Layer::Solid),
-            (Some("ghost"), Layer::Overlay),
-        ];
-        let pipelines =
-            entries.map(|(entry, layer)| shader.pipeline(vertex, entry, Output::layer(layer)));
         Self {
-            pipelines,
+            gpu: gpu.clone(),
+            label,
+            source: source.into(),
+            entries: ["shadow", "solid", "ghost"].map(|entry| (COVER, Some(entry))),
+            shader: OnceLock::new(),
+            pipelines: Default::default(),
             #[cfg(not(target_arch = "wasm32"))]
-            probe: (shader, Default::default()),
+            probe: OnceLock::new(),
         }
     }
 
+    pub(super) fn shader(&self) -> &Shader {
+        let Self { gpu, label, source, .. } = self;
+        self.shader.get_or_init(|| Shader::new(gpu, label, source, &[&gpu.table_layout]))
+    }
+
     pub(super) fn pipeline(&self, layer: Layer) -> &RenderPipeline {
-        &self.pipelines[layer as usize]
+        let (vertex, fragment) = self.entries[layer as usize];
+        self.pipelines[layer as usize]
+            .get_or_init(|| self.shader().pipeline(vertex, fragment, Output::layer(layer)))
+    }
+
+    pub(super) fn compile(&self) {
+        for layer in [Layer::Shadow, Layer::Solid, Layer::Overlay] {
+            self.pipeline(layer);
+        }
     }
 }
 
@@ -105,11 +118,18 @@ impl Tracers {
                 Tracer::new(gpu, $label, wgsl!("common", "surface", "object", $($file),+))
             };
         }
-        let section = wgsl!("common", "surface", "section");
+        let section = Tracer {
+            entries: [
+                (FACET, None),
+                (FACET, Some("solid")),
+                (("ghost_facet", FACET.1), Some("ghost")),
+            ],
+            ..Tracer::new(gpu, "section", wgsl!("common", "surface", "section"))
+        };
         Self {
             half_space: tracer!("half-space", "trace_half_space"),
             product: tracer!("product", "trace_product"),
-            section: Tracer::with_entries(gpu, "section", section, FACET, None),
+            section,
             primitive: tracer!("primitive", "trace_field", "primitives", "field_primitive"),
             simple: tracer!(
                 "simple program",
@@ -128,5 +148,12 @@ impl Tracers {
                 "program_general"
             ),
         }
+    }
+
+    pub(crate) fn compile(&self) {
+        let Self { half_space, product, section, primitive, simple, general } = self;
+        [half_space, product, section, primitive, simple, general]
+            .into_iter()
+            .for_each(Tracer::compile);
     }
 }

@@ -6,10 +6,16 @@ struct View {
     // Both take (x, y, 1), where x and y run from -1 to 1. A direction is one unit of depth long.
     origin: mat3x3f,
     direction: mat3x3f,
+    // Of what is drawn, in pixels.
     size: vec2f,
     // A pixel at depth t is footprint.x + footprint.y * t wide.
     footprint: vec2f,
+    // The size of the whole picture, and where in it what is drawn begins. They differ from that only for a tile.
+    picture: vec2f,
+    corner: vec2f,
     range: f32,
+    // No triangle is nearer than this.
+    nearest: f32,
 }
 
 struct Scene {
@@ -111,15 +117,18 @@ fn unpack_tens(bits: u32) -> vec3f {
     return vec3f((vec3u(bits) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) / 1020.0;
 }
 
-struct Stored {
-    @location(0) fragment: vec4u,
-    // Depth is linear, which serves every scale and needs no near plane.
-    @builtin(frag_depth) depth: f32,
+fn pack_fragment(f: Fragment) -> vec4u {
+    let rest = f.flags | (u32(f.openness * 255.0 + 0.5) << 8u) | (f.steps << 16u);
+    return vec4u(bitcast<u32>(f.depth), pack_tens(f.normal * 0.5 + 0.5), pack_tens(f.color), rest);
 }
 
-fn store(f: Fragment) -> Stored {
-    let rest = f.flags | (u32(f.openness * 255.0 + 0.5) << 8u) | (f.steps << 16u);
-    return Stored(vec4u(bitcast<u32>(f.depth), pack_tens(f.normal * 0.5 + 0.5), pack_tens(f.color), rest), f.depth / view.range);
+// What the eye's depth buffer holds for a triangle at `depth`, from 1 at the eye to 0 at the range. Triangles leave
+// this to the rasterizer, which can then skip hidden pixels. What is traced may be nearer than any triangle, and has
+// the upper half of the values to itself.
+fn buffer_depth(depth: f32) -> f32 {
+    let left = 1.0 - depth / view.range;
+    let closeness = select(1.0 - 0.5 * depth / view.nearest, 0.5 * view.nearest / depth, depth > view.nearest);
+    return saturate(left * select(1.0, closeness, view.footprint.y > 0.0));
 }
 
 fn unpack_fragment(bits: vec4u) -> Fragment {
@@ -134,5 +143,5 @@ struct Overlay {
 }
 
 fn overlay(color: vec3f, opacity: f32, depth: f32) -> Overlay {
-    return Overlay(vec4f(color, 1.0) * opacity, depth / view.range);
+    return Overlay(vec4f(color, 1.0) * opacity, buffer_depth(depth));
 }

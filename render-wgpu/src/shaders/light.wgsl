@@ -39,7 +39,7 @@ fn floor_pattern(color: vec3f, ray: Ray, f: Fragment) -> vec3f {
     let side = select(scene.ghost_colors[0].rgb, scene.ghost_colors[1].rgb, point.w > 0.0);
     let tinted = color * mix(vec3f(1.0), side + 0.45, 0.4 * abs(point.w) / (abs(point.w) + 1.5));
     // Cubes that are small on the screen would only be busy.
-    let contrast = 0.036 / (1.0 + 0.02 * largest(width) * view.size.y);
+    let contrast = 0.036 / (1.0 + 0.02 * largest(width) * view.picture.y);
     return tinted * (1.0 + contrast * checker * (1.0 - 2.0 * ball));
 }
 
@@ -54,8 +54,9 @@ fn lit(screen: Screen) -> @location(0) vec4f {
     let f = fragment_at(screen.pixel.xy);
     let ray = pixel_ray(screen.pixel.xy);
     let heading = normalize(ray.direction);
+    let pixel = view.corner + screen.pixel.xy;
     // Parallel rays would all see one color of sky, so they borrow a perspective.
-    let spread = vec3f(0.3 * pixel_to_screen(screen.pixel.xy), -1.0);
+    let spread = vec3f((pixel / view.picture - 0.5) * vec2f(0.6, -0.6), -1.0);
     let backdrop = sky(select(normalize(spread), heading, view.footprint.y > 0.0));
     if f.depth <= 0.0 {
         return select(vec4f(0.0), vec4f(backdrop, 1.0), scene.has_sky != 0u);
@@ -68,7 +69,7 @@ fn lit(screen: Screen) -> @location(0) vec4f {
     let openness = f.openness * around.r;
     let facing = dot(normal, scene.sun.xyz);
     let point = ray.origin + ray.direction * f.depth;
-    let sun = scene.sun_color.rgb * max(facing, 0.0) * sunlight(screen.pixel.xy, point, normal, around.gb);
+    let sun = scene.sun_color.rgb * max(facing, 0.0) * sunlight(pixel, point, normal, around.gb);
     // Sky light is strongest from above. The part that leans toward the eye tells faces in shadow apart.
     let height = dot(normal, scene.up.xyz);
     let dome = 0.8 + 0.2 * height + 0.14 * normal.z * (1.0 - abs(height));

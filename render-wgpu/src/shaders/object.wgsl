@@ -66,6 +66,11 @@ fn nearest_axis(v: vec4f) -> vec4f {
     return sign(v) * step(vec4f(largest(abs(v))), abs(v));
 }
 
+struct Stored {
+    @location(0) fragment: vec4u,
+    @builtin(frag_depth) depth: f32,
+}
+
 @fragment
 fn solid(object: Object) -> Stored {
     let ray = pixel_ray(object.pixel.xy);
@@ -73,7 +78,7 @@ fn solid(object: Object) -> Stored {
     if !is_seen(ray, hit) {
         discard;
     }
-    return solid_surface(ray, hit, object.words.zw);
+    return Stored(solid_surface(ray, hit, object.words.zw), buffer_depth(hit.depth));
 }
 
 @fragment
@@ -89,5 +94,5 @@ fn ghost(object: Object) -> Overlay {
     if !is_seen(ray, hit) {
         discard;
     }
-    return ghost_surface(ray, hit, object.words.zw);
+    return Overlay(ghost_surface(ray, hit, object.words.zw), buffer_depth(hit.depth + pixel_width(hit.depth)));
 }

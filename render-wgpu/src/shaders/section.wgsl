@@ -9,20 +9,33 @@ struct Facet {
     @location(3) @interpolate(flat, either) look: vec2u,
 }
 
-// The quad's fourth corner falls on its third.
-@vertex
-fn facet(
-    @builtin(vertex_index) vertex: u32,
+struct Triangle {
     @location(0) middle: vec3f,
     @location(1) start: vec3f,
     @location(2) end: vec3f,
     @location(3) normal: vec3f,
     @location(4) cell: vec4f,
     @location(5) look: vec2u,
-) -> Facet {
-    let point = select(select(end, start, vertex == 1u), middle, vertex == 0u);
-    let gap = select(0.0, length(cross(middle - start, normalize(end - start))), vertex == 0u);
-    return Facet(view.to_clip * vec4f(point, 1.0), vec2f(-point.z, gap), normal, cell, look);
+}
+
+// The quad's fourth corner falls on its third.
+fn facet_corner(vertex: u32, t: Triangle) -> Facet {
+    let point = select(select(t.end, t.start, vertex == 1u), t.middle, vertex == 0u);
+    let gap = select(0.0, length(cross(t.middle - t.start, normalize(t.end - t.start))), vertex == 0u);
+    return Facet(view.to_clip * vec4f(point, 1.0), vec2f(-point.z, gap), t.normal, t.cell, t.look);
+}
+
+@vertex
+fn facet(@builtin(vertex_index) vertex: u32, triangle: Triangle) -> Facet {
+    return facet_corner(vertex, triangle);
+}
+
+// A pixel's width farther away, as `ghost_surface` asks.
+@vertex
+fn ghost_facet(@builtin(vertex_index) vertex: u32, triangle: Triangle) -> Facet {
+    var out = facet_corner(vertex, triangle);
+    out.pixel.z = (out.pixel.z - view.footprint.x / view.range) / (1.0 + view.footprint.y);
+    return out;
 }
 
 fn facet_hit(facet: Facet) -> Hit {
@@ -30,11 +43,11 @@ fn facet_hit(facet: Facet) -> Hit {
 }
 
 @fragment
-fn solid(facet: Facet) -> Stored {
+fn solid(facet: Facet) -> @location(0) vec4u {
     return solid_surface(pixel_ray(facet.pixel.xy), facet_hit(facet), facet.look);
 }
 
 @fragment
-fn ghost(facet: Facet) -> Overlay {
+fn ghost(facet: Facet) -> @location(0) vec4f {
     return ghost_surface(pixel_ray(facet.pixel.xy), facet_hit(facet), facet.look);
 }

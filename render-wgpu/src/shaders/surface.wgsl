@@ -42,14 +42,15 @@ fn is_seen(ray: Ray, hit: Hit) -> bool {
     return hit.depth > 0.0 && hit.depth * length(ray.direction) <= view.range;
 }
 
-fn solid_surface(ray: Ray, hit: Hit, look: vec2u) -> Stored {
+fn solid_surface(ray: Ray, hit: Hit, look: vec2u) -> vec4u {
     let flags = look.y & 255u;
     let color = select(unpack_bytes(look.x).rgb, cell_color(hit.cell), (flags & CELLS) != 0u);
-    return store(Fragment(hit.depth, unit_normal(ray, hit), mix(color, vec3f(1.0), 0.3 * hit.edge), 1.0, flags, hit.steps));
+    return pack_fragment(Fragment(hit.depth, unit_normal(ray, hit), mix(color, vec3f(1.0), 0.3 * hit.edge), 1.0, flags, hit.steps));
 }
 
-// Like a bubble: clear where it faces the eye, and denser toward its outline.
-fn ghost_surface(ray: Ray, hit: Hit, look: vec2u) -> Overlay {
+// Like a bubble: clear where it faces the eye, and denser toward its outline. One that is fading in may lie in its own
+// solid's surface, and the solid must win everywhere, so it is drawn a pixel's width farther away.
+fn ghost_surface(ray: Ray, hit: Hit, look: vec2u) -> vec4f {
     let normal = unit_normal(ray, hit);
     let slant = 1.0 - abs(dot(normal, normalize(ray.direction)));
     let rim = max(smoothstep(0.15, 0.95, slant) * slant, hit.edge);
@@ -57,7 +58,5 @@ fn ghost_surface(ray: Ray, hit: Hit, look: vec2u) -> Overlay {
     let lit = tint.rgb * (0.85 + 0.15 * dot(normal, scene.sun.xyz)) + 0.2 * max(dot(normal, scene.up.xyz), 0.0);
     let is_selected = (look.y & SELECTED) != 0u;
     let color = mix(saturate(lit), vec3f(1.0), select(0.0, rim, is_selected));
-    // A ghost that is fading in may lie in its own solid's surface, and the solid must win everywhere.
-    let depth = hit.depth + pixel_width(hit.depth);
-    return overlay(color, tint.a * mix(select(0.24, 0.5, is_selected), 0.95, rim), depth);
+    return vec4f(color, 1.0) * tint.a * mix(select(0.24, 0.5, is_selected), 0.95, rim);
 }

@@ -1,15 +1,13 @@
 // What lies around each pixel, at half the resolution: how open it is to the sky, from the depths on screen, and the
 // two numbers of `find_caster`. Each pixel of a 4 by 4 tile takes samples of its own, and `blur` averages one tile.
-
-// The farthest that a sample goes, as a share of the picture's height.
-const OCCLUSION_RADIUS = 0.13;
+// The module is given OCCLUSION_RADIUS: the farthest that a sample goes, as a share of the picture's height.
 
 @fragment
 fn surroundings(screen: Screen) -> @location(0) vec4f {
     let pixel = floor(screen.uv * view.size - 0.25) + 0.5;
     let own = fragment_at(pixel);
     let point = point_at(pixel, own.depth);
-    let radius = OCCLUSION_RADIUS * view.size.y;
+    let radius = OCCLUSION_RADIUS * view.picture.y;
     let reach = 1.6 * radius * pixel_width(own.depth);
 
     let tile = vec2u(screen.pixel.xy) & vec2u(3u);

@@ -136,13 +136,13 @@ fn shade_face(face: Face) -> Fragment {
 }
 
 @fragment
-fn solid(face: Face) -> Stored {
-    return store(shade_face(face));
+fn solid(face: Face) -> @location(0) vec4u {
+    return pack_fragment(shade_face(face));
 }
 
 @fragment
-fn glass(face: Face) -> Overlay {
+fn glass(face: Face) -> @location(0) vec4f {
     let f = shade_face(face);
     let light = 0.8 + 0.2 * dot(f.normal, scene.sun.xyz);
-    return overlay(f.color * light, select(face.color.a, 0.85, (f.flags & GLOWS) != 0u), f.depth);
+    return vec4f(f.color * light, 1.0) * select(face.color.a, 0.85, (f.flags & GLOWS) != 0u);
 }

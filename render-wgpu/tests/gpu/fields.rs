@@ -82,7 +82,7 @@ fn a_shape_too_long_for_a_shader_is_refused(rig: &mut Rig) -> Outcome {
         Shape::combine(Operation::Union, 0.01, (0..count).map(bead).collect::<Result<Vec<_>, _>>()?)
     };
     let refusal = rig.renderer.distances(&row(2000)?, &[Vec4::ZERO]);
-    assert!(matches!(refusal, Err(RenderError::TooComplex { .. })), "{refusal:?}");
+    assert!(matches!(refusal, Err(RenderError::TooComplex { object: 0, .. })), "{refusal:?}");
     assert_same_fields(rig, [row(500)?])
 }
 

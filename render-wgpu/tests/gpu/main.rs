@@ -1,6 +1,7 @@
 //! Tests that need a GPU adapter, of which a software one will do. `WGPU_BACKEND` chooses among them.
 
 mod fields;
+mod hardware;
 mod images;
 mod lighting;
 mod objects;
@@ -38,6 +39,7 @@ fn main() -> std::process::ExitCode {
         voxels::TESTS,
         lighting::TESTS,
         targets::TESTS,
+        hardware::TESTS,
         images::TESTS,
     ];
     let trial = |(name, test): Test| {
