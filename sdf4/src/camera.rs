@@ -1,5 +1,5 @@
-use crate::{Extent, Mat4, Plane, Pose, Ray, Rotor, Sdf, Vec4};
-use core::f32::consts::PI;
+use crate::{Aabb, Extent, Mat4, Plane, Pose, Ray, Rotor, Sdf, Vec4};
+use core::f32::consts::{PI, TAU};
 
 /// How a camera maps its slice to the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -240,6 +240,53 @@ impl Orbit {
             * Rotor::from_plane_angle(Plane::YZ, -self.pitch);
         let rotation = self.slice * view;
         Pose { position: self.target + rotation * (Vec4::Z * self.distance), rotation }
+    }
+
+    /// The orbit `t` of the way to `end`, for a camera that glides. It goes the short way round, and its distance
+    /// changes by a steady factor, so both distances must be positive.
+    ///
+    /// ```
+    /// use sdf4::{Orbit, Vec4};
+    ///
+    /// let near = Orbit { yaw: 3.0, ..Orbit::looking_from(Vec4::Z, Vec4::ZERO) };
+    /// let halfway = near.lerp(Orbit { distance: 100.0, yaw: -3.0, ..near }, 0.5);
+    /// assert!(halfway.pose().position.distance(Vec4::Z * -10.0) < 1e-4);
+    /// ```
+    #[must_use]
+    pub fn lerp(self, end: Self, t: f32) -> Self {
+        let [from, to] = [self, end].map(|orbit| Pose::new(orbit.target, orbit.slice));
+        let Pose { position: target, rotation: slice } = from.lerp(to, t);
+        Self {
+            target,
+            distance: self.distance * libm::powf(end.distance / self.distance, t),
+            yaw: self.yaw + libm::remainderf(end.yaw - self.yaw, TAU) * t,
+            pitch: self.pitch + (end.pitch - self.pitch) * t,
+            slice,
+        }
+    }
+
+    /// This orbit at the least distance from which all of `aabb` is in sight, with the vertical field of view `fov`
+    /// and a picture `aspect` times as wide as it is high. What is off the slice counts where it projects onto it.
+    ///
+    /// ```
+    /// use sdf4::{Aabb, Orbit, Vec4};
+    ///
+    /// let cube = Aabb::from_center(Vec4::ZERO, Vec4::ONE);
+    /// let orbit = Orbit::looking_from(Vec4::Z, Vec4::ZERO);
+    /// // Its front is 1 before the target, and at 90° fills the picture's height from 1 farther back.
+    /// assert!((orbit.fit(cube, 90f32.to_radians(), 2.0).distance - 2.0).abs() < 1e-6);
+    /// assert!((orbit.fit(cube, 90f32.to_radians(), 0.5).distance - 3.0).abs() < 1e-6);
+    /// ```
+    #[must_use]
+    pub fn fit(self, aabb: Aabb, fov: f32, aspect: f32) -> Self {
+        let (rotation, slope) = (self.pose().rotation, libm::tanf(0.5 * fov));
+        // Each side of the view is a plane through the camera, which the box's farthest corner must stay behind.
+        let sides = [Vec4::X / aspect, -Vec4::X / aspect, Vec4::Y, -Vec4::Y];
+        let distances = sides.map(|side| {
+            let outward = rotation * (side / slope + Vec4::Z);
+            outward.dot(aabb.support(outward) - self.target)
+        });
+        Self { distance: distances.into_iter().fold(0.0, |a, b| if b > a { b } else { a }), ..self }
     }
 
     /// Turns the slice about the target, in a plane of the slice's own axes.

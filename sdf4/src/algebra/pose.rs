@@ -45,6 +45,31 @@ impl Pose {
         Self { position: Vec4::ZERO, rotation }
     }
 
+    /// The pose `t` of the way to `end`: along a straight line, and by the shortest turn at a steady rate.
+    ///
+    /// Use it to draw a body between two steps. It is exactly `self` at 0 and `end` at 1, and a pose that does not
+    /// change stays exactly where it is.
+    ///
+    /// ```
+    /// use sdf4::{Plane, Pose, Rotor, Vec4};
+    ///
+    /// let end = Pose::new([0.0, 0.0, 0.0, 2.0], Rotor::from_plane_angle(Plane::XW, 1.0));
+    /// let halfway = Pose::IDENTITY.lerp(end, 0.5);
+    /// assert_eq!(halfway.position, Vec4::W);
+    /// assert!((halfway.rotation.log().xw - 0.5).abs() < 1e-6);
+    /// ```
+    #[must_use]
+    pub fn lerp(self, end: Self, t: f32) -> Self {
+        if t == 0.0 || self == end {
+            return self;
+        } else if t == 1.0 {
+            return end;
+        }
+        let (from, to) = (self.rotation, end.rotation);
+        let rotation = if from == to { to } else { from.slerp(to, t) };
+        Self { position: self.position.lerp(end.position, t), rotation }
+    }
+
     /// The pose that undoes this one.
     #[inline]
     pub fn inverse(self) -> Self {

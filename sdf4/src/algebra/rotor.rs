@@ -149,6 +149,37 @@ impl Rotor {
         };
         error.columns.iter().all(|column| column.max_element() <= MATRIX_TOLERANCE).then_some(rotor)
     }
+
+    /// Six turns about the world's planes that make this rotation, first to last: the Euler angles of 4D.
+    ///
+    /// They are the Givens rotations of its matrix's QR decomposition. A 3D rotation has no angle in xw, yw or zw.
+    ///
+    /// ```
+    /// use sdf4::{Bivector, Rotor, Vec4};
+    ///
+    /// let rotor = Rotor::exp(Bivector::from([0.3, -1.5, 0.6, 2.2, 0.35, -0.4]));
+    /// let turns = rotor.to_plane_angles().map(|(plane, angle)| Rotor::from_plane_angle(plane, angle));
+    /// let again = turns.into_iter().fold(Rotor::IDENTITY, |so_far, turn| turn * so_far);
+    /// assert!(Vec4::AXES.iter().all(|&axis| (again * axis).distance(rotor * axis) < 1e-5));
+    /// ```
+    pub fn to_plane_angles(self) -> [(Plane, f32); 6] {
+        /// What rounding leaves in an entry that should be zero. Two such entries would give any angle at all.
+        const ROUNDING: f32 = 4.0 * f32::EPSILON;
+        const AXES: [[usize; 2]; 6] = [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]];
+        let mut columns = self.to_matrix().to_cols_array_2d();
+        let mut turns = Plane::ALL.map(|plane| (plane, 0.0));
+        for ((_, angle), [a, b]) in turns.iter_mut().zip(AXES) {
+            let clean = |x: f32| if x.abs() < ROUNDING { 0.0 } else { x };
+            *angle = libm::atan2f(clean(columns[a][b]), clean(columns[a][a]));
+            let (sin, cos) = libm::sincosf(*angle);
+            for column in &mut columns {
+                (column[a], column[b]) =
+                    (cos * column[a] + sin * column[b], cos * column[b] - sin * column[a]);
+            }
+        }
+        turns.reverse();
+        turns
+    }
 }
 
 /// The logarithms of the left and right quaternions.
