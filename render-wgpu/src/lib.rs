@@ -6,6 +6,7 @@ mod draw_list;
 mod error;
 mod frame;
 mod gpu;
+mod lighting;
 mod lines;
 mod objects;
 mod passes;
@@ -22,6 +23,7 @@ mod voxels;
 
 pub use error::RenderError;
 pub use frame::{Color, Frame, Light, Shading, Stats};
+pub use lighting::{Finish, Lighting, SurfacePoint};
 pub use lines::Line;
 pub use objects::{GHOST_COLORS, Geometry, Ghost, Object, Surface, WgslShape};
 pub use renderer::Renderer;

@@ -10,10 +10,10 @@ use crate::draw_list::Layer;
 use crate::gpu::Gpu;
 use crate::tile::OCCLUSION_RADIUS;
 
-/// The named files of `shaders/`, one after another.
+/// The constants, and then the named files of `shaders/`.
 macro_rules! wgsl {
     ($($name:literal),+) => {
-        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/shaders/", $name, ".wgsl"))),+)
+        concat!(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/shaders/constants.wgsl")), $(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/shaders/", $name, ".wgsl"))),+)
     };
 }
 pub(crate) use wgsl;

@@ -76,5 +76,9 @@ fn to_unit([red, green, blue]: Color) -> [f32; 4] {
 }
 
 fn to_linear(color: Color) -> [f32; 4] {
-    to_unit(color).map(|c| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) })
+    to_unit(color).map(decode_srgb)
+}
+
+pub(crate) fn decode_srgb(c: f32) -> f32 {
+    if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) }
 }

@@ -10,9 +10,6 @@ pub(crate) const OCCLUSION_RADIUS: f32 = 0.13;
 /// How far the passes after that one look, together, in the pixels that are drawn.
 const FILTER_REACH: f32 = 32.0;
 
-/// Tiles begin on multiples of this, so that they agree on the pattern of the occlusion's samples.
-const ALIGNMENT: u32 = 8;
-
 /// A part of a picture, and the border around it that its shading depends on. All are in the picture's pixels.
 #[derive(Clone, Copy)]
 pub(crate) struct Tile {
@@ -36,6 +33,8 @@ impl Tile {
         side: u32,
         frame: &crate::Frame,
     ) -> impl Iterator<Item = Self> + use<> {
+        /// Tiles begin on multiples of this, so that they agree on the pattern of the occlusion's samples.
+        const ALIGNMENT: u32 = 8;
         let picture = UVec2::from(size);
         let reach = OCCLUSION_RADIUS * size[1] as f32 + FILTER_REACH / frame.resolution;
         let border = UVec2::splat(if frame.is_lit() { reach.ceil() as u32 } else { 0 });

@@ -13,7 +13,7 @@ const NEAR: [f32; 2] = [1e-5, 1e-2];
 pub(crate) const MIN_VOLUME: f64 = 1e-4;
 
 /// The shape of the camera's view.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Lens {
     /// Half the picture's width and height: at a depth of 1, or everywhere if it is orthographic.
     pub half_size: Vec2,

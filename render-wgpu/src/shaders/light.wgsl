@@ -1,11 +1,11 @@
-// Turns fragments into colors.
+// Turns fragments into colors. `lighting.rs` does the same on the CPU.
 
 // In sRGB.
 fn sky(direction: vec3f) -> vec3f {
     let height = dot(direction, scene.up.xyz);
     let above = 1.0 - max(height, 0.0);
     let squared = above * above;
-    let below = mix(scene.horizon.rgb, 0.5 * scene.zenith.rgb + 0.3 * scene.horizon.rgb, smoothstep(0.0, 1.2, -height));
+    let below = mix(scene.horizon.rgb, GROUND_ZENITH * scene.zenith.rgb + GROUND_HORIZON * scene.horizon.rgb, smoothstep(0.0, GROUND_DEPTH, -height));
     return mix(scene.zenith.rgb, below, squared * squared);
 }
 
@@ -34,12 +34,11 @@ fn floor_pattern(color: vec3f, ray: Ray, f: Fragment) -> vec3f {
     let from_ball = select(fract(point) - 0.5, vec4f(0.0), is_across);
     let gap = max(length(from_ball), 1e-4);
     let blur = max(dot(abs(from_ball), width) / gap, 1e-3);
-    let ball = saturate(0.5 + (0.4 - gap) / blur) * saturate(1.5 - 4.0 * largest(width));
+    let ball = saturate(0.5 + (FLOOR_BALL_RADIUS - gap) / blur) * saturate(1.5 - 4.0 * largest(width));
 
     let side = select(scene.ghost_colors[0].rgb, scene.ghost_colors[1].rgb, point.w > 0.0);
-    let tinted = color * mix(vec3f(1.0), side + 0.45, 0.4 * abs(point.w) / (abs(point.w) + 1.5));
-    // Cubes that are small on the screen would only be busy.
-    let contrast = 0.036 / (1.0 + 0.02 * largest(width) * view.picture.y);
+    let tinted = color * mix(vec3f(1.0), side + FLOOR_TINT_PALER, FLOOR_TINT * abs(point.w) / (abs(point.w) + FLOOR_TINT_HALF));
+    let contrast = FLOOR_CONTRAST / (1.0 + FLOOR_FADE * largest(width) * view.picture.y);
     return tinted * (1.0 + contrast * checker * (1.0 - 2.0 * ball));
 }
 
@@ -55,8 +54,7 @@ fn lit(screen: Screen) -> @location(0) vec4f {
     let ray = pixel_ray(screen.pixel.xy);
     let heading = normalize(ray.direction);
     let pixel = view.corner + screen.pixel.xy;
-    // Parallel rays would all see one color of sky, so they borrow a perspective.
-    let spread = vec3f((pixel / view.picture - 0.5) * vec2f(0.6, -0.6), -1.0);
+    let spread = vec3f((pixel / view.picture - 0.5) * vec2f(BACKDROP_WIDTH, -BACKDROP_WIDTH), -1.0);
     let backdrop = sky(select(normalize(spread), heading, view.footprint.y > 0.0));
     if f.depth <= 0.0 {
         return select(vec4f(0.0), vec4f(backdrop, 1.0), scene.has_sky != 0u);
@@ -70,23 +68,21 @@ fn lit(screen: Screen) -> @location(0) vec4f {
     let facing = dot(normal, scene.sun.xyz);
     let point = ray.origin + ray.direction * f.depth;
     let sun = scene.sun_color.rgb * max(facing, 0.0) * sunlight(pixel, point, normal, around.gb);
-    // Sky light is strongest from above. The part that leans toward the eye tells faces in shadow apart.
     let height = dot(normal, scene.up.xyz);
-    let dome = 0.8 + 0.2 * height + 0.14 * normal.z * (1.0 - abs(height));
-    let bounce = scene.sun_color.rgb * 0.07 * (1.0 - height);
-    var light = color * (sun * mix(1.0, openness, 0.4) + (scene.ambient.rgb * dome + bounce) * openness);
+    let dome = DOME_LEVEL + DOME_ABOVE * height + DOME_TOWARD_EYE * normal.z * (1.0 - abs(height));
+    let bounce = scene.sun_color.rgb * SUN_BOUNCE * (1.0 - height);
+    var light = color * (sun * mix(1.0, openness, SUN_OCCLUSION) + (scene.ambient.rgb * dome + bounce) * openness);
 
-    // A sharp glint within a broad sheen, which a flat face catches more often.
     let gloss = select(1.0, 0.0, (f.flags & (MATTE | FLOOR)) != 0u);
     let miss = 1.0 - dot(normal, normalize(scene.sun.xyz - heading));
-    let lobes = 1.0 / (1.0 + miss * miss * vec2f(60000.0, 300.0));
-    let slant = 1.0 - clamp(-dot(normal, heading), 0.2, 1.0);
+    let lobes = 1.0 / (1.0 + miss * miss * vec2f(GLINT_SHARPNESS, SHEEN_SHARPNESS));
+    let slant = 1.0 - clamp(-dot(normal, heading), MIRROR_COSINE, 1.0);
     let mirror = sky(reflect(heading, normal));
-    let mirrored = mirror * mirror * (0.012 + 0.3 * slant * slant * slant * slant) * openness;
-    light += gloss * (sun * dot(lobes, vec2f(0.9, 0.06)) + mirrored);
+    let mirrored = mirror * mirror * (MIRROR_FACING + MIRROR_SLANTED * slant * slant * slant * slant) * openness;
+    light += gloss * (sun * dot(lobes, vec2f(GLINT_STRENGTH, SHEEN_STRENGTH)) + mirrored);
     light = select(light, mix(light, color, 0.8), (f.flags & GLOWS) != 0u);
 
-    let haze = smoothstep(0.1, 1.0, f.depth * length(ray.direction) / view.range);
+    let haze = smoothstep(HAZE_START, 1.0, f.depth * length(ray.direction) / view.range);
     return vec4f(mix(to_srgb(limit_brightness(light)), backdrop, haze * (2.0 - haze)), 1.0);
 }
 

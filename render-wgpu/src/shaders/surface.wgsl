@@ -16,15 +16,14 @@ struct Hit {
 fn cell_color(cell: vec4f) -> vec3f {
     let squared = cell * cell;
     let weight = squared * squared;
-    let x = select(vec3f(0.20, 0.78, 0.80), vec3f(0.93, 0.30, 0.30), cell.x > 0.0);
-    let y = select(vec3f(0.93, 0.42, 0.72), vec3f(0.45, 0.80, 0.36), cell.y > 0.0);
-    let z = select(vec3f(0.98, 0.83, 0.27), vec3f(0.26, 0.50, 0.93), cell.z > 0.0);
-    let w = select(vec3f(0.58, 0.42, 0.92), vec3f(0.99, 0.57, 0.20), cell.w > 0.0);
+    let x = select(CELL_MINUS_X, CELL_PLUS_X, cell.x > 0.0);
+    let y = select(CELL_MINUS_Y, CELL_PLUS_Y, cell.y > 0.0);
+    let z = select(CELL_MINUS_Z, CELL_PLUS_Z, cell.z > 0.0);
+    let w = select(CELL_MINUS_W, CELL_PLUS_W, cell.w > 0.0);
     let total = max(dot(weight, vec4f(1.0)), 1e-20);
     let mean = (x * weight.x + y * weight.y + z * weight.z + w * weight.w) / total;
-    // A cell between the axes gets the hue of a mixture, which itself would be muddy.
     let low = -largest(-mean.rgbb);
-    let vivid = 0.27 + 0.57 * (mean - low) / max(largest(mean.rgbb) - low, 0.02);
+    let vivid = CELL_LEAST + CELL_SPAN * (mean - low) / max(largest(mean.rgbb) - low, 0.02);
     return mix(mean, vivid, min(3.0 - 3.0 * largest(weight) / total, 1.0));
 }
 
@@ -53,10 +52,10 @@ fn solid_surface(ray: Ray, hit: Hit, look: vec2u) -> vec4u {
 fn ghost_surface(ray: Ray, hit: Hit, look: vec2u) -> vec4f {
     let normal = unit_normal(ray, hit);
     let slant = 1.0 - abs(dot(normal, normalize(ray.direction)));
-    let rim = max(smoothstep(0.15, 0.95, slant) * slant, hit.edge);
+    let rim = max(smoothstep(GHOST_RIM_START, GHOST_RIM_END, slant) * slant, hit.edge);
     let tint = unpack_bytes(look.x);
-    let lit = tint.rgb * (0.85 + 0.15 * dot(normal, scene.sun.xyz)) + 0.2 * max(dot(normal, scene.up.xyz), 0.0);
+    let lit = tint.rgb * mix(1.0, dot(normal, scene.sun.xyz), GHOST_SUN) + GHOST_SKY * max(dot(normal, scene.up.xyz), 0.0);
     let is_selected = (look.y & SELECTED) != 0u;
     let color = mix(saturate(lit), vec3f(1.0), select(0.0, rim, is_selected));
-    return vec4f(color, 1.0) * tint.a * mix(select(0.24, 0.5, is_selected), 0.95, rim);
+    return vec4f(color, 1.0) * tint.a * mix(select(GHOST_FACING, 0.5, is_selected), GHOST_OUTLINE, rim);
 }

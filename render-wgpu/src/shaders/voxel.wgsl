@@ -81,7 +81,7 @@ fn quad(@builtin(vertex_index) vertex: u32, @location(0) chunk: vec3f, @location
     let overlap = select(0.0, OVERLAP, color.a == 1.0);
     var out = place_face(vertex, local.w, size, chunk + grid.axes * vec3f(local.xyz), grid.axes, overlap);
     out.color = color;
-    out.openness = 1.0 - unpack_bytes(bits.w) * (255.0 * 0.22);
+    out.openness = 1.0 - unpack_bytes(bits.w) * (255.0 * VOXEL_OCCLUSION);
 
     let axes = face_axes(local.w);
     let cell = words.xyz + vec3i(local.xyz);
@@ -143,6 +143,6 @@ fn solid(face: Face) -> @location(0) vec4u {
 @fragment
 fn glass(face: Face) -> @location(0) vec4f {
     let f = shade_face(face);
-    let light = 0.8 + 0.2 * dot(f.normal, scene.sun.xyz);
+    let light = mix(1.0, dot(f.normal, scene.sun.xyz), GLASS_SUN);
     return vec4f(f.color * light, 1.0) * select(face.color.a, 0.85, (f.flags & GLOWS) != 0u);
 }

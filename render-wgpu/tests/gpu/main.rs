@@ -1,5 +1,6 @@
 //! Tests that need a GPU adapter, of which a software one will do. `WGPU_BACKEND` chooses among them.
 
+mod cpu_lighting;
 mod fields;
 mod hardware;
 mod images;
@@ -39,6 +40,7 @@ fn main() -> std::process::ExitCode {
         voxels::TESTS,
         lighting::TESTS,
         targets::TESTS,
+        cpu_lighting::TESTS,
         hardware::TESTS,
         images::TESTS,
     ];
