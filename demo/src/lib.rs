@@ -25,6 +25,7 @@ mod colliders;
 mod cpu;
 #[cfg(feature = "app")]
 mod gpu;
+mod object;
 #[cfg(all(feature = "app", not(target_arch = "wasm32")))]
 mod output;
 #[cfg(feature = "app")]
@@ -39,9 +40,11 @@ mod view;
 pub mod web;
 #[cfg(feature = "app")]
 mod window;
+mod write;
 
+pub use object::Object;
 pub use read::{BUILT_IN, ReadError};
-pub use scene::{Object, Scene};
+pub use scene::Scene;
 pub use terrain::Terrain;
 pub use view::{Isometric, View};
 

@@ -40,6 +40,8 @@ pub(crate) struct Picture<'a> {
     pub(crate) blend: f32,
     pub(crate) look: Look,
     pub(crate) selected: Option<BodyHandle>,
+    /// Objects that the GPU has refused.
+    pub(crate) left_out: &'a [BodyHandle],
     pub(crate) highlight: Option<([i32; 3], Face)>,
     pub(crate) loose_voxels: Vec<LooseVoxel>,
     /// Lines besides the objects' edges.
@@ -56,18 +58,30 @@ impl<'a> Picture<'a> {
             blend: 1.0,
             look,
             selected: None,
+            left_out: &[],
             highlight: None,
             loose_voxels: Vec::new(),
             guides: Vec::new(),
         }
     }
 
-    pub(crate) fn light(&self) -> Light {
-        Light { shadows: self.look.shadows, ..Light::default() }
+    /// Its camera and its look, with nothing to see.
+    pub(crate) fn empty_frame(&self) -> Frame<'static> {
+        Frame {
+            shading: self.look.shading,
+            light: Light { shadows: self.look.shadows, ..Light::default() },
+            ghosts: self.look.ghosts,
+            range: self.view.march().range,
+            ..Frame::new(self.camera)
+        }
     }
 
     pub(crate) fn shown(&self) -> impl Iterator<Item = &'a Object> + Clone + use<'a> {
-        self.scene.objects().iter().filter(|object| object.visible)
+        let left_out = self.left_out;
+        self.scene
+            .objects()
+            .iter()
+            .filter(move |object| object.visible && !left_out.contains(&object.handle))
     }
 
     /// Says why the GPU refused it, with the object at fault by its name.
@@ -107,7 +121,7 @@ pub(crate) fn has_cells(object: &Object) -> bool {
 pub(crate) struct Painter {
     renderer: Renderer,
     mesh: VoxelMesh,
-    /// How that mesh was colored.
+    /// Whether that mesh was colored by direction.
     by_direction: bool,
     /// The longest side of a picture that is supersampled.
     max_fine_side: u32,
@@ -204,17 +218,13 @@ impl Painter {
             voxels: voxels.as_slice(),
             loose_voxels: &picture.loose_voxels,
             lines: &picture.guides,
-            shading: picture.look.shading,
-            light: picture.light(),
-            ghosts: picture.look.ghosts,
             // Averaged normals would be no surface's.
             resolution: if picture.look.shading == Shading::Lit {
                 resolution
             } else {
                 resolution.min(1.0)
             },
-            range: picture.view.march().range,
-            ..Frame::new(picture.camera)
+            ..picture.empty_frame()
         };
         render(&mut self.renderer, &frame)
     }

@@ -1,38 +1,13 @@
 //! A scene: named objects in a physics world, voxels, and a view to start from.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use physics4::{Body, BodyBuilder, BodyHandle, BodyKind, PhysicsError, World};
-use sdf4::{Bivector, Extent, Pose, Sdf, Shape, Vec4};
+use sdf4::{Bivector, Extent, Pose, Sdf, Vec4};
 
 use crate::colliders::Colliders;
-use crate::{Color, Terrain, View};
-
-/// How a body of a [`Scene`] is named and drawn.
-#[derive(Clone, Debug)]
-pub struct Object {
-    /// What the panel and the commands call it.
-    pub name: String,
-    /// Its shape, in its own frame.
-    pub shape: Shape,
-    /// Its color.
-    pub color: Color,
-    /// Whether it is drawn and picked. A hidden object still collides.
-    pub visible: bool,
-    /// Whether the cells of a hypercube or polytope are tinted apart.
-    pub tint_cells: bool,
-    /// Whether the edges of a hypercube or polytope are drawn, projected onto the slice.
-    pub edges: bool,
-    /// Its body in the scene's world.
-    pub handle: BodyHandle,
-    /// Its pose before the last step.
-    previous: Pose,
-}
-
-impl Object {
-    /// Whether it is endless, as floors and walls are.
-    pub fn is_scenery(&self) -> bool {
-        self.shape.extent() == Extent::Endless
-    }
-}
+use crate::{Color, Object, Terrain, View};
 
 /// Everything that a scene file describes, at some time in its simulation.
 #[derive(Clone, Debug, Default)]
@@ -46,6 +21,12 @@ pub struct Scene {
     edited: bool,
     pub(crate) world: World,
     pub(crate) objects: Vec<Object>,
+    /// Whether the file forbids bodies to sleep.
+    pub(crate) sleepless: bool,
+    /// The keys of the `[voxels]` table that make the voxels as they were before any edit, as TOML.
+    pub(crate) voxel_recipe: Arc<str>,
+    /// The contents of the files that recipes name.
+    pub(crate) files: BTreeMap<String, Arc<[u8]>>,
     colliders: Colliders,
     steps: u64,
 }
@@ -110,6 +91,7 @@ impl Scene {
             edges: false,
             handle,
             previous,
+            recipe: None,
         };
         Ok(self.objects.push_mut(object))
     }
@@ -165,13 +147,6 @@ impl Scene {
 
     /// An object's pose, `blend` of the way through the last step.
     pub fn pose(&self, object: &Object, blend: f32) -> Pose {
-        let (from, to) = (object.previous, self.body(object).pose());
-        if blend >= 1.0 || from == to {
-            return to;
-        }
-        Pose {
-            position: from.position.lerp(to.position, blend),
-            rotation: from.rotation.slerp(to.rotation, blend),
-        }
+        object.previous.lerp(self.body(object).pose(), blend.min(1.0))
     }
 }

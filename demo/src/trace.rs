@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use render_wgpu::Ghost;
 use sdf4::{Hit, March, ObjectHandle, Pose, Ray};
+use voxel::vox::Paint;
 
 use crate::picture::Picture;
-use crate::{Color, Object, Terrain};
+use crate::{Object, Terrain};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Precision {
@@ -25,7 +26,7 @@ impl Precision {
         self,
         terrain: &Terrain,
         ray: picking::Ray<3>,
-    ) -> Option<picking::Hit<Color, 3>> {
+    ) -> Option<picking::Hit<Paint, 3>> {
         match self {
             Self::Exact => terrain.layout.cast(ray, &terrain.grid),
             Self::Tolerant => terrain.layout.pick(ray, &terrain.grid),
@@ -36,7 +37,7 @@ impl Precision {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Sight<'a> {
     Object(Hit<&'a Object>),
-    Voxel(picking::Hit<Color, 3>),
+    Voxel(picking::Hit<Paint, 3>),
 }
 
 impl Sight<'_> {
@@ -96,9 +97,19 @@ impl<'a> Tracer<'a> {
     }
 
     pub(crate) fn cast(&self, ray: Ray, precision: Precision) -> Option<Sight<'a>> {
+        self.cast_among(self.terrain, ray, precision)
+    }
+
+    /// Like [`cast`](Self::cast), with other voxels in place of the scene's.
+    pub(crate) fn cast_among(
+        &self,
+        terrain: Option<&Terrain>,
+        ray: Ray,
+        precision: Precision,
+    ) -> Option<Sight<'a>> {
         let object = self.objects.cast(ray, self.march).map(Sight::Object);
         // A scene with voxels never turns its slice, so the ray has no w to lose.
-        let voxel = self.terrain.and_then(|terrain| {
+        let voxel = terrain.and_then(|terrain| {
             let ray =
                 picking::Ray::new(ray.origin().truncate(), ray.direction().truncate()).ok()?;
             precision.cast(terrain, ray.with_max_t(self.range_to(object).into()).ok()?)

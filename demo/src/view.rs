@@ -54,16 +54,21 @@ impl View {
     }
 
     /// The camera after `sway_seconds` of swaying.
-    pub fn camera(mut self, sway_seconds: f64) -> Camera {
-        self.orbit.yaw += SWAY_ANGLE * (TAU * (sway_seconds / SWAY_PERIOD).fract() as f32).sin();
+    pub fn camera(self, sway_seconds: f64) -> Camera {
         let camera = if self.orthographic {
             Camera::orthographic(self.height())
         } else {
             Camera::perspective(self.fov)
         };
         let mut camera = camera.expect("the field of view and the distance are kept in range");
-        camera.pose = self.orbit.pose();
+        camera.pose = self.swayed(sway_seconds).orbit.pose();
         camera
+    }
+
+    /// This view turned to where it is after `seconds` of swaying.
+    pub fn swayed(mut self, seconds: f64) -> Self {
+        self.orbit.yaw += SWAY_ANGLE * (TAU * (seconds / SWAY_PERIOD).fract() as f32).sin();
+        self
     }
 
     /// The height of what is seen at the target.
@@ -96,16 +101,9 @@ impl View {
 
     /// This view moved toward or from its target, until `aabb` fits a 4:3 picture.
     pub fn fit(mut self, aabb: Aabb) -> Self {
-        let camera = self.orbit.pose().rotation.inverse();
-        let slope = (self.fov / 2.0).tan();
-        let distances = (0..8).map(|corner| {
-            let side = |bit: u8| if corner & bit == 0 { -1.0 } else { 1.0 };
-            let offset =
-                aabb.support(Vec4::new(side(1), side(2), side(4), 0.0)) - self.orbit.target;
-            let seen = camera * offset.with_w(0.0);
-            seen.z + 1.05 * (0.75 * seen.x.abs()).max(seen.y.abs()) / slope
-        });
-        self.orbit.distance = distances.fold(1e-3, f32::max);
+        let with_margin = 2.0 * ((self.fov / 2.0).tan() / 1.05).atan();
+        self.orbit = self.orbit.fit(aabb, with_margin, 4.0 / 3.0);
+        self.orbit.distance = self.orbit.distance.max(1e-3);
         self
     }
 }

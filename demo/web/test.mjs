@@ -37,13 +37,13 @@ async function until(what, probe) {
 const pixels = ({ data }) => Array.from({ length: data.length / 4 }, (_, i) => data.subarray(4 * i, 4 * i + 3));
 /** The share of a picture in which channel 0, 1 or 2 clearly leads. */
 const share = (picture, channel) =>
-  pixels(picture).filter((rgb) => rgb.every((value, c) => c === channel || rgb[channel] > value + 40)).length / (width * height);
+  pixels(picture).filter((rgb) => rgb.every((value, c) => c === channel || rgb[channel] > value + 40)).length / (picture.data.length / 4);
 /** The share of the pixels in which two pictures clearly differ. */
 const difference = (a, b) =>
-  pixels(a).filter((rgb, i) => rgb.some((value, c) => Math.abs(value - b.data[4 * i + c]) > 24)).length / (width * height);
+  pixels(a).filter((rgb, i) => rgb.some((value, c) => Math.abs(value - b.data[4 * i + c]) > 24)).length / (a.data.length / 4);
 
-async function open(browser, backend, scene) {
-  const page = await browser.newPage({ viewport: { width, height } });
+async function open(browser, backend, scene, options = {}) {
+  const page = await browser.newPage({ viewport: { width, height }, ...options });
   page.setDefaultTimeout(120_000);
   const [lines, errors] = [[], []];
   page.on("console", (message) => (message.type() === "error" ? errors : lines).push(message.text()));
@@ -51,7 +51,11 @@ async function open(browser, backend, scene) {
   await page.goto(`http://127.0.0.1:${server.address().port}/?scene=${scene}`);
 
   const wait = (what, probe) => until(what, () => (assert.deepEqual(errors, []), probe()));
-  const logged = (pattern) => wait(`the demo logs ${pattern}`, () => lines.find((line) => pattern.test(line)));
+  /** Waits for a line, and takes it out of `lines`. */
+  const logged = async (pattern) => {
+    const line = await wait(`the demo logs ${pattern}`, () => lines.find((line) => pattern.test(line)));
+    return lines.splice(lines.indexOf(line), 1)[0];
+  };
   const picture = (name, holds) =>
     wait(`the ${name} picture is right`, async () => {
       const shot = PNG.sync.read(await page.screenshot({ path: `${site}-shots/${backend}-${name}.png` }));
@@ -67,11 +71,13 @@ async function open(browser, backend, scene) {
     });
   };
   assert.match(await logged(/drawing with/), new RegExp(`on ${backend}$`));
-  return { page, logged, picture, still };
+  return { page, lines, logged, picture, still };
 }
 
 async function playGallery(browser, backend) {
-  const { page, picture, still, logged } = await open(browser, backend, "gallery");
+  const { page, picture, still, logged } = await open(browser, backend, "nonsense");
+  await logged(/There is no scene "nonsense"/);
+  assert.equal(new URL(page.url()).search, "?scene=gallery");
   await picture("gallery", (shot) => share(shot, 0) > 0.005 && share(shot, 2) > 0.005);
 
   // A dropped scene has a known answer: a ball that is gone once the slice has slid past it.
@@ -89,6 +95,8 @@ async function playGallery(browser, backend) {
   await still("ball", (shot) => Math.abs(share(shot, 1) / disc - 1) < 0.05);
   await page.keyboard.down("KeyE");
   await picture("slid", (shot) => share(shot, 1) === 0);
+  await page.reload();
+  await logged(/opened ball.toml/);
   await page.close();
 }
 
@@ -113,6 +121,85 @@ async function playMaze(browser, backend) {
   return dug;
 }
 
+const count = (lines, pattern) => lines.filter((line) => pattern.test(line)).length;
+
+/** Fingers on a phone, a reload, and a lost context. */
+async function playPhone(browser) {
+  const phone = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true, deviceScaleFactor: 1.25 };
+  const { page, lines, logged, picture, still } = await open(browser, "gl", "Maze", phone);
+  const devtools = await page.context().newCDPSession(page);
+  const touch = (type, ...points) =>
+    devtools.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
+  const isMaze = (shot) => [0, 1, 2].every((channel) => share(shot, channel) > 0.02);
+  await picture("phone", isMaze);
+  for (const key of ["KeyS", "Shift+KeyS"]) await page.keyboard.press(key);
+  const far = await still("phone", isMaze);
+
+  await touch("touchStart", [195, 360]);
+  await touch("touchCancel");
+  await touch("touchStart", [195, 360], [235, 360]);
+  await touch("touchMove", [195, 360], [265, 360]);
+  await touch("touchEnd");
+  await still("pinched", (shot) => share(shot, 1) > 1.2 * share(far, 1));
+  assert.equal(count(lines, /dug/), 0);
+  await page.touchscreen.tap(195, 360);
+  await logged(/dug \[/);
+  const dug = await still("tapped", isMaze);
+
+  await page.evaluate(() => document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext());
+  await logged(/drawing with/);
+  await still("recovered", (shot) => difference(shot, dug) < 0.001);
+
+  const exported = async () => {
+    const [download] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("Control+KeyS")]);
+    return (await readFile(await download.path(), "utf8")).match(/^dug = .*$/m)?.[0];
+  };
+  const before = await exported();
+  assert.ok(before);
+  await page.reload();
+  await logged(/Your changes to this scene are back/);
+  await logged(/drawing with/);
+  await picture("reloaded", isMaze);
+  assert.equal(await exported(), before);
+
+  // Menu unfolds the panel under the scene, where Tesseract is the second scene.
+  await page.touchscreen.tap(50, 35);
+  await picture("unfolded", (shot) => pixels(shot).at(-1).every((value) => value < 48));
+  await page.touchscreen.tap(195, 485);
+  await logged(/opened tesseract/);
+  assert.equal(new URL(page.url()).search, "?scene=tesseract");
+  await page.close();
+}
+
+/** A Mac's keys, the browser's own keys, and the dialog. */
+async function playKeys(browser) {
+  const userAgent = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15";
+  const { page, lines, logged } = await open(browser, "gl", "maze", { userAgent, viewport: { width: 320, height: 240 } });
+  const isCancelled = (init) =>
+    page.evaluate((init) => !document.querySelector("canvas").dispatchEvent(new KeyboardEvent("keydown", { ...init, bubbles: true, cancelable: true })), init);
+  for (const init of [{ key: "F5" }, { key: "Tab" }, { key: "r", ctrlKey: true }, { key: "l", metaKey: true }, { key: "ArrowLeft", altKey: true }]) {
+    assert.equal(await isCancelled(init), false, JSON.stringify(init));
+  }
+  assert.ok(await isCancelled({ key: " ", code: "Space" }));
+  await page.keyboard.press("Meta+KeyX");
+
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.keyboard.press("Meta+KeyO")]);
+  const scene = 'object = [{ shape = { type = "polytope", file = "models/simplex.off" } }]';
+  const model = await readFile(new URL("../tests/support/simplex.off", import.meta.url));
+  await chooser.setFiles([["simplex.off", model], ["pair.toml", Buffer.from(scene)]].map(([name, buffer]) => ({ name, buffer, mimeType: "text/plain" })));
+  await logged(/opened pair.toml/);
+  assert.equal(count(lines, /Saved/), 0);
+  await page.close();
+}
+
+async function playWithNoGraphics(browser) {
+  const page = await browser.newPage();
+  await page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
+  await page.goto(`http://127.0.0.1:${server.address().port}/`);
+  await until("it says why it cannot draw", async () => /neither WebGPU nor WebGL2/.test(await page.textContent("#message")));
+  await page.close();
+}
+
 const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium", { encoding: "utf8" }).trim();
 const mazes = [];
 for (const [backend, flags] of Object.entries(backends)) {
@@ -120,6 +207,9 @@ for (const [backend, flags] of Object.entries(backends)) {
   try {
     await playGallery(browser, backend);
     mazes.push(await playMaze(browser, backend));
+    if (backend === "gl") {
+      for (const play of [playPhone, playKeys, playWithNoGraphics]) await play(browser);
+    }
     console.log(`${backend}: ok`);
   } finally {
     await browser.close();

@@ -7,8 +7,9 @@ use anyhow::{Result, bail};
 use clap::Args;
 use serde::Serialize;
 
-use super::print;
-use crate::read::{self, Format, read_file};
+use super::arguments::print;
+use crate::ReadError;
+use crate::read::files::{self, Format, read_file};
 
 #[derive(Args)]
 pub(super) struct Info {
@@ -34,9 +35,11 @@ struct OffInfo {
 
 impl Info {
     pub(super) fn run(self) -> Result<()> {
+        let bytes = || files::bytes(&self.file, &mut read_file);
         match Format::of(&self.file) {
             Some(Format::Vox) => {
-                let grid = read::vox(&self.file, &mut read_file)?;
+                let grid = voxel::vox::read(&bytes()?)
+                    .map_err(|error| ReadError::new(&self.file, error))?;
                 let mut colors = BTreeMap::new();
                 grid.iter().for_each(|(_, color)| *colors.entry(color).or_default() += 1);
                 print(&VoxInfo {
@@ -54,7 +57,7 @@ impl Info {
                 })
             }
             Some(Format::Off) => {
-                let polytope = read::off(&self.file, &mut read_file)?;
+                let polytope = files::off(&self.file, &bytes()?)?;
                 print(&OffInfo {
                     vertices: polytope.vertices().len(),
                     cells: polytope.cells().len(),

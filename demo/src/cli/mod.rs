@@ -1,26 +1,24 @@
 //! The command line.
 
+mod arguments;
+mod export;
 mod info;
 mod pick;
 mod render;
 mod simulate;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
-use clap::{Args, Parser, Subcommand};
-use serde::Serialize;
+use clap::{Parser, Subcommand};
 use winit::event_loop::EventLoop;
 use winit::window::Window;
 
-use crate::read::limits::MAX_NUMBER;
-use crate::window::{App, Source};
+use self::arguments::{SCENE_HELP, size};
+use crate::window::{App, Ending, Source};
 use crate::{BUILT_IN, Scene};
-
-const SCENE_HELP: &str =
-    "A .toml, .vox or .off file, or gallery, tesseract, sandbox, maze, big-maze or marbles";
 
 /// Slices of 4D worlds, and voxel mazes. With no command, opens a scene in a window.
 #[derive(Parser)]
@@ -43,67 +41,10 @@ enum Command {
     Pick(pick::Pick),
     /// Step a scene at 60 Hz with no window, and print its moving bodies
     Simulate(simulate::Simulate),
+    /// Save a scene as it stands at some time, or its voxels
+    Export(export::Export),
     /// Describe a .vox or .off file
     Info(info::Info),
-}
-
-/// A scene at one moment, as a picture shows it.
-#[derive(Args)]
-struct Shot {
-    #[arg(help = SCENE_HELP)]
-    scene: PathBuf,
-    /// The size of the picture, in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
-    size: [u32; 2],
-    /// The camera's w, in place of the scene's
-    #[arg(long, allow_hyphen_values = true, value_parser = coordinate)]
-    w: Option<f32>,
-    /// Simulate this long first
-    #[arg(long, value_name = "SECONDS", default_value = "0", allow_hyphen_values = true, value_parser = seconds)]
-    time: f64,
-}
-
-impl Shot {
-    fn open(&self) -> Result<Scene> {
-        let mut scene = Scene::open(&self.scene)?;
-        scene.view.orbit.target.w = self.w.unwrap_or(scene.view.orbit.target.w);
-        scene.run_until(self.time);
-        Ok(scene)
-    }
-}
-
-fn size(text: &str) -> Result<[u32; 2], &'static str> {
-    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
-    let sides = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    sides.ok_or("expected a width and a height of at least 1, as in 1280x720")
-}
-
-fn coordinate(text: &str) -> Result<f32, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|w: &f32| w.abs() <= MAX_NUMBER)
-        .ok_or("expected a finite number within ±1e9")
-}
-
-fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|seconds| (0.0..=86_400.0).contains(seconds))
-        .ok_or("expected seconds from 0 to 86400")
-}
-
-fn duration(text: &str) -> Result<f64, &'static str> {
-    seconds(text)
-        .ok()
-        .filter(|&seconds| seconds > 0.0)
-        .ok_or("expected seconds above 0, up to 86400")
-}
-
-/// Prints one result, as a line of JSON.
-fn print(result: &impl Serialize) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(result)?)?)
 }
 
 /// Runs the command that the process was started with.
@@ -115,6 +56,7 @@ pub fn run() -> ExitCode {
         Some(Command::Render(command)) => command.run(),
         Some(Command::Pick(command)) => command.run(),
         Some(Command::Simulate(command)) => command.run(),
+        Some(Command::Export(command)) => command.run(),
         Some(Command::Info(command)) => command.run(),
     };
     match result {
@@ -135,17 +77,22 @@ pub fn run() -> ExitCode {
 fn open_window(name: PathBuf, [width, height]: [u32; 2]) -> Result<()> {
     let mut source = Source::new(&name);
     let scene = source.load()?;
-    let failure = match EventLoop::with_user_event().build() {
+    let ending = match EventLoop::with_user_event().build() {
         Ok(event_loop) => {
             let attributes = Window::default_attributes()
                 .with_inner_size(winit::dpi::LogicalSize::new(width, height));
-            let mut app = App::new(&event_loop, attributes, source, scene.clone());
+            let mut app = App::new(&event_loop, attributes, source, scene);
             event_loop.run_app(&mut app)?;
-            app.failure
+            app.ending
         }
-        Err(_) => Some(anyhow!("there is no display")),
+        Err(_) => Ending::NeverOpened(anyhow!("there is no display")),
     };
-    let Some(failure) = failure else { return Ok(()) };
-    eprintln!("Cannot open a window: {failure:#}. Rendering a picture instead.");
-    render::to_temporary_file(name, scene, [width, height])
+    match ending {
+        Ending::Closed => Ok(()),
+        Ending::Failed(error) => Err(error),
+        Ending::NeverOpened(error) => {
+            eprintln!("Cannot open a window: {error:#}. Rendering a picture instead.");
+            render::to_temporary_file(Scene::open(&name)?, [width, height])
+        }
+    }
 }

@@ -6,11 +6,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use picking::{Hit, HitKind, Ray};
 use serde::Serialize;
+use voxel::vox::Paint;
 
-use super::{Shot, print};
+use super::arguments::{Shot, print};
+use crate::Scene;
 use crate::picture::{Look, Picture};
 use crate::trace::{Precision, Sight, Tracer};
-use crate::{Color, Scene};
 
 #[derive(Args)]
 pub(super) struct Pick {
@@ -42,8 +43,8 @@ enum Answer<'a> {
     Miss,
 }
 
-impl From<Hit<Color, 3>> for Answer<'_> {
-    fn from(Hit { cell: voxel, kind, t, .. }: Hit<Color, 3>) -> Self {
+impl From<Hit<Paint, 3>> for Answer<'_> {
+    fn from(Hit { cell: voxel, kind, t, .. }: Hit<Paint, 3>) -> Self {
         match kind {
             HitKind::Entered(face) => Self::Face { voxel, normal: face.normal(), t },
             HitKind::Grazed(face) => Self::Grazed { voxel, normal: face.normal(), t },
@@ -54,7 +55,7 @@ impl From<Hit<Color, 3>> for Answer<'_> {
 
 impl Pick {
     pub(super) fn run(self) -> Result<()> {
-        let scene = self.shot.open()?;
+        let scene = self.shot.moment.open()?;
         let precision = if self.exact { Precision::Exact } else { Precision::Tolerant };
         let Some([x, y]) = self.pixel else { return pick_rays(scene, precision) };
 

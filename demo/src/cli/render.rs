@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::{Shot, coordinate, duration, print};
+use super::arguments::{Moment, Shot, coordinate, duration, print};
 use crate::gpu::Gpu;
 use crate::picture::{Look, Painter, Picture, png_encoder, to_rgb};
 use crate::{Color, Scene, cpu, output};
@@ -70,7 +70,7 @@ impl Render {
             self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
         ensure!(is_png, "{}: the output's name must end in .png", self.output.display());
         self.check_size(cpu::MAX_SIDE)?;
-        let scene = self.shot.open()?;
+        let scene = self.shot.moment.open()?;
         output::replace(&self.output, || self.encode(scene))?;
         self.print_result()
     }
@@ -134,7 +134,8 @@ impl Render {
         for frame in 0..frames {
             // Time stops one frame short, so that a periodic scene loops. A sweep reaches its end.
             scene.run_until(
-                self.shot.time + self.seconds.unwrap_or(0.0) * f64::from(frame) / f64::from(frames),
+                self.shot.moment.time
+                    + self.seconds.unwrap_or(0.0) * f64::from(frame) / f64::from(frames),
             );
             if let Some(end) = self.sweep {
                 scene.view.orbit.target.w =
@@ -205,10 +206,10 @@ fn open_gpu() -> Option<Gpu> {
     gpu.inspect_err(|error| eprintln!("Rendering on the CPU: {error:#}")).ok()
 }
 
-/// Renders `scene`, which was opened from `name`, to a new file in the temporary folder.
-pub(super) fn to_temporary_file(name: PathBuf, scene: Scene, size: [u32; 2]) -> Result<()> {
+/// Renders `scene` to a new file in the temporary folder.
+pub(super) fn to_temporary_file(scene: Scene, size: [u32; 2]) -> Result<()> {
     let mut render = Render {
-        shot: Shot { scene: name, size, w: None, time: 0.0 },
+        shot: Shot { moment: Moment { scene: PathBuf::new(), w: None, time: 0.0 }, size },
         output: PathBuf::new(),
         shading: Shading::Lit,
         cpu: false,

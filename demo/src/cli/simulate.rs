@@ -7,7 +7,7 @@ use clap::Args;
 use physics4::BodyKind;
 use serde::{Serialize, Serializer};
 
-use super::{SCENE_HELP, duration, print, seconds};
+use super::arguments::{SCENE_HELP, duration, print, seconds};
 use crate::{PLANE_NAMES, Scene};
 
 #[derive(Args)]

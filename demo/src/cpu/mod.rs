@@ -1,18 +1,19 @@
 //! Draws a picture with no GPU, by casting the libraries' rays on all cores.
 
-mod light;
+mod color;
 mod surface;
 
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
-use render_wgpu::{Line, Shading};
+use render_wgpu::{Lighting, Line, Shading, SurfacePoint};
 use sdf4::{March, Ray, Vec4};
+use voxel::Voxel;
 
-use self::light::Lighting;
-use self::surface::Surface;
-use crate::Color;
+use self::color::{from_color, to_color};
+use self::surface::surface;
 use crate::picture::Picture;
 use crate::trace::{Precision, Sight, Tracer};
+use crate::{Color, Terrain};
 
 /// The longest side of any picture, in pixels. An adapter may have a lower limit.
 pub(crate) const MAX_SIDE: u32 = 16_384;
@@ -54,12 +55,13 @@ pub(crate) fn render(picture: &Picture, size: [u32; 2]) -> Vec<Color> {
     pixels
 }
 
-fn from_color(color: Color) -> Vec3 {
-    Vec3::from(color.map(f32::from)) / 255.0
-}
-
-fn to_color(color: Vec3) -> Color {
-    (color * 255.0).round().to_array().map(|channel| channel as u8)
+/// `None` if there is no glass.
+fn without_glass(terrain: &Terrain) -> Option<Terrain> {
+    let mut glass = terrain.grid.iter().filter(|(_, paint)| !paint.is_opaque()).peekable();
+    glass.peek()?;
+    let mut opaque = terrain.clone();
+    glass.for_each(|(cell, _)| _ = opaque.grid.remove(cell));
+    Some(opaque)
 }
 
 struct Sampler<'a> {
@@ -68,6 +70,8 @@ struct Sampler<'a> {
     march: March,
     tracer: Tracer<'a>,
     lighting: Lighting,
+    /// The voxels without their glass, if they have some and it is seen through.
+    opaque: Option<Terrain>,
 }
 
 impl<'a> Sampler<'a> {
@@ -77,8 +81,29 @@ impl<'a> Sampler<'a> {
             size: Vec2::from(size.map(|side| side as f32)),
             march: picture.view.march(),
             tracer: Tracer::new(picture),
-            lighting: Lighting::new(picture.light(), picture.camera),
+            lighting: Lighting::new(&picture.empty_frame(), size),
+            opaque: picture
+                .scene
+                .terrain()
+                .filter(|_| picture.look.shading == Shading::Lit)
+                .and_then(without_glass),
         }
+    }
+
+    /// What a ray meets, if it goes through glass.
+    fn cast(&self, ray: Ray) -> Option<Sight<'a>> {
+        let terrain = self.opaque.as_ref().or(self.picture.scene.terrain());
+        self.tracer.cast_among(terrain, ray, Precision::Exact)
+    }
+
+    /// `color` as it is seen through the first glass along a ray.
+    fn behind_glass(&self, color: [f32; 3], ray: Ray) -> Option<[f32; 3]> {
+        self.opaque.as_ref()?;
+        let sight @ Sight::Voxel(hit) = self.tracer.cast(ray, Precision::Exact)? else {
+            return None;
+        };
+        let pane = surface(self.picture, sight).filter(|_| !hit.value.is_opaque())?;
+        Some(self.lighting.glass(&pane, f32::from(hit.value.color[3]) / 255.0, color))
     }
 
     fn ray(&self, pixel: Vec2) -> Ray {
@@ -88,43 +113,27 @@ impl<'a> Sampler<'a> {
     /// The sRGB color at a place in the picture, counted in pixels.
     fn color(&self, pixel: Vec2) -> Vec3 {
         let ray = self.ray(pixel);
-        let sight = self.tracer.cast(ray, Precision::Exact);
-        let surface = sight
-            .and_then(|sight| Surface::new(self.picture, sight, ray, self.ray(pixel + Vec2::Y)));
+        let sight = self.cast(ray);
+        let point = sight.and_then(|sight| surface(self.picture, sight));
         if self.picture.look.shading != Shading::Lit {
-            return surface
-                .map_or(Vec3::ZERO, |surface| Vec3::from(surface.normal.truncate()) * 0.5 + 0.5);
+            return point
+                .map_or(Vec3::ZERO, |point| Vec3::from(point.normal.truncate()) * 0.5 + 0.5);
         }
-
-        // Parallel rays would all see one color of sky, so they borrow a perspective.
-        let screen = (pixel / self.size - 0.5) * Vec2::new(0.6, -0.6);
-        let spread = self.picture.camera.pose.rotation
-            * Vec4::new(screen.x, screen.y, -1.0, 0.0).normalize();
-        let sky = self.lighting.sky(if self.picture.view.orthographic {
-            spread
-        } else {
-            ray.direction()
-        });
-        let color = surface.map_or(sky, |surface| {
-            let color = self.lighting.shade(&surface, ray.direction(), self.is_sunlit(&surface));
-            color.lerp(sky, light::haze(surface.distance / self.march.range))
-        });
-
-        let Some(hit) = self.tracer.cast_ghosts(ray, sight) else { return color };
-        let (_, ghost) = hit.object;
-        // Like a bubble: clear where it faces the eye, and denser toward its outline.
-        let slant = 1.0 - self.picture.camera.slice_normal(hit.normal).dot(ray.direction()).abs();
-        color.lerp(
-            from_color(ghost.color),
-            ghost.opacity * (0.24 + 0.71 * slant * light::smoothstep(0.15, 0.95, slant)),
-        )
+        let color = match point {
+            Some(point) => {
+                self.lighting.solid(pixel.into(), &point, self.is_sunlit(ray, &point).into())
+            }
+            None => self.lighting.backdrop(pixel.into()),
+        };
+        let color = self.behind_glass(color, ray).unwrap_or(color);
+        let Some(hit) = self.tracer.cast_ghosts(ray, sight) else { return color.into() };
+        let normal = self.picture.camera.slice_normal(hit.normal);
+        self.lighting.ghost(pixel.into(), hit.object.1, normal, color).into()
     }
 
-    fn is_sunlit(&self, surface: &Surface) -> bool {
-        let origin = surface.point + surface.normal * (4.0 * self.march.epsilon);
-        let blocker = Ray::new(origin, self.lighting.sun)
-            .ok()
-            .and_then(|ray| self.tracer.cast(ray, Precision::Exact));
+    fn is_sunlit(&self, ray: Ray, point: &SurfacePoint) -> bool {
+        let origin = ray.at(point.distance) + point.normal * (4.0 * self.march.epsilon);
+        let blocker = Ray::new(origin, self.lighting.sun()).ok().and_then(|ray| self.cast(ray));
         // As on the GPU, endless shapes cast no shadow.
         blocker.is_none_or(|sight| matches!(sight, Sight::Object(hit) if hit.object.is_scenery()))
     }
@@ -150,10 +159,7 @@ impl<'a> Sampler<'a> {
                 + ends[1].depth.powi(power) * along)
                 .powi(power);
             let ray = self.ray(pixel);
-            let cover = self
-                .tracer
-                .cast(ray, Precision::Exact)
-                .and_then(|sight| project(ray.at(sight.distance())));
+            let cover = self.cast(ray).and_then(|sight| project(ray.at(sight.distance())));
             if cover.is_none_or(|cover| cover.depth > 0.998 * depth) {
                 let pixel = &mut pixels[y * self.size.x as usize + x];
                 *pixel = to_color(

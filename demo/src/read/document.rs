@@ -2,18 +2,21 @@
 
 use std::path::Path;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use physics4::{BodyBuilder, BodyKind, PhysicsError};
 use sdf4::{Bivector, Vec4};
-use toml::de::DeTable;
+use toml::de::{DeTable, DeValue};
 
 use super::error::{Fault, ReadError};
+use super::files::Named;
 use super::limits::{self, MAX_OBJECTS};
 use super::shape::Shapes;
 use super::value::{Result, Table, Value};
-use super::{Files, camera, voxels};
+use super::{camera, pieces, voxels};
 use crate::Scene;
 
-const KEYS: [&str; 6] = ["description", "gravity", "sleep", "camera", "object", "voxels"];
+const KEYS: [&str; 7] = ["description", "gravity", "sleep", "camera", "object", "voxels", "files"];
+const OBJECTS: &str = "tables, each headed [[object]]";
 const OBJECT_KEYS: [&str; 17] = [
     "name",
     "shape",
@@ -34,25 +37,49 @@ const OBJECT_KEYS: [&str; 17] = [
     "angular_damping",
 ];
 
-pub(super) fn read(path: &Path, text: &str, files: Files) -> std::result::Result<Scene, ReadError> {
-    let folder = path.parent().unwrap_or(Path::new(""));
+/// The keys of an object that play changes, and that are therefore not part of its recipe.
+const STATE_KEYS: [&str; 9] =
+    ["name", "position", "rotation", "velocity", "spin", "color", "visible", "tint_cells", "edges"];
+
+pub(super) fn read(path: &Path, text: &str, files: Named) -> std::result::Result<Scene, ReadError> {
     // The parser would keep these line endings within text of several lines.
     let text = text.replace("\r\n", "\n");
-    scene(&text, folder, files).map_err(|fault| fault.locate(path, text.as_bytes()))
+    scene(&text, files).map_err(|fault| fault.locate(path, text.as_bytes()))
 }
 
-fn scene(text: &str, folder: &Path, files: Files) -> Result<Scene> {
+/// Adds the object that `keys` describe. It may name the files that the scene's own objects do.
+#[cfg(feature = "app")]
+pub(crate) fn add_object(scene: &mut Scene, keys: &str) -> std::result::Result<(), ReadError> {
+    let (path, mut missing) =
+        (Path::new("an added object"), |_: &Path| Err(std::io::ErrorKind::NotFound.into()));
+    let mut shapes = Shapes::new(Named::beside(path, &mut missing));
+    shapes.files.held = scene.files.clone();
+    let added = limits::screen(keys).and_then(|()| {
+        if scene.objects().len() >= MAX_OBJECTS {
+            return Err(Fault::new(0, limits::too_many_objects()));
+        }
+        let table = DeTable::parse(keys).map_err(|error| invalid(keys, &error))?;
+        object(Table::root(table.get_ref()), &mut shapes, scene)
+    });
+    added.map_err(|fault| ReadError { line: None, ..fault.locate(path, &[]) })
+}
+
+fn invalid(text: &str, error: &toml::de::Error) -> Fault {
+    let offset = error.span().map_or(0, |span| span.start);
+    // Quoted, so that a character which cannot be seen shows.
+    let rest = text.get(offset..).unwrap_or_default().chars().take_while(|&c| c != '\n');
+    let place = match rest.take(12).collect::<String>() {
+        rest if rest.is_empty() => "the end of the line".to_owned(),
+        rest => format!("{rest:?}"),
+    };
+    Fault::new(offset, format!("not valid TOML at {place}: {}", error.message()))
+}
+
+fn scene(text: &str, mut files: Named) -> Result<Scene> {
     limits::screen(text)?;
-    let document = DeTable::parse(text).map_err(|error| {
-        let offset = error.span().map_or(0, |span| span.start);
-        // Quoted, so that a character which cannot be seen shows.
-        let rest = text.get(offset..).unwrap_or_default().chars().take_while(|&c| c != '\n');
-        let place = match rest.take(12).collect::<String>() {
-            rest if rest.is_empty() => "the end of the line".to_owned(),
-            rest => format!("{rest:?}"),
-        };
-        Fault::new(offset, format!("not valid TOML at {place}: {}", error.message()))
-    })?;
+    let pieces = pieces::find(text);
+    let rest = pieces::without(text, &pieces);
+    let document = DeTable::parse(&rest).map_err(|error| invalid(text, &error))?;
     let root = Table::root(document.get_ref()).only(&KEYS)?;
 
     let mut scene = Scene::default();
@@ -60,19 +87,39 @@ fn scene(text: &str, folder: &Path, files: Files) -> Result<Scene> {
     if let Some(gravity) = root.get("gravity") {
         scene.world.set_gravity(gravity.vector()?).map_err(|error| gravity.fault(error))?;
     }
-    scene.world.set_sleeping(root.optional("sleep", Value::flag)?.unwrap_or(true));
+    scene.sleepless = root.optional("sleep", Value::flag)? == Some(false);
+    scene.world.set_sleeping(!scene.sleepless);
+    for (name, value) in root.optional("files", Value::table)?.into_iter().flat_map(Table::entries)
+    {
+        let bytes = BASE64_STANDARD.decode(value.text()?.replace(char::is_whitespace, ""));
+        let bytes = bytes.map_err(|error| value.fault(format!("this is not Base64: {error}")))?;
+        files.held.insert(name.to_owned(), bytes.into());
+    }
 
+    let mut shapes = Shapes::new(files);
     if let Some(objects) = root.get("object") {
-        let list = objects.list("tables, each headed [[object]]")?;
+        let list = objects.list(OBJECTS)?;
         if list.len() > MAX_OBJECTS {
             return Err(objects.fault(limits::too_many_objects()));
         }
-        let mut shapes = Shapes::new(folder, files);
-        for table in list {
-            object(table.table()?.only(&OBJECT_KEYS)?, &mut shapes, &mut scene)?;
+        let mut pieces = pieces.into_iter().map(|piece| piece.whole).peekable();
+        for value in list {
+            match pieces.next_if(|piece| piece.contains(&value.offset())) {
+                Some(piece) => lone_object(&text[piece.clone()], &mut shapes, &mut scene)
+                    .map_err(|fault| fault.shifted(piece.start))?,
+                None => object(value.table()?, &mut shapes, &mut scene)?,
+            }
+        }
+        // None may be passed over, since its text has been left out.
+        if let Some(piece) = pieces.next() {
+            return Err(Fault::new(piece.start, format!("`object`: expected {OBJECTS}")));
         }
     }
-    scene.terrain = root.optional("voxels", |value| voxels::read(value.table()?, folder, files))?;
+    if let Some(table) = root.optional("voxels", Value::table)? {
+        scene.terrain = Some(voxels::read(table, &mut shapes.files)?);
+        scene.voxel_recipe = table.to_toml(&voxels::STATE_KEYS).into();
+    }
+    scene.files = shapes.files.held;
     let empty = DeTable::new();
     scene.view = camera::read(
         root.optional("camera", Value::table)?.unwrap_or(Table::root(&empty)),
@@ -81,7 +128,21 @@ fn scene(text: &str, folder: &Path, files: Files) -> Result<Scene> {
     Ok(scene)
 }
 
+/// Reads the text of a [`Piece`](pieces::Piece).
+fn lone_object(text: &str, shapes: &mut Shapes, scene: &mut Scene) -> Result<()> {
+    if text.starts_with('{') {
+        let value = DeValue::parse(text).map_err(|error| invalid(text, &error))?;
+        return object(Value::new("object", &value).table()?, shapes, scene);
+    }
+    let document = DeTable::parse(text).map_err(|error| invalid(text, &error))?;
+    let root = Table::root(document.get_ref()).only(&["object"])?;
+    root.required("object")?
+        .list(OBJECTS)?
+        .try_for_each(|value| object(value.table()?, shapes, scene))
+}
+
 fn object(table: Table, shapes: &mut Shapes, scene: &mut Scene) -> Result<()> {
+    let table = table.only(&OBJECT_KEYS)?;
     let name = match table.optional("name", Value::text)? {
         Some(name) => name.to_owned(),
         None => format!("object {}", scene.objects().len() + 1),
@@ -136,5 +197,6 @@ fn object(table: Table, shapes: &mut Shapes, scene: &mut Scene) -> Result<()> {
     object.visible = table.optional("visible", Value::flag)?.unwrap_or(true);
     object.tint_cells = table.optional("tint_cells", Value::flag)?.unwrap_or(false);
     object.edges = table.optional("edges", Value::flag)?.unwrap_or(false);
+    object.recipe = Some(table.to_toml(&STATE_KEYS).into());
     Ok(())
 }

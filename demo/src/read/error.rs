@@ -15,7 +15,7 @@ pub struct ReadError {
 }
 
 impl ReadError {
-    pub(super) fn new(file: &Path, cause: impl Display) -> Self {
+    pub(crate) fn new(file: &Path, cause: impl Display) -> Self {
         Self { file: file.to_owned(), line: None, cause: cause.to_string() }
     }
 }
@@ -42,6 +42,11 @@ pub(super) struct Fault {
 impl Fault {
     pub(super) fn new(offset: usize, cause: impl Display) -> Self {
         Self { offset, cause: cause.to_string() }
+    }
+
+    /// The same fault, where the text that it was found in begins at `start` of a longer one.
+    pub(super) fn shifted(self, start: usize) -> Self {
+        Self { offset: self.offset + start, ..self }
     }
 
     pub(super) fn locate(self, file: &Path, text: &[u8]) -> ReadError {

@@ -3,23 +3,22 @@
 mod camera;
 mod document;
 mod error;
+pub(crate) mod files;
 pub(crate) mod limits;
 mod model;
+mod pieces;
 mod shape;
 mod value;
 mod voxels;
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
-use sdf4::{OffError, Polytope};
-use voxel::Grid;
-
-use self::error::Fault;
+#[cfg(feature = "app")]
+pub(crate) use self::document::add_object;
 pub use self::error::ReadError;
-use self::limits::MAX_FILE_SIZE;
-use crate::{Color, Scene};
+use self::files::{Format, Named, read_file};
+use crate::Scene;
 
 /// The name and text of each built-in scene. The first is the default.
 pub const BUILT_IN: [(&str, &str); 6] = [
@@ -30,28 +29,6 @@ pub const BUILT_IN: [(&str, &str); 6] = [
     ("big-maze", include_str!("../../scenes/big-maze.toml")),
     ("marbles", include_str!("../../scenes/marbles.toml")),
 ];
-
-/// Gives the contents of a file.
-type Files<'a> = &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>;
-
-/// The kinds of file, told apart by their extension.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
-    Toml,
-    Vox,
-    Off,
-}
-
-impl Format {
-    pub(crate) fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "toml" => Some(Self::Toml),
-            "vox" => Some(Self::Vox),
-            "off" => Some(Self::Off),
-            _ => None,
-        }
-    }
-}
 
 impl Scene {
     /// Opens the built-in scene of this name, or a `.toml`, `.vox` or `.off` file.
@@ -65,12 +42,17 @@ impl Scene {
         mut files: impl FnMut(&Path) -> io::Result<Vec<u8>>,
     ) -> Result<Self, ReadError> {
         if let Some((_, text)) = BUILT_IN.iter().find(|(built_in, _)| name == Path::new(built_in)) {
-            return document::read(name, text, &mut files);
+            return document::read(name, text, Named::beside(name, &mut files));
         }
         match Format::of(name) {
-            Some(Format::Toml) => document::read(name, &text(name, &mut files)?, &mut files),
-            Some(Format::Vox) => model::show_voxels(name, vox(name, &mut files)?),
-            Some(Format::Off) => model::show_polytope(name, &off(name, &mut files)?),
+            Some(Format::Toml) => {
+                let bytes = files::bytes(name, &mut files)?;
+                document::read(name, files::text(name, &bytes)?, Named::beside(name, &mut files))
+            }
+            Some(Format::Vox) => model::show_voxels(name, files::bytes(name, &mut files)?),
+            Some(Format::Off) => {
+                model::show_polytope(name, &files::off(name, &files::bytes(name, &mut files)?)?)
+            }
             None => {
                 let names = BUILT_IN.map(|(name, _)| name).join(", ");
                 Err(ReadError::new(
@@ -80,39 +62,4 @@ impl Scene {
             }
         }
     }
-}
-
-/// Reads a file, unless it is past the limit.
-pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
-    let mut bytes = Vec::with_capacity(limits::file_size(file.metadata()?.len())?);
-    // A pipe has no size to go by.
-    file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes)?;
-    limits::file_size(bytes.len() as u64)?;
-    Ok(bytes)
-}
-
-fn bytes(path: &Path, files: Files) -> Result<Vec<u8>, ReadError> {
-    files(path).map_err(|error| ReadError::new(path, format!("cannot be read: {error}")))
-}
-
-fn text(path: &Path, files: Files) -> Result<String, ReadError> {
-    String::from_utf8(bytes(path, files)?).map_err(|error| {
-        Fault::new(
-            error.utf8_error().valid_up_to(),
-            "this is not UTF-8 text; save the file as UTF-8",
-        )
-        .locate(path, error.as_bytes())
-    })
-}
-
-pub(crate) fn vox(path: &Path, files: Files) -> Result<Grid<Color>, ReadError> {
-    voxel::vox::read(&bytes(path, files)?).map_err(|error| ReadError::new(path, error))
-}
-
-pub(crate) fn off(path: &Path, files: Files) -> Result<Polytope, ReadError> {
-    Polytope::from_off(&text(path, files)?).map_err(|error| ReadError {
-        line: error.line,
-        ..ReadError::new(path, OffError { line: None, ..error })
-    })
 }

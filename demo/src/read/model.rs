@@ -4,25 +4,28 @@ use std::path::Path;
 
 use physics4::BodyBuilder;
 use sdf4::{Aabb, Bivector, HalfSpace, Polytope, Vec4};
-use voxel::Grid;
+use toml_writer::ToTomlValue;
 
-use super::{ReadError, camera};
-use crate::{Color, Scene, Terrain, View};
+use super::camera;
+use super::error::ReadError;
+use crate::{Scene, Terrain, View};
 
 /// Radians a second in each plane. No two are in step, so the slices do not repeat.
 const TURN: Bivector = Bivector::from_array([0.0, 0.11, 0.31, 0.0, 0.13, 0.19]);
 /// With more edges than this, they would hide the slice.
 const MOST_EDGES: usize = 100;
 
-pub(super) fn show_voxels(path: &Path, grid: Grid<Color>) -> Result<Scene, ReadError> {
+pub(super) fn show_voxels(path: &Path, bytes: Vec<u8>) -> Result<Scene, ReadError> {
+    let terrain = Terrain::from_vox(&bytes).map_err(|error| ReadError::new(path, error))?;
     let mut scene = Scene::default();
-    scene.description = match grid.len() {
+    scene.description = match terrain.grid.len() {
         0 => "This file has no visible voxels.".to_owned(),
         count => {
             format!("{count} voxels. Click to dig, right-click to build, drag to look around.")
         }
     };
-    scene.terrain = Some(Terrain { grid, ..Terrain::default() });
+    scene.terrain = Some(terrain);
+    scene.voxel_recipe = format!("file = {}\n", hold(&mut scene, path, bytes)).into();
     let contents =
         camera::contents(&scene).unwrap_or(Aabb { min: Vec4::ZERO, max: Vec4::splat(8.0) });
     stage(path, scene, contents)
@@ -43,9 +46,11 @@ pub(super) fn show_polytope(path: &Path, polytope: &Polytope) -> Result<Scene, R
         polytope.cells().len()
     );
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let file = hold(&mut scene, path, to_off(&shape).into());
     let object = scene
         .insert(name, BodyBuilder::kinematic(shape).position(Vec4::Y).spin(TURN))
         .map_err(|error| ReadError::new(path, error))?;
+    object.recipe = Some(format!("shape = {{ type = \"polytope\", file = {file} }}\n").into());
     object.tint_cells = true;
     object.edges = polytope.edges().len() <= MOST_EDGES;
     stage(
@@ -55,9 +60,34 @@ pub(super) fn show_polytope(path: &Path, polytope: &Polytope) -> Result<Scene, R
     )
 }
 
+/// Keeps a file's contents with the scene, and returns its name as TOML.
+fn hold(scene: &mut Scene, path: &Path, contents: Vec<u8>) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    scene.files.insert(name.to_string(), contents.into());
+    name.to_toml_value()
+}
+
+/// A polytope in the 4OFF format.
+fn to_off(polytope: &Polytope) -> String {
+    let mut cells = vec![Vec::new(); polytope.cells().len()];
+    for (index, face) in (0..).zip(polytope.faces()) {
+        face.cells.iter().for_each(|&cell| cells[cell as usize].push(index));
+    }
+    let (vertices, faces) = (polytope.vertices(), polytope.faces());
+    let counts = [vertices.len(), faces.len(), polytope.edges().len(), cells.len()];
+    let mut lines = vec!["4OFF".to_owned(), counts.map(|count| count.to_string()).join(" ")];
+    lines.extend(vertices.iter().map(|vertex| vertex.to_array().map(|x| x.to_string()).join(" ")));
+    lines.extend(faces.iter().map(|face| &face.vertices).chain(&cells).map(|indices| {
+        indices.iter().fold(indices.len().to_string(), |line, index| format!("{line} {index}"))
+    }));
+    lines.join("\n")
+}
+
 fn stage(path: &Path, mut scene: Scene, contents: Aabb) -> Result<Scene, ReadError> {
     let floor = BodyBuilder::fixed(HalfSpace::FLOOR).position(Vec4::Y * contents.min.y);
-    scene.insert("floor".to_owned(), floor).map_err(|error| ReadError::new(path, error))?;
+    let floor =
+        scene.insert("floor".to_owned(), floor).map_err(|error| ReadError::new(path, error))?;
+    floor.recipe = Some("shape = { type = \"halfspace\" }\n".into());
     let mut view = View { fov: 35f32.to_radians(), ..View::default() };
     (view.orbit.target, view.orbit.yaw, view.orbit.pitch) =
         (contents.center().with_w(0.0), 0.6, 0.42);

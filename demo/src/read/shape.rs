@@ -1,7 +1,6 @@
 //! Shape tables: primitives, polytopes, the operators that combine them and the keys that modify them.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 
 use sdf4::{
     Capsule, Csg, Cube, Cubinder, Cylinder, Ditorus, Duocylinder, HalfSpace, Hypercone, Hypercube,
@@ -9,7 +8,7 @@ use sdf4::{
     Spherinder, Spheritorus, Tiger, Torisphere, Torus, Vec4,
 };
 
-use super::Files;
+use super::files::{self, Named};
 use super::limits;
 use super::value::{Result, Table, Value};
 
@@ -71,21 +70,20 @@ fn half_space(table: Table) -> Result<Shape> {
 
 #[derive(PartialEq, Eq, Hash)]
 enum PolytopeKey {
-    File(PathBuf),
+    File(String),
     /// With the bits of the edge length.
     Regular(Regular, u32),
 }
 
 /// Reads the shapes of one file, and shares the polytopes that it names more than once.
 pub(super) struct Shapes<'a> {
-    folder: &'a Path,
-    files: Files<'a>,
+    pub(super) files: Named<'a>,
     polytopes: HashMap<PolytopeKey, Shape>,
 }
 
 impl<'a> Shapes<'a> {
-    pub(super) fn new(folder: &'a Path, files: Files<'a>) -> Self {
-        Self { folder, files, polytopes: HashMap::new() }
+    pub(super) fn new(files: Named<'a>) -> Self {
+        Self { files, polytopes: HashMap::new() }
     }
 
     pub(super) fn read(&mut self, value: Value) -> Result<Shape> {
@@ -134,7 +132,7 @@ impl<'a> Shapes<'a> {
     fn polytope(&mut self, table: Table) -> Result<Shape> {
         table.one_of(&["file", "edge"])?;
         let (key, value) = match table.one_of(&["cells", "file"])? {
-            Some(("file", value)) => (PolytopeKey::File(self.folder.join(value.text()?)), value),
+            Some(("file", value)) => (PolytopeKey::File(value.text()?.to_owned()), value),
             Some((_, value)) => {
                 let regular = match value.integer::<i64>()? {
                     5 => Regular::Cell5,
@@ -154,9 +152,11 @@ impl<'a> Shapes<'a> {
             return Ok(shape.clone());
         }
         let polytope = match &key {
-            PolytopeKey::File(path) => {
-                super::off(path, self.files).map_err(|error| value.fault(error))?
-            }
+            PolytopeKey::File(name) => self
+                .files
+                .get(name)
+                .and_then(|(path, bytes)| files::off(&path, &bytes))
+                .map_err(|error| value.fault(error))?,
             PolytopeKey::Regular(regular, edge) => {
                 Polytope::regular(*regular, f32::from_bits(*edge))
                     .map_err(|error| table.fault(error))?

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use sdf4::{Bivector, Plane, Pose, Rotor, Vec4};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use super::error::Fault;
 use super::limits::MAX_NUMBER;
@@ -73,6 +74,22 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// The keys and their values.
+    pub(super) fn entries(self) -> impl Iterator<Item = (&'a str, Value<'a>)> {
+        self.entries
+            .iter()
+            .map(|(key, value)| (&**key.get_ref(), Value { key: key.get_ref(), value }))
+    }
+
+    /// All but the keys in `except` as TOML, a line for each.
+    pub(super) fn to_toml(self, except: &[&str]) -> String {
+        let kept = self.entries().filter(|(key, _)| !except.contains(key));
+        kept.map(|(key, value)| {
+            format!("{} = {}\n", key.to_toml_key(), inline(value.value.get_ref()))
+        })
+        .collect()
+    }
+
     /// Reads `position` and `rotation`.
     pub(super) fn pose(self) -> Result<Pose> {
         Ok(Pose {
@@ -82,7 +99,40 @@ impl<'a> Table<'a> {
     }
 }
 
+/// A value as TOML, on one line.
+fn inline(value: &DeValue) -> String {
+    match value {
+        DeValue::String(text) => TomlStringBuilder::new(text).as_basic().to_toml_value(),
+        DeValue::Integer(number) => number.to_string(),
+        DeValue::Float(number) => number.to_string(),
+        DeValue::Boolean(flag) => flag.to_string(),
+        DeValue::Datetime(date) => date.to_string(),
+        DeValue::Array(items) => {
+            let items: Vec<_> = items.iter().map(|item| inline(item.get_ref())).collect();
+            format!("[{}]", items.join(", "))
+        }
+        DeValue::Table(table) => {
+            // In the order of the file, which puts a shape's type first.
+            let mut entries: Vec<_> = table.iter().collect();
+            entries.sort_by_key(|(key, _)| key.span().start);
+            let entries = entries.into_iter().map(|(key, value)| {
+                format!("{} = {}", key.get_ref().to_toml_key(), inline(value.get_ref()))
+            });
+            format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
+        }
+    }
+}
+
 impl<'a> Value<'a> {
+    pub(super) fn new(key: &'a str, value: &'a Spanned<DeValue<'a>>) -> Self {
+        Self { key, value }
+    }
+
+    /// Where it begins in the text.
+    pub(super) fn offset(self) -> usize {
+        self.value.span().start
+    }
+
     pub(super) fn fault(self, cause: impl Display) -> Fault {
         Fault::new(self.value.span().start, format!("`{}`: {cause}", self.key))
     }

@@ -1,100 +1,99 @@
-//! What floats over the scene: the selection, the name under the pointer, and notices.
+//! What floats over the top of the scene: the buttons of a folded panel, messages, and the name under the pointer.
 
-use egui::{Align2, Area, Color32, Id, Order, Rect, RichText, Ui, vec2};
-use physics4::BodyKind;
+use std::time::Duration;
 
+use egui::{Area, Button, Frame, Id, Order, Rect, Ui, vec2};
+use web_time::Instant;
+
+use super::hand::Aim;
 use super::play::Play;
-use super::pointer::Aim;
-use super::theme::{self, faint, row};
-use crate::PLANE_NAMES;
-use crate::picture::has_cells;
+use super::theme::{self, Layout, MARGIN, row};
 
-const MARGIN: f32 = 14.0;
-const SELECTION_WIDTH: f32 = 236.0;
+/// How long a notice stays: a plain one, and one with a button.
+const NOTICE_TIME: [Duration; 2] = [Duration::from_secs(6), Duration::from_secs(15)];
+const BUTTON_WIDTH: f32 = 66.0;
 
-/// A card in a corner of the viewport.
-fn card(ui: &Ui, name: &str, viewport: Rect, align: Align2, contents: impl FnOnce(&mut Ui)) {
-    let area = Area::new(Id::unique(name))
-        .pivot(align)
-        .fixed_pos(align.pos_in_rect(&viewport.shrink(MARGIN)));
-    area.fade_in(false).show(ui.ctx(), |ui| theme::card().show(ui, contents));
+/// Puts a card in the top left corner of `free`, and takes the rows that it covers out of that.
+fn stack(ui: &Ui, name: &str, free: &mut Rect, frame: Frame, contents: impl FnOnce(&mut Ui)) {
+    let width = (free.width() - frame.total_margin().sum().x).clamp(0.0, 600.0);
+    let area = Area::new(Id::unique(name)).fixed_pos(free.min).fade_in(false);
+    let card = area.show(ui.ctx(), |ui| {
+        frame.show(ui, |ui| {
+            ui.set_max_width(width);
+            contents(ui);
+        })
+    });
+    free.min.y = card.response.rect.bottom() + MARGIN / 2.0;
+}
+
+fn button(ui: &mut Ui, label: &str) -> bool {
+    ui.add_sized([110.0, ui.spacing().interact_size.y], Button::new(label)).clicked()
 }
 
 impl Play {
-    pub(super) fn cards(&mut self, ui: &Ui, viewport: Rect) {
-        let room = viewport.width() - 4.0 * MARGIN;
-        if let Some((notice, _)) = &self.notice {
-            card(ui, "notice", viewport, Align2::LEFT_TOP, |ui| {
-                ui.set_max_width(room.clamp(0.0, 600.0));
-                ui.label(notice);
+    /// Returns the part of the viewport that is left for other cards.
+    pub(super) fn cards(
+        &mut self,
+        ui: &Ui,
+        viewport: Rect,
+        layout: Layout,
+        has_toolbar: bool,
+        now: Instant,
+    ) -> Rect {
+        let mut free = viewport.shrink(MARGIN);
+        if has_toolbar {
+            stack(ui, "toolbar", &mut free, theme::card().inner_margin(5), |ui| {
+                self.toolbar(ui, layout)
             });
         }
-        if self.selected.is_some() {
-            card(ui, "selection", viewport, Align2::RIGHT_TOP, |ui| self.selection(ui));
-        }
-        self.name_tag(ui);
-    }
-
-    fn selection(&mut self, ui: &mut Ui) {
-        let Some(object) =
-            self.scene.objects.iter_mut().find(|object| Some(object.handle) == self.selected)
-        else {
-            return;
-        };
-        let body = &self.scene.world[object.handle];
-        ui.set_width(SELECTION_WIDTH);
-        ui.horizontal(|ui| {
-            let (dot, _) = ui.allocate_exact_size(vec2(14.0, 14.0), egui::Sense::hover());
-            ui.painter().circle_filled(dot.center(), 5.5, theme::rgb(object.color));
-            ui.add(
-                egui::Label::new(RichText::new(&object.name).size(16.0).color(Color32::WHITE))
-                    .truncate(),
-            );
-        });
-        ui.label(faint(match body.kind() {
-            BodyKind::Fixed => "Fixed".to_owned(),
-            BodyKind::Kinematic => "Keeps to its own motion".to_owned(),
-            BodyKind::Dynamic if body.is_asleep() => format!("{:.2} kg, asleep", body.mass()),
-            BodyKind::Dynamic => {
-                format!("{:.2} kg, at {:.1} m/s", body.mass(), body.velocity().length())
-            }
-        }));
-        let position = body.position().to_array().map(|x| format!("{:.2}", tidy(x, 100.0)));
-        table(ui, &["x", "y", "z", "w"], &position);
-        let angles = body
-            .rotation()
-            .log()
-            .to_array()
-            .map(|angle| format!("{}°", tidy(angle.to_degrees(), 1.0)));
-        table(ui, &PLANE_NAMES, &angles);
-
-        if has_cells(object) {
-            row(ui, 2, |row| {
-                let tinted =
-                    row.toggle("Tint cells", &mut object.tint_cells, "A color for each cell");
-                let edged = row.toggle(
-                    "Edges",
-                    &mut object.edges,
-                    "All its edges, projected onto the slice",
-                );
-                self.revision += u64::from(tinted || edged);
+        if let Some(error) = self.messages.error.clone() {
+            stack(ui, "error", &mut free, theme::card().fill(theme::ERROR), |ui| {
+                layout.size_buttons(ui);
+                ui.label(error);
+                if button(ui, "Dismiss") {
+                    self.messages.error = None;
+                }
             });
         }
-        row(ui, 2, |row| {
-            if row.button("Slide to it", "Move the slice through its middle (F)") {
-                self.slide_to_selected();
-            }
-            if row.button("Delete", "Delete") {
-                self.delete_selected();
+        let Some(notice) = &mut self.messages.notice else { return free };
+        let until =
+            *notice.shown_at.get_or_insert(now) + NOTICE_TIME[usize::from(notice.offers_restart)];
+        if until <= now {
+            self.messages.notice = None;
+            return free;
+        }
+        ui.ctx().request_repaint_after(until - now);
+        let (text, offers_restart) = (notice.text.clone(), notice.offers_restart);
+        stack(ui, "notice", &mut free, theme::card(), |ui| {
+            layout.size_buttons(ui);
+            ui.label(text);
+            if offers_restart && button(ui, "Start afresh") {
+                self.restart();
             }
         });
+        free
     }
 
-    fn name_tag(&self, ui: &Ui) {
-        let object = self.pointer.hovered_body().and_then(|handle| self.scene.get(handle));
+    /// What is needed most while the panel is folded.
+    fn toolbar(&mut self, ui: &mut Ui, layout: Layout) {
+        layout.size_buttons(ui);
+        let count = if self.scene.terrain.is_some() { 5 } else { 3 };
+        ui.set_width(ui.available_width().clamp(0.0, BUTTON_WIDTH * count as f32));
+        row(ui, count, |row| {
+            if row.button("Menu", "Unfold the panel") {
+                self.panel = Some(true);
+            }
+            self.history_buttons(row);
+            self.tool_buttons(row);
+        });
+        self.view_box_buttons(ui);
+    }
+
+    pub(super) fn name_tag(&self, ui: &Ui) {
+        let object = self.hand.hovered_body().and_then(|handle| self.scene.get(handle));
         let object = object.filter(|object| !object.is_scenery());
         let (Some(object), Some(pointer)) = (object, ui.ctx().pointer_hover_pos()) else { return };
-        let name = match self.pointer.hover {
+        let name = match self.hand.hover {
             Some(Aim::Ghost(_)) => format!("{}, off the slice: click to go there", object.name),
             _ => object.name.clone(),
         };
@@ -106,19 +105,4 @@ impl Play {
         painter.rect_filled(rect.expand2(vec2(7.0, 4.0)), 5, theme::card().fill);
         painter.galley(rect.min, text, theme::TEXT);
     }
-}
-
-/// Rounds to a multiple of 1 / `scale`, and drops the sign of a zero.
-pub(super) fn tidy(value: f32, scale: f32) -> f32 {
-    (value * scale).round() / scale + 0.0
-}
-
-fn table(ui: &mut Ui, heads: &[&str], values: &[String]) {
-    ui.columns(heads.len(), |columns| {
-        for (ui, (head, value)) in columns.iter_mut().zip(heads.iter().zip(values)) {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            ui.label(faint(*head));
-            ui.add(egui::Label::new(RichText::new(value).monospace()).truncate());
-        }
-    });
 }

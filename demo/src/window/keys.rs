@@ -6,63 +6,71 @@ use egui::{Event, Key, Modifiers, Ui};
 use render_wgpu::Shading;
 use sdf4::{Bivector, Plane};
 
-use super::digging::Digging;
 use super::play::Play;
 use crate::Isometric;
 
 /// A tap counts as holding a key for this many seconds.
 const TAP: f32 = 0.1;
 /// Voxels that the view box moves for a press of an arrow key.
-const VIEW_BOX_STEP: i32 = 4;
+pub(super) const VIEW_BOX_STEP: i32 = 4;
 pub(super) const SLICE_PLANES: [(&str, Plane); 3] =
     [("xw", Plane::XW), ("yw", Plane::YW), ("zw", Plane::ZW)];
 
 /// The controls that every scene has, for the panel.
-pub(super) const CONTROLS: [(&str, &str); 13] = [
+pub(super) const CONTROLS: [(&str, &str); 15] = [
     ("Drag", "orbit, or throw a body"),
     ("Shift+drag", "pan, or pull a body along w"),
     ("Wheel", "zoom, or push it along w"),
     ("Q  E", "slide along w"),
     ("R", "reset the view"),
     ("Space  .", "pause, step"),
-    ("Backspace", "restart the scene"),
+    ("Z  Shift+Z", "undo, redo"),
+    ("Shift+R", "start afresh"),
     ("Delete", "remove the selection"),
+    ("Ctrl+O  Ctrl+S", "open, save the scene"),
     ("Click a ghost", "slide to it"),
     ("G  B", "ghosts, edges"),
     ("N", "normals, steps"),
     ("P", "screenshot"),
-    ("H", "hide the panel"),
+    ("H", "hide the controls"),
 ];
 pub(super) const SLICE_CONTROLS: [(&str, &str); 3] = [
     ("Ctrl+drag", "turn the slice"),
     ("1  2  3", "quarter turns; Shift: back"),
     ("JL  UO  IK", "turn in xw, yw, zw"),
 ];
-pub(super) const VOXEL_CONTROLS: [(&str, &str); 7] = [
+pub(super) const VOXEL_CONTROLS: [(&str, &str); 6] = [
     ("Click", "dig"),
     ("Right-click", "place"),
-    ("Z  Shift+Z", "undo, redo"),
     ("Arrows", "move the view box"),
     ("1  2  3", "isometric views"),
     ("S  Shift+S", "sway, reset the sway"),
     ("X", "export as .vox"),
 ];
+pub(super) const TOUCH_CONTROLS: [(&str, &str); 3] = [
+    ("Two fingers", "zoom and pan"),
+    ("Second finger", "pull a held body along w"),
+    ("Tap", "select, dig, or go to a ghost"),
+];
 
 impl Play {
     pub(super) fn key_event(&mut self, ui: &Ui, event: &Event) {
         match *event {
-            Event::Key { key, physical_key, pressed, modifiers, .. } => {
+            Event::Key { key, physical_key, pressed, modifiers, repeat } => {
                 let place = physical_key.unwrap_or(key);
                 if !pressed {
                     self.keys_down.remove(&place);
-                } else if modifiers.command {
-                    // Ctrl+Z goes by the letter too, as it does in every program.
-                    if key == Key::Y {
-                        self.edit(Digging::redo);
-                    } else if key == Key::Z || place == Key::Z {
-                        self.press_key(Key::Z, modifiers, false);
+                } else if modifiers.command || modifiers.ctrl {
+                    // These go by the letter, as they do in every program.
+                    match key {
+                        Key::Z => self.press_key(Key::Z, modifiers, false),
+                        Key::Y => self.redo(),
+                        Key::O => self.wants_dialog = true,
+                        // A Mac reports no release under Cmd, so there each press after the first looks like a repeat.
+                        Key::S if !repeat || modifiers.mac_cmd => self.save_scene(),
+                        _ => {}
                     }
-                } else if !modifiers.alt && !ui.ctx().egui_wants_keyboard_input() {
+                } else if !modifiers.alt {
                     let repeat = !self.keys_down.insert(place);
                     if !repeat {
                         self.hold_key(place, TAP);
@@ -72,7 +80,9 @@ impl Play {
                 // The panel was laid out before this key.
                 ui.ctx().request_repaint();
             }
-            Event::WindowFocused(false) => self.keys_down.clear(),
+            // A Mac reports no release of a key while Cmd is down.
+            Event::ModifiersChanged(Modifiers { mac_cmd: true, .. })
+            | Event::WindowFocused(false) => self.keys_down.clear(),
             _ => {}
         }
     }
@@ -119,7 +129,8 @@ impl Play {
             Key::ArrowRight => self.move_view_box([stride, 0]),
             Key::ArrowUp => self.move_view_box([0, -stride]),
             Key::ArrowDown => self.move_view_box([0, stride]),
-            Key::Z => self.edit(if modifiers.shift { Digging::redo } else { Digging::undo }),
+            Key::Z if modifiers.shift => self.redo(),
+            Key::Z => self.undo(),
             Key::Period => self.step(),
             _ if repeat => {}
             Key::Num1 | Key::Num2 | Key::Num3 => {
@@ -135,10 +146,10 @@ impl Play {
             }
             Key::S if modifiers.shift => self.rig.sway_seconds = 0.0,
             Key::S => self.rig.goal.sway ^= true,
+            Key::R if modifiers.shift => self.restart(),
             Key::R | Key::Home => self.rig.reset(),
             Key::Space => self.clock.paused ^= true,
-            Key::Backspace => self.restart(),
-            Key::Delete => self.delete_selected(),
+            Key::Backspace | Key::Delete => self.delete_selected(),
             Key::Escape => self.selected = None,
             Key::F => self.slide_to_selected(),
             Key::G => self.look.ghosts ^= true,
@@ -150,7 +161,7 @@ impl Play {
                     Shading::Steps => Shading::Lit,
                 }
             }
-            Key::H => self.panel ^= true,
+            Key::H => self.has_controls ^= true,
             Key::P => self.request_screenshot(),
             Key::X => self.export_voxels(),
             _ => {}

@@ -1,147 +1,134 @@
-//! Opening, reloading and restarting a scene, none of which loses the user's edits to its voxels.
+//! Opening and reloading a scene and keeping its changes, so that none of them is lost.
 
-use sdf4::Vec4;
+use std::time::Duration;
+
 use web_time::Instant;
 
-use super::Source;
-use super::digging::Digging;
+use super::history::{Change, History, Log, Motion};
+use super::kept::{Keeper, Record};
+use super::platform::{self, Store};
 use super::play::Play;
 use super::rig::Rig;
+use super::source::Source;
 use crate::Scene;
 
+/// How often the places of bodies are kept while they move. A change is kept at once.
+const KEEP_INTERVAL: Duration = Duration::from_secs(3);
+/// The most bodies whose places are kept. Those of more would fill a browser's storage, and are simulated again.
+const MOST_MOTIONS: usize = 2000;
+
 impl Play {
-    /// Opens another scene, with the edits that it had when it was last open. If it is refused, the open one stays.
+    /// Starts with `scene`, which `source` has just loaded.
+    pub(super) fn begin(store: Store, source: Source, scene: Scene) -> Self {
+        let mut play = Self::new(Keeper::new(store));
+        play.enter(source, scene);
+        play
+    }
+
+    /// Opens another scene. If it is refused, the open one stays.
     pub(super) fn open(&mut self, mut source: Source) {
         match source.load() {
             Ok(scene) => {
-                log::info!("opened {}", source.name.display());
-                let old = std::mem::replace(self, Self::new(source, scene));
-                (self.look, self.panel, self.revision) = (old.look, old.panel, old.revision + 1);
-                self.set_aside = old.set_aside;
-                self.set_aside.insert(old.source.name, old.digging);
-                self.digging = self.set_aside.remove(&self.source.name).unwrap_or_default();
-                self.edit(Digging::replay);
+                self.let_go();
+                self.keep();
+                self.enter(source, scene);
             }
-            Err(error) => self.report(Err(error.into())),
+            Err(error) => self.messages.report(Err(error.into())),
         }
     }
 
-    /// Reads the scene again if one of its files has been saved, and tells whether one had.
+    fn enter(&mut self, source: Source, scene: Scene) {
+        log::info!("opened {}", source.name.display());
+        let (record, failure) = self.keeper.fetch(&source.digest);
+        (self.messages, self.clock, self.digging) = Default::default();
+        self.rig = Rig::new(scene.view);
+        self.replay(record.log, scene);
+        if self.history.log.has_changes() {
+            Motion::restore(&record.motions, &mut self.scene);
+            if record.view_box != [0; 2] {
+                self.move_view_box(record.view_box);
+            }
+            self.messages.offer_restart("Your changes to this scene are back.");
+        }
+        self.kept = Some((Instant::now(), self.scene.time()));
+        if let Some(error) = failure.or(platform::show_address(&source).err()) {
+            self.messages.report(Err(error));
+        }
+        if source.is_file() {
+            self.file = Some(source.clone());
+        }
+        self.source = source;
+    }
+
+    fn replay(&mut self, log: Log, mut scene: Scene) {
+        self.history = History::replay(log, &mut scene);
+        self.scene = scene;
+        (self.hand, self.selected, self.left_out) = Default::default();
+        self.last_frame = Instant::now();
+        self.revision += 1;
+    }
+
+    /// Reads the scene again if one of its files has been saved, and tells whether one had. The changes are made again
+    /// on top of it. The camera stays, unless the file has moved its own.
     pub(super) fn reload_if_saved(&mut self) -> bool {
         if !self.source.was_saved() {
             return false;
         }
+        self.let_go();
+        self.keep();
         match self.source.load() {
             Ok(scene) => {
-                // The user's viewpoint stays, unless the file asks for another.
-                let same_view = scene.view == self.start.view
-                    && scene.terrain.is_some() == self.start.terrain.is_some();
-                let moved = self.begin(scene);
-                self.edit(Digging::replay);
+                let start = &self.history.start;
+                let same_view =
+                    scene.view == start.view && scene.terrain.is_some() == start.terrain.is_some();
+                let moved = self.view_box_offset();
+                if same_view {
+                    self.move_view_box(moved.map(|voxels| -voxels));
+                } else {
+                    self.rig = Rig::new(scene.view);
+                }
+                self.replay(self.history.log.clone(), scene);
                 if same_view {
                     self.move_view_box(moved);
-                } else {
-                    self.rig = Rig::new(self.start.view);
                 }
-                self.error = None;
-                self.report(Ok(format!("Reloaded {}", self.source.name.display())));
+                (self.messages.error, self.kept) = (None, None);
+                self.messages.notify(format!("Reloaded {}", self.source.name.display()));
             }
-            Err(error) => self.report(Err(error.into())),
+            Err(error) => self.messages.report(Err(error.into())),
         }
         true
     }
 
-    /// Goes back to the scene as it was opened. The edits can be redone.
-    pub(super) fn restart(&mut self) {
-        self.begin(self.start.clone());
-        self.digging.rewind();
-    }
-
-    /// Starts `scene`. The camera stays, but for how far it had followed the view box, which is returned in voxels.
-    fn begin(&mut self, scene: Scene) -> [i32; 2] {
-        let mut moved = [0; 2];
-        if let (Some(now), Some(start)) = (&self.scene.terrain, &self.start.terrain)
-            && let (Some(to), Some(from)) = (now.grid.view(), start.grid.view())
-        {
-            moved = [0, 2].map(|axis| to.min[axis] - from.min[axis]);
-            let [x, z] = moved.map(|voxels| voxels as f32 * now.layout.size());
-            self.rig.follow(-Vec4::new(x, 0.0, z, 0.0));
-        }
-        (self.scene, self.start) = (scene.clone(), scene);
-        (self.pointer, self.selected) = Default::default();
-        self.last_frame = Instant::now();
-        self.revision += 1;
-        moved
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use tempfile::NamedTempFile;
-    use voxel::Face;
-
-    use super::*;
-
-    const ROW: &str = "voxels = { view = [2, 1], cells = [[0, 0, 0], [1, 0, 0], [2, 0, 0]] }\n";
-
-    /// The row, with its middle dug out and a voxel placed on its first.
-    fn edited() -> (NamedTempFile, Play) {
-        let file = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
-        std::fs::write(&file, ROW).unwrap();
-        let mut source = Source::new(file.path());
-        let scene = source.load().unwrap();
-        let mut play = Play::new(source, scene);
-        play.edit(|digging, terrain| {
-            digging.dig(terrain, [1, 0, 0], Face::Top);
-            digging.place(terrain, [0, 1, 0], [9; 3]);
+    /// Keeps a new change, and now and then where the bodies have got to. Tells whether there is a new message.
+    pub(super) fn keep_if_due(&mut self, now: Instant) -> bool {
+        let is_due = self.kept.is_none_or(|(then, time)| {
+            time != self.scene.time() && (!self.is_simulating() || now >= then + KEEP_INTERVAL)
         });
-        (file, play)
-    }
-    const EDITED: [[i32; 3]; 3] = [[0, 0, 0], [0, 1, 0], [2, 0, 0]];
-
-    fn save(play: &mut Play, text: &str) {
-        std::fs::write(&play.source.name, text).unwrap();
-        assert!(play.reload_if_saved() || play.reload_if_saved());
-        assert_eq!(play.error, None);
+        is_due && self.keep()
     }
 
-    fn cells(play: &Play) -> Vec<[i32; 3]> {
-        let mut cells: Vec<_> =
-            play.scene.terrain().unwrap().grid.iter().map(|(cell, _)| cell).collect();
-        cells.sort_unstable();
-        cells
-    }
-
-    #[test]
-    fn a_reload_keeps_the_edits_and_the_view_box() {
-        let (_file, mut play) = edited();
-        play.move_view_box([1, 0]);
-        let sight = |play: &Play| (play.scene.terrain().unwrap().grid.view(), play.rig.view());
-        let before = sight(&play);
-        save(&mut play, &format!("{ROW}sleep = false"));
-        assert_eq!((cells(&play), sight(&play)), (EDITED.to_vec(), before));
-    }
-
-    #[test]
-    fn edits_lie_on_top_of_other_voxels_and_undo_brings_those_back() {
-        let (_file, mut play) = edited();
-        save(&mut play, "");
-        save(&mut play, "voxels.cells = [[1, 0, 0], [5, 0, 0]]");
-        assert_eq!(cells(&play), [[0, 1, 0], [5, 0, 0]]);
-        (0..2).for_each(|_| play.edit(Digging::undo));
-        assert_eq!(play.scene.terrain().unwrap().grid, play.start.terrain().unwrap().grid);
-    }
-
-    #[test]
-    fn edits_outlast_another_scene_and_can_be_redone_after_a_restart() {
-        let (file, mut play) = edited();
-        play.open(Source::new("marbles"));
-        assert!(!play.digging.can_undo());
-        play.open(Source::new(file.path()));
-        assert_eq!(cells(&play), EDITED);
-        play.restart();
-        assert_eq!(cells(&play), [[0, 0, 0], [1, 0, 0], [2, 0, 0]]);
-        (0..2).for_each(|_| play.edit(Digging::redo));
-        assert_eq!(cells(&play), EDITED);
+    /// Tells whether there is a new message.
+    pub(super) fn keep(&mut self) -> bool {
+        let is_changed = self.kept.replace((Instant::now(), self.scene.time())).is_none();
+        let log = &self.history.log;
+        let is_blank =
+            log.done.iter().all(|step| step.change == Change::Restart) && log.dropped.is_empty();
+        if is_blank || !(is_changed || log.has_changes()) {
+            return false;
+        }
+        let mut motions: Vec<_> = Motion::all(&self.scene).take(MOST_MOTIONS + 1).collect();
+        if motions.len() > MOST_MOTIONS || !log.has_changes() {
+            motions.clear();
+        }
+        let record = Record {
+            stamp: log.stamp(),
+            log: log.clone(),
+            motions,
+            view_box: self.view_box_offset(),
+        };
+        let kept = self.keeper.keep(&self.source.digest, record);
+        kept.inspect(|()| log::debug!("kept the changes"))
+            .map_err(|error| self.messages.report(Err(error)))
+            .is_err()
     }
 }

@@ -1,18 +1,17 @@
 //! The panel beside the scene, and the description above it.
 
-use std::path::Path;
-
-use egui::{Button, Color32, CursorIcon, Frame, RichText, Sense, Stroke, StrokeKind, Ui, vec2};
+use egui::{Button, Color32, CursorIcon, RichText, Sense, Stroke, StrokeKind, Ui, vec2};
 use render_wgpu::Shading;
 use sdf4::Bivector;
 
-use super::Source;
-use super::digging::Digging;
-use super::keys::{CONTROLS, SLICE_CONTROLS, SLICE_PLANES, VOXEL_CONTROLS};
+use super::keys::{
+    CONTROLS, SLICE_CONTROLS, SLICE_PLANES, TOUCH_CONTROLS, VIEW_BOX_STEP, VOXEL_CONTROLS,
+};
 use super::pace::Pace;
 use super::play::Play;
 use super::pointer::TURN_RATE;
-use super::theme::{self, faint, row, section, title};
+use super::source::Source;
+use super::theme::{self, Layout, Row, faint, row, section, title};
 use super::toys::TOYS;
 use crate::{BUILT_IN, Color, Isometric};
 
@@ -36,18 +35,44 @@ enum Tab {
     Add,
 }
 
+/// How far a drag that began on `button` has just gone sideways. A button that sensed drags itself would keep a finger
+/// from scrolling the panel.
+fn sideways_drag(button: &egui::Response) -> f32 {
+    let pointer = button.ctx.input(|input| input.pointer.clone());
+    let Some((start, now)) = pointer.press_origin().zip(pointer.latest_pos()) else { return 0.0 };
+    let is_sideways = (now.x - start.x).abs() > (now.y - start.y).abs();
+    if is_sideways && button.interact_rect.contains(start) { pointer.delta().x } else { 0.0 }
+}
+
 impl Play {
-    pub(super) fn panel(&mut self, ui: &mut Ui, pace: &Pace) {
-        theme::dock(egui::Panel::left("panel")).exact_size(WIDTH).show(ui, |ui| {
+    pub(super) fn panel(&mut self, ui: &mut Ui, layout: Layout, pace: &Pace) {
+        let place = match layout {
+            Layout::Narrow => egui::Panel::bottom("sheet").exact_size(0.46 * ui.available_height()),
+            Layout::Roomy | Layout::Low => egui::Panel::left("panel").exact_size(WIDTH),
+        };
+        theme::dock(place).show(ui, |ui| {
+            layout.size_buttons(ui);
             ui.horizontal(|ui| {
-                ui.label(RichText::new("Anakata").size(22.0).color(Color32::WHITE));
+                let fold = Button::new("Fold").min_size(vec2(48.0, 0.0));
+                if ui
+                    .add(fold)
+                    .on_hover_text("Fold the panel away. H hides all the controls")
+                    .clicked()
+                {
+                    self.panel = Some(false);
+                }
+                ui.add_space(4.0);
+                ui.label(RichText::new("Anakata").size(20.0).color(Color32::WHITE));
                 ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                     self.times(ui, pace)
                 });
             });
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                self.error_box(ui);
                 self.scenes(ui);
+                if layout != Layout::Roomy && !self.scene.description.is_empty() {
+                    ui.label(faint(&self.scene.description));
+                }
+                self.play_tools(ui);
                 if self.scene.terrain.is_some() {
                     self.voxel_tools(ui);
                 } else {
@@ -77,43 +102,93 @@ impl Play {
 
     fn times(&self, ui: &mut Ui, pace: &Pace) {
         let (frame, step) = (1000.0 * pace.frame_time, 1000.0 * self.clock.step_time);
-        ui.label(faint(format!("frame {frame:.0} ms · step {step:.2} ms"))).on_hover_text(format!(
-            "While things move, the scene is drawn at {:.0}% of its width and height.",
+        ui.label(faint(format!("{frame:.0} ms · {step:.2} ms"))).on_hover_text(format!(
+            "A frame, and a step. While things move, the scene is drawn at {:.0}% of its width and height.",
             100.0 * pace.resolution
         ));
     }
 
-    fn error_box(&mut self, ui: &mut Ui) {
-        let Some(error) = self.error.clone() else { return };
-        Frame::new().fill(theme::ERROR).corner_radius(6).inner_margin(8).show(ui, |ui| {
-            ui.take_available_width();
-            ui.label(error);
-            if ui.add(Button::new("Dismiss").min_size(vec2(84.0, 0.0))).clicked() {
-                self.error = None;
+    fn scenes(&mut self, ui: &mut Ui) {
+        section(ui, "Scene");
+        let file = self.file.clone();
+        let mut button = |row: &mut Row, label: &str, source: Source| {
+            let is_open = self.source.name == source.name;
+            if row.choice(label, is_open, "Each scene keeps your changes") && !is_open {
+                self.open(source);
+            }
+        };
+        for scenes in BUILT_IN.chunks(3) {
+            row(ui, 3, |row| {
+                scenes.iter().for_each(|(name, _)| button(row, &title(name), Source::new(name)))
+            });
+        }
+        if let Some(file) = file {
+            let name = file.name.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            row(ui, 1, |row| button(row, &name, file));
+        }
+        row(ui, 3, |row| {
+            self.wants_dialog |= row.button(
+                "Open…",
+                "A .toml, .vox or .off file, with the files that it names (Ctrl+O)",
+            );
+            if row.button("Save scene", "As a .toml file that needs no other (Ctrl+S)") {
+                self.save_scene();
+            }
+            if row.button(
+                "Start afresh",
+                "Back to the scene as its file has it. It can be undone (Shift+R)",
+            ) {
+                self.restart();
             }
         });
     }
 
-    fn scenes(&mut self, ui: &mut Ui) {
-        section(ui, "Scene");
-        for scenes in BUILT_IN.chunks(3) {
-            row(ui, 3, |row| {
-                for (name, _) in scenes {
-                    let hint = "You can also drop a .toml, .vox or .off file on the window";
-                    if row.choice(&title(name), self.source.name == Path::new(name), hint) {
-                        self.open(Source::new(name));
-                    }
-                }
-            });
-        }
-        section(ui, "Time");
-        row(ui, 3, |row| {
+    fn play_tools(&mut self, ui: &mut Ui) {
+        section(ui, "Play");
+        row(ui, 4, |row| {
             row.toggle("Pause", &mut self.clock.paused, "Space");
             if row.button("Step", "One sixtieth of a second (.)") {
                 self.step();
             }
-            if row.button("Reset", "Restart the scene (Backspace)") {
-                self.restart();
+            self.history_buttons(row);
+        });
+    }
+
+    pub(super) fn history_buttons(&mut self, row: &mut Row) {
+        if row.button_if(!self.history.log.done.is_empty(), "Undo", "Z") {
+            self.undo();
+        }
+        if row.button_if(!self.history.log.undone.is_empty(), "Redo", "Shift+Z") {
+            self.redo();
+        }
+    }
+
+    /// Dig and Place, if there are voxels.
+    pub(super) fn tool_buttons(&mut self, row: &mut Row) {
+        for (label, placing) in [("Dig", false), ("Place", true)] {
+            let hint = "What a click or a tap does. A right-click does the other";
+            if self.scene.terrain.is_some()
+                && row.choice(label, self.digging.placing == placing, hint)
+            {
+                self.digging.placing = placing;
+            }
+        }
+    }
+
+    /// A row that moves the view box, if there is one, by a quarter of its size.
+    pub(super) fn view_box_buttons(&mut self, ui: &mut Ui) {
+        let Some(view) = self.scene.terrain().and_then(|terrain| terrain.grid.view()) else {
+            return;
+        };
+        let [x, _, z] =
+            view.size().map(|side| (side as i32 / (4 * VIEW_BOX_STEP)).max(1) * VIEW_BOX_STEP);
+        row(ui, 4, |row| {
+            for (label, step) in
+                [("Box −x", [-x, 0]), ("Box +x", [x, 0]), ("Box −z", [0, -z]), ("Box +z", [0, z])]
+            {
+                if row.button(label, "Move the view box (arrows)") {
+                    self.move_view_box(step);
+                }
             }
         });
     }
@@ -126,12 +201,13 @@ impl Play {
                 if row.button("−90°", &hint) {
                     self.rig.quarter_turn(plane, -1.0);
                 }
-                let dial = row.add(Button::new(format!("‹  {name}  ›")).sense(Sense::drag()), true);
+                let dial = row.add(Button::new(format!("‹  {name}  ›")), true);
                 let dial = dial
                     .on_hover_text("Drag sideways")
-                    .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
-                if dial.drag_delta().x != 0.0 {
-                    self.rig.turn(Bivector::from(plane) * (dial.drag_delta().x * TURN_RATE));
+                    .on_hover_cursor(CursorIcon::ResizeHorizontal);
+                let points = sideways_drag(&dial);
+                if points != 0.0 {
+                    self.rig.turn(Bivector::from(plane) * (points * TURN_RATE));
                 }
                 if row.button("+90°", &hint) {
                     self.rig.quarter_turn(plane, 1.0);
@@ -166,27 +242,8 @@ impl Play {
         });
 
         section(ui, "Voxels");
-        row(ui, 4, |row| {
-            for (label, placing) in [("Dig", false), ("Place", true)] {
-                if row.choice(
-                    label,
-                    self.digging.placing == placing,
-                    "What a click does. A right-click does the other",
-                ) {
-                    self.digging.placing = placing;
-                }
-            }
-            if row.add(Button::new("Undo"), self.digging.can_undo()).on_hover_text("Z").clicked() {
-                self.edit(Digging::undo);
-            }
-            if row
-                .add(Button::new("Redo"), self.digging.can_redo())
-                .on_hover_text("Shift+Z")
-                .clicked()
-            {
-                self.edit(Digging::redo);
-            }
-        });
+        row(ui, 2, |row| self.tool_buttons(row));
+        self.view_box_buttons(ui);
         if self.scene.terrain.as_ref().is_some_and(|terrain| !terrain.by_direction) {
             ui.horizontal(|ui| SWATCHES.into_iter().for_each(|color| self.swatch(ui, color)));
         }
@@ -194,7 +251,13 @@ impl Play {
 
     fn swatch(&mut self, ui: &mut Ui, color: Color) {
         let chosen = self.digging.color == Some(color);
-        let (rect, response) = ui.allocate_exact_size(vec2(29.0, 20.0), Sense::click());
+        let (rect, response) = ui.allocate_exact_size(
+            vec2(
+                ((ui.max_rect().width() - 28.0) / 8.0).floor().max(0.0),
+                ui.spacing().interact_size.y - 4.0,
+            ),
+            Sense::click(),
+        );
         let stroke = if chosen { Stroke::new(2.0, Color32::WHITE) } else { Stroke::NONE };
         ui.painter().rect(rect, 5, theme::rgb(color), stroke, StrokeKind::Inside);
         if response
@@ -261,7 +324,9 @@ impl Play {
             if self.scene.terrain.is_some() { &VOXEL_CONTROLS[..] } else { &SLICE_CONTROLS[..] };
         egui::Grid::new("controls").spacing([12.0, 1.0]).min_row_height(0.0).show(ui, |ui| {
             let (first, rest) = CONTROLS.split_at(4);
-            for (keys, effect) in first.iter().chain(own).chain(rest) {
+            let touch =
+                if ui.input(|input| input.has_touch_screen()) { &TOUCH_CONTROLS[..] } else { &[] };
+            for (keys, effect) in touch.iter().chain(first).chain(own).chain(rest) {
                 ui.label(RichText::new(*keys).small());
                 ui.label(faint(*effect));
                 ui.end_row();
@@ -272,11 +337,9 @@ impl Play {
     fn toys(&mut self, ui: &mut Ui) {
         for toys in TOYS.chunks(3) {
             row(ui, 3, |row| {
-                for &(name, toy) in toys {
-                    if row.add(Button::new(name), true).clicked()
-                        && let Err(error) = self.add(name, toy)
-                    {
-                        self.report(Err(error));
+                for &toy in toys {
+                    if row.add(Button::new(toy.0), true).clicked() {
+                        self.add(toy);
                     }
                 }
             });

@@ -1,31 +1,31 @@
 //! The state of a scene in play, and what keys and buttons do to it.
 
-use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::collections::BTreeSet;
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
-use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use physics4::{BodyBuilder, BodyHandle};
-use render_wgpu::RenderError;
+use anyhow::{Context, Result, anyhow};
+use physics4::BodyHandle;
+use render_wgpu::{Line, RenderError};
 use sdf4::{Camera, Sdf, Vec4};
 use voxel::Face;
+use voxel::vox::Paint;
 use web_time::Instant;
 
 use super::clock::Clock;
 use super::digging::Digging;
-use super::pace::Pace;
-use super::pointer::{Aim, Pointer};
+use super::hand::{Aim, Hand};
+use super::history::{Change, History, Id, Motion};
+use super::kept::Keeper;
+use super::messages::Messages;
 use super::rig::Rig;
-use super::toys::Toy;
-use super::{Source, platform};
-use crate::picture::{Look, Picture, has_cells};
-use crate::read::limits::MAX_OBJECTS;
+use super::source::Source;
+use super::{platform, toys};
+use crate::picture::{Look, Picture};
+use crate::terrain::rgb;
 use crate::{Object, Scene};
 
 /// The most seconds that one frame makes up for, as after the window was hidden.
 const LONGEST_FRAME: f32 = 0.5;
-const NOTICE_TIME: Duration = Duration::from_secs(6);
 
 /// All that the picture depends on. While it stays the same, the scene is not drawn again.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,49 +41,60 @@ pub(super) struct Showing {
 
 pub(super) struct Play {
     pub(super) source: Source,
-    /// The scene as it was opened.
-    pub(super) start: Scene,
+    /// The file that was last opened, which keeps its button while a built-in scene is visited.
+    pub(super) file: Option<Source>,
     pub(super) scene: Scene,
+    pub(super) history: History,
+    pub(super) keeper: Keeper,
+    /// When the changes were last kept, and the scene's time then. `None` once there has been another.
+    pub(super) kept: Option<(Instant, f64)>,
     pub(super) rig: Rig,
     pub(super) clock: Clock,
     pub(super) look: Look,
     pub(super) digging: Digging,
-    /// The edits to the scenes that were open before, by name.
-    pub(super) set_aside: HashMap<PathBuf, Digging>,
-    pub(super) pointer: Pointer,
+    pub(super) hand: Hand,
     pub(super) keys_down: BTreeSet<egui::Key>,
     pub(super) selected: Option<BodyHandle>,
-    /// Whether the panel, the ruler and the cards are shown.
-    pub(super) panel: bool,
-    /// The last thing that went wrong, until it is dismissed or a scene loads.
-    pub(super) error: Option<String>,
-    pub(super) notice: Option<(String, Instant)>,
+    /// The objects that the GPU does not draw.
+    pub(super) left_out: Vec<BodyHandle>,
+    /// Whether anything but messages is shown with the scene.
+    pub(super) has_controls: bool,
+    /// Whether the user has unfolded the panel or folded it. Until then, the size of the window decides.
+    pub(super) panel: Option<bool>,
+    pub(super) messages: Messages,
+    pub(super) wants_dialog: bool,
     /// Counts changes to the scene.
     pub(super) revision: u64,
     /// The viewport's, in pixels.
-    size: [u32; 2],
+    pub(super) size: [u32; 2],
     pub(super) last_frame: Instant,
     screenshot_request: Option<Sender<Result<Vec<u8>>>>,
     screenshot: Option<Receiver<Result<Vec<u8>>>>,
 }
 
 impl Play {
-    pub(super) fn new(source: Source, scene: Scene) -> Self {
+    /// With an empty scene.
+    pub(super) fn new(keeper: Keeper) -> Self {
+        let mut scene = Scene::default();
         Self {
-            source,
+            source: Source::default(),
+            file: None,
+            history: History::replay(Default::default(), &mut scene),
+            keeper,
+            kept: None,
             rig: Rig::new(scene.view),
-            start: scene.clone(),
             scene,
             clock: Clock::default(),
             look: Look::default(),
             digging: Digging::default(),
-            set_aside: HashMap::new(),
-            pointer: Pointer::default(),
+            hand: Hand::default(),
             keys_down: BTreeSet::new(),
             selected: None,
-            panel: true,
-            error: None,
-            notice: None,
+            left_out: Vec::new(),
+            has_controls: true,
+            panel: None,
+            messages: Messages::default(),
+            wants_dialog: false,
             revision: 0,
             size: [1, 1],
             last_frame: Instant::now(),
@@ -92,9 +103,8 @@ impl Play {
         }
     }
 
-    /// Runs one frame: moves things on, takes the input and lays out the window.
-    pub(super) fn ui(&mut self, ui: &mut egui::Ui, viewport: egui::TextureId, pace: &Pace) {
-        let now = Instant::now();
+    /// Moves things on to `now`, and returns how many seconds that was.
+    pub(super) fn advance(&mut self, now: Instant) -> f32 {
         let seconds = self.seconds_until(now);
         self.revision += u64::from(self.is_moving());
         self.rig.advance(seconds, self.clock.paused);
@@ -103,42 +113,11 @@ impl Play {
             self.clock.advance(&mut self.scene, seconds);
         }
         self.finish_screenshot();
-        self.notice.take_if(|(_, until)| *until <= now);
-
-        if self.panel {
-            self.panel(ui, pace);
-            self.description(ui);
-            self.ruler(ui);
-        }
-        let scale = ui.pixels_per_point();
-        let rect =
-            egui::emath::GuiRounding::round_to_pixels(ui.available_rect_before_wrap(), scale);
-        self.size = [rect.width(), rect.height()].map(|side| (side * scale).round() as u32);
-        let whole = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
-        ui.painter().image(viewport, rect, whole, egui::Color32::WHITE);
-        if self.panel && rect.is_positive() {
-            self.cards(ui, rect);
-        }
-        self.take_input(ui, rect, seconds);
-
-        if self.is_moving() || self.screenshot.is_some() {
-            ui.ctx().request_repaint();
-        } else if let Some((_, until)) = self.notice {
-            ui.ctx().request_repaint_after(until - now);
-        }
+        seconds
     }
 
-    fn take_input(&mut self, ui: &egui::Ui, viewport: egui::Rect, seconds: f32) {
-        let (down_before, highlight_before) = (self.keys_down.clone(), self.highlight());
-        for event in ui.input(|input| input.events.clone()) {
-            self.key_event(ui, &event);
-            self.pointer_event(ui, viewport, &event);
-        }
-        self.hold_keys(ui, &down_before, seconds);
-        self.point(ui, viewport);
-        if let Some((cell, face)) = self.highlight().filter(|&now| Some(now) != highlight_before) {
-            log::debug!("pointing at {face:?} of {cell:?}");
-        }
+    pub(super) fn wants_frame(&self) -> bool {
+        self.is_moving() || self.screenshot.is_some()
     }
 
     fn seconds_until(&mut self, now: Instant) -> f32 {
@@ -146,13 +125,13 @@ impl Play {
     }
 
     pub(super) fn is_simulating(&self) -> bool {
-        !self.clock.paused && (!self.scene.is_still() || self.pointer.is_holding())
+        !self.clock.paused && (!self.scene.is_still() || self.hand.is_holding())
     }
 
     /// Whether the next frame would differ from the last.
-    fn is_moving(&self) -> bool {
+    pub(super) fn is_moving(&self) -> bool {
         let time_shows = self.rig.goal.sway
-            || self.pointer.is_holding()
+            || self.hand.is_holding()
             || !self.scene.is_still_among(|object| self.is_in_range(object));
         (time_shows && !self.clock.paused) || self.rig.is_gliding() || self.digging.is_moving()
     }
@@ -182,8 +161,8 @@ impl Play {
         if self.is_simulating() { self.clock.blend() } else { 1.0 }
     }
 
-    fn highlight(&self) -> Option<([i32; 3], Face)> {
-        match self.pointer.hover? {
+    pub(super) fn highlight(&self) -> Option<([i32; 3], Face)> {
+        match self.hand.hover? {
             Aim::Voxel { cell, face, .. } => Some((cell, face)),
             Aim::Object { .. } | Aim::Ghost(_) => None,
         }
@@ -207,6 +186,7 @@ impl Play {
             view: self.rig.view(),
             blend: self.blend(),
             selected: self.selected,
+            left_out: &self.left_out,
             highlight: self.highlight(),
             loose_voxels: self
                 .scene
@@ -218,30 +198,19 @@ impl Play {
         }
     }
 
-    /// Shows a passing notice, or an error that stays.
-    pub(super) fn report(&mut self, outcome: Result<String>) {
-        match outcome {
-            Ok(notice) => {
-                log::info!("{notice}");
-                self.notice = Some((notice, Instant::now() + NOTICE_TIME));
-            }
-            Err(error) => {
-                log::warn!("{error:#}");
-                self.error = Some(format!("{error:#}"));
-                self.panel = true;
-            }
-        }
+    /// A line from the held point to the hand.
+    fn tether(&self) -> Option<Line> {
+        let object = self.scene.get(self.hand.grab?.handle)?;
+        let spring = self.scene.body(object).spring()?;
+        let held = self.scene.pose(object, self.blend()).transform_point(spring.local_point);
+        Some(Line { width: 2.5, ..Line::new(held, spring.target, [255; 3]) })
     }
 
     /// Hides an object that the GPU does not draw, so that the rest can be seen, and says why.
     pub(super) fn leave_out(&mut self, handle: BodyHandle, error: RenderError) {
         let cause = self.picture().explain(&error);
-        for scene in [&mut self.scene, &mut self.start] {
-            for object in scene.objects.iter_mut().filter(|object| object.handle == handle) {
-                object.visible = false;
-            }
-        }
-        self.report(Err(anyhow!(
+        self.left_out.push(handle);
+        self.messages.report(Err(anyhow!(
             "{cause}. It is hidden here, and `demo render` draws it on the CPU"
         )));
     }
@@ -252,27 +221,100 @@ impl Play {
         self.revision += 1;
     }
 
+    /// Ends the press. A body that was held keeps its speed, which is how it is thrown.
+    pub(super) fn let_go(&mut self) {
+        self.hand.press = None;
+        let Some(grab) = self.hand.grab.take() else { return };
+        self.scene.world[grab.handle].remove_spring();
+        self.revision += 1;
+        let before = std::mem::take(&mut self.hand.before);
+        if let Some(object) = self.scene.get(grab.handle).filter(|_| grab.is_moved) {
+            log::info!("let go of {}", object.name);
+            self.history.note(
+                Change::Move(vec![Motion::of(&self.scene, object)]),
+                vec![Change::Move(before)],
+            );
+            self.kept = None;
+        }
+    }
+
+    /// How far the view box is from where the file has it, in voxels along x and z.
+    pub(super) fn view_box_offset(&self) -> [i32; 2] {
+        let [now, start] =
+            [&self.scene, &self.history.start].map(|scene| scene.terrain()?.grid.view());
+        now.zip(start)
+            .map_or([0; 2], |(now, start)| [0, 2].map(|axis| now.min[axis] - start.min[axis]))
+    }
+
+    /// Moves the camera as far as the view box has gone since it was at the offset `from`.
+    fn follow_view_box(&mut self, from: [i32; 2]) {
+        let (to, side) = (
+            self.view_box_offset(),
+            self.scene.terrain().map_or(0.0, |terrain| terrain.layout.size()),
+        );
+        self.rig
+            .follow(Vec4::new((to[0] - from[0]) as f32, 0.0, (to[1] - from[1]) as f32, 0.0) * side);
+    }
+
+    /// Every change to the scene goes through here.
+    fn edit(&mut self, edit: impl FnOnce(&mut History, &mut Scene) -> Result<()>) {
+        self.let_go();
+        let id = |handle| Some(Id::of(&self.scene, self.scene.get(handle)?));
+        let (selected, left_out) =
+            (self.selected.and_then(id), self.left_out.iter().copied().map(id));
+        let (left_out, offset): (Vec<_>, _) =
+            (left_out.flatten().collect(), self.view_box_offset());
+        if let Err(error) = edit(&mut self.history, &mut self.scene) {
+            self.messages.report(Err(error));
+        }
+        // Handles do not outlast a restart.
+        self.selected = selected.and_then(|id| id.handle_in(&self.scene));
+        self.left_out = left_out.iter().filter_map(|id| id.handle_in(&self.scene)).collect();
+        self.follow_view_box(offset);
+        self.messages.notice.take_if(|notice| notice.offers_restart);
+        (self.hand.hover, self.kept) = (None, None);
+        self.revision += 1;
+    }
+
+    pub(super) fn make(&mut self, change: Change) {
+        self.edit(|history, scene| history.make(change, scene));
+    }
+
+    pub(super) fn undo(&mut self) {
+        self.edit(History::undo);
+    }
+
+    pub(super) fn redo(&mut self) {
+        self.edit(History::redo);
+    }
+
+    /// Goes back to the scene as its file has it.
+    pub(super) fn restart(&mut self) {
+        let had_changes = self.history.log.has_changes();
+        self.selected = None;
+        self.make(Change::Restart);
+        log::info!("restarted");
+        if had_changes {
+            self.messages.notify("Started afresh. Undo brings your changes back.");
+        }
+    }
+
     /// Drops a new body into the middle of the view.
-    pub(super) fn add(&mut self, name: &str, toy: Toy) -> Result<()> {
-        let count = self.scene.objects().len();
-        ensure!(count < MAX_OBJECTS, crate::read::limits::too_many_objects());
-        let view = self.rig.view();
+    pub(super) fn add(&mut self, toy: (&str, &str)) {
+        let (index, view) = (self.scene.objects().len(), self.rig.plain_view());
         let size = view.height() / if self.scene.terrain.is_some() { 20.0 } else { 8.0 };
         // Each lands a little aside from the last, by the golden angle.
-        let (sin, cos) = (count as f32 * 2.4).sin_cos();
+        let (sin, cos) = (index as f32 * 2.4).sin_cos();
         let position = view.orbit.target + view.orbit.slice * Vec4::new(cos, 3.0, sin, 0.0) * size;
-        let shape = toy(size).with_context(|| format!("cannot make a {name}"))?;
-        let body = BodyBuilder::dynamic(shape)
-            .position(position)
-            .mass(1.0)
-            .restitution(0.3)
-            .rolling_resistance(0.02);
-        let object = self.scene.insert(name.to_lowercase(), body)?;
-        object.tint_cells = has_cells(object);
-        self.selected = Some(object.handle);
-        self.revision += 1;
-        log::info!("added {name}");
-        Ok(())
+        self.make(Change::Add {
+            serial: self.history.log.stamp(),
+            keys: toys::keys(toy, size, position),
+            index,
+        });
+        if let Some(object) = self.scene.objects().get(index) {
+            self.selected = Some(object.handle);
+            log::info!("added {}", toy.0);
+        }
     }
 
     pub(super) fn slide_to_selected(&mut self) {
@@ -282,37 +324,69 @@ impl Play {
     }
 
     pub(super) fn delete_selected(&mut self) {
-        if let Some(handle) = self.selected.take() {
-            self.let_go();
-            self.scene.remove(handle);
-            self.revision += 1;
+        if let Some(object) = self.selected.and_then(|handle| self.scene.get(handle)) {
+            self.make(Change::Remove(Id::of(&self.scene, object)));
             log::info!("deleted the selection");
         }
     }
 
-    /// Changes the voxels, if there are any.
-    pub(super) fn edit(&mut self, edit: impl FnOnce(&mut Digging, &mut crate::Terrain)) {
-        if let Some(terrain) = self.scene.terrain_mut() {
-            edit(&mut self.digging, terrain);
-            self.revision += 1;
+    pub(super) fn dig(&mut self, cell: [i32; 3], face: Face) {
+        let Some(terrain) = self.scene.terrain() else { return };
+        self.digging.launch(terrain, cell, face);
+        self.make(Change::voxel(cell, None));
+        log::info!("dug {cell:?}");
+    }
+
+    /// Places a voxel in the chosen color, or else like the one `beneath` it.
+    pub(super) fn place(&mut self, cell: [i32; 3], beneath: Paint) {
+        let Some(terrain) = &mut self.scene.terrain else { return };
+        // There it would not show, and might replace a hidden one.
+        if terrain.grid.view().is_some_and(|view| !view.contains(cell)) {
+            return self
+                .messages
+                .notify("That is outside the view box. Move the box to build there.");
+        }
+        if terrain.grid.get(cell).is_none() {
+            let paint = self.digging.color.map_or(beneath, |color| terrain.paint(color));
+            self.make(Change::voxel(cell, Some(paint)));
+            log::info!("placed {cell:?}");
+            if self.digging.color.is_some_and(|color| color != rgb(paint)) {
+                self.messages.notify(
+                    "This file's palette is full, so the voxel has the nearest of its 255 colors.",
+                );
+            }
         }
     }
 
     /// Moves the view box by voxels along x and z, and the camera with it.
     pub(super) fn move_view_box(&mut self, [x, z]: [i32; 2]) {
+        let from = self.view_box_offset();
         let Some(terrain) = self.scene.terrain_mut() else { return };
         let [x, _, z] = terrain.grid.move_view([x, 0, z]);
-        self.rig.follow(Vec4::new(x as f32, 0.0, z as f32, 0.0) * terrain.layout.size());
+        self.follow_view_box(from);
         self.revision += 1;
         log::info!("moved the view box by {x}, {z}");
     }
 
-    /// Saves all the voxels, each in the color of its top face.
+    fn save(&mut self, extension: &str, bytes: Result<Vec<u8>>, remark: Option<String>) {
+        let name = bytes.and_then(|bytes| platform::save(&self.source.stem(), extension, &bytes));
+        let remark = remark.map_or(String::new(), |remark| format!(". {remark}"));
+        self.messages.report(name.map(|name| format!("Saved {name}{remark}")));
+    }
+
+    /// Saves the scene as it stands, seen as it is now.
+    pub(super) fn save_scene(&mut self) {
+        let text = self.scene.to_toml_from(self.rig.plain_view().swayed(self.rig.sway_seconds));
+        self.save("toml", text.map(Into::into).context("cannot save the scene"), None);
+    }
+
     pub(super) fn export_voxels(&mut self) {
         let Some(terrain) = &self.scene.terrain else { return };
-        let saved = terrain.to_vox().context("cannot export the voxels");
-        let saved = saved.and_then(|bytes| platform::save(&self.source.stem(), "vox", &bytes));
-        self.report(saved.map(|name| format!("Saved {name}")));
+        self.save(
+            "vox",
+            terrain.to_vox().context("cannot export the voxels"),
+            terrain.export_notice(),
+        );
     }
 
     pub(super) fn request_screenshot(&mut self) {
@@ -332,34 +406,8 @@ impl Play {
             None | Some(Err(TryRecvError::Empty)) => return,
             // Drawing failed, and has said why.
             Some(Err(TryRecvError::Disconnected)) => {}
-            Some(Ok(png)) => {
-                let saved = png.and_then(|png| platform::save(&self.source.stem(), "png", &png));
-                self.report(saved.map(|name| format!("Saved {name}")));
-            }
+            Some(Ok(png)) => self.save("png", png, None),
         }
         self.screenshot = None;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_body_out_of_sight_moves_on_with_no_frames_until_it_comes_back() {
-        // It is past the range of 100 from about 2.5 s to 9.5 s.
-        let text = "gravity = [0, -10, 0]
-            camera = { position = [0, 0, 5], target = [0, 0, 0] }
-            object = [{ shape = { type = 'hypersphere', radius = 1 }, mass = 1, velocity = [0, 60, 0, 90] }]";
-        let scene = Scene::open_with("a.toml".as_ref(), |_| Ok(text.into())).unwrap();
-        let mut play = Play::new(Source::new("a.toml"), scene);
-        play.scene.run_until(2.0);
-        assert!(play.is_moving(), "its ghost is in sight");
-        play.scene.run_until(3.0);
-        assert!(!play.is_moving());
-        let mut tick = || play.advance_unseen(play.last_frame + Duration::from_millis(250));
-        assert_eq!((1..100).find(|_| tick()), Some(28));
-        play.scene.run_until(15.0);
-        assert!(!play.is_moving(), "it falls for ever");
     }
 }

@@ -1,6 +1,6 @@
 //! The user's camera: moved at once by the pointer, or gliding to where a key or button sends it.
 
-use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::f32::consts::FRAC_PI_2;
 
 use sdf4::{Bivector, Camera, Orbit, Plane, Rotor, Vec4};
 
@@ -12,6 +12,8 @@ const GLIDE: f32 = 0.5;
 const QUARTER_TURN: f32 = 1.4;
 /// How far in and out of the scene's own view the user can zoom.
 const ZOOM: [f32; 2] = [1.0 / 200.0, 20.0];
+/// The most radians that an upright window widens the field of view to.
+const WIDEST: f32 = 1.9;
 
 #[derive(Debug)]
 pub(super) struct Rig {
@@ -22,28 +24,42 @@ pub(super) struct Rig {
     elapsed: f32,
     duration: f32,
     pub(super) sway_seconds: f64,
+    /// The width of the picture over its height.
+    pub(super) aspect: f32,
 }
 
 impl Rig {
     pub(super) fn new(home: View) -> Self {
-        Self { home, from: home, goal: home, elapsed: 0.0, duration: 0.0, sway_seconds: 0.0 }
+        Self {
+            home,
+            from: home,
+            goal: home,
+            elapsed: 0.0,
+            duration: 0.0,
+            sway_seconds: 0.0,
+            aspect: 1.0,
+        }
     }
 
-    pub(super) fn view(&self) -> View {
+    /// The view as a file would have it, whatever the shape of the window.
+    pub(super) fn plain_view(&self) -> View {
         if !self.is_gliding() {
             return self.goal;
         }
         let t = self.elapsed / self.duration;
-        let t = t * t * (3.0 - 2.0 * t);
-        let (from, to) = (self.from.orbit, self.goal.orbit);
-        let orbit = Orbit {
-            target: from.target.lerp(to.target, t),
-            distance: from.distance * (to.distance / from.distance).powf(t),
-            yaw: from.yaw + ((to.yaw - from.yaw + PI).rem_euclid(TAU) - PI) * t,
-            pitch: from.pitch + (to.pitch - from.pitch) * t,
-            slice: if from.slice == to.slice { to.slice } else { from.slice.slerp(to.slice, t) },
-        };
-        View { orbit, ..self.goal }
+        View { orbit: self.from.orbit.lerp(self.goal.orbit, t * t * (3.0 - 2.0 * t)), ..self.goal }
+    }
+
+    /// In an upright window the field of view goes across, or a phone would show only the middle of the scene.
+    pub(super) fn view(&self) -> View {
+        let view = self.plain_view();
+        if self.aspect >= 1.0 {
+            return view;
+        }
+        View {
+            fov: (2.0 * ((view.fov / 2.0).tan() / self.aspect).atan()).min(view.fov.max(WIDEST)),
+            ..view
+        }
     }
 
     pub(super) fn camera(&self) -> Camera {
@@ -68,7 +84,8 @@ impl Rig {
     }
 
     fn glide(&mut self, duration: f32, goal: View) {
-        (self.from, self.goal, self.elapsed, self.duration) = (self.view(), goal, 0.0, duration);
+        (self.from, self.goal, self.elapsed, self.duration) =
+            (self.plain_view(), goal, 0.0, duration);
     }
 
     /// Glides back to the scene's own view. A sway that was stopped stays stopped.

@@ -7,15 +7,15 @@ use egui::{
 use render_wgpu::GHOST_COLORS;
 use sdf4::{Camera, Extent, Sdf, Vec4};
 
-use super::cards::tidy;
 use super::play::Play;
-use super::theme::{self, FAINT};
+use super::theme::{self, FAINT, Layout, tidy};
 use crate::{Object, Scene};
 
 /// The heights of the caption, the bars and the numbers.
 const HEIGHTS: [f32; 3] = [20.0, 46.0, 14.0];
-/// With more objects than this, bars share lanes.
-const MAX_LANES: usize = 22;
+const LOW_HEIGHTS: [f32; 3] = [20.0, 22.0, 12.0];
+/// The least height of a lane. With too many objects for that, bars share lanes.
+const MIN_PITCH: f32 = 2.05;
 
 /// From where to where an object reaches on the ruler. A 3D object reaches all along w.
 fn span(scene: &Scene, object: &Object, camera: Camera) -> Rangef {
@@ -40,17 +40,29 @@ fn axis_name(axis: Vec4) -> Option<String> {
 }
 
 impl Play {
-    pub(super) fn ruler(&mut self, ui: &mut Ui) {
-        if bounded(&self.scene).next().is_none() || ui.available_width() < 160.0 {
+    pub(super) fn ruler(&mut self, ui: &mut Ui, layout: Layout) {
+        // Voxels are the same at every w.
+        if (self.scene.terrain.is_some() && bounded(&self.scene).next().is_none())
+            || ui.available_width() < 160.0
+        {
             return;
         }
+        let heights = if layout == Layout::Roomy { HEIGHTS } else { LOW_HEIGHTS };
         theme::dock(egui::Panel::bottom("ruler")).show(ui, |ui| {
             let width = ui.available_width();
             let (rect, response) =
-                ui.allocate_exact_size(vec2(width, HEIGHTS.iter().sum()), Sense::click_and_drag());
-            let range = self.ruler_range();
+                ui.allocate_exact_size(vec2(width, heights.iter().sum()), Sense::click_and_drag());
+            // It holds still while it is dragged.
+            let held = ui.data(|data| data.get_temp(response.id));
+            let range = held
+                .filter(|_| response.interact_pointer_pos().is_some())
+                .unwrap_or_else(|| self.ruler_range());
+            ui.data_mut(|data| data.insert_temp(response.id, range));
             let response = response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
-            if let Some(pointer) = response.interact_pointer_pos() {
+            // A cancelled touch is released far away.
+            if let Some(pointer) =
+                response.interact_pointer_pos().filter(|_| !response.drag_stopped())
+            {
                 // Within a few points of the middle it snaps there, so that the way back is easy.
                 let x = if (pointer.x - rect.center().x).abs() < 4.0 {
                     rect.center().x
@@ -62,22 +74,26 @@ impl Play {
                 log::debug!("slid to {position:.2}");
             }
             let bars =
-                Rect::from_min_size(rect.min + vec2(0.0, HEIGHTS[0]), vec2(width, HEIGHTS[1]));
+                Rect::from_min_size(rect.min + vec2(0.0, heights[0]), vec2(width, heights[1]));
             paint_scale(ui.painter(), bars, range);
             self.paint_bars(ui.painter(), bars, range);
             self.paint_slice(ui.painter(), bars, range);
         });
     }
 
-    /// It goes by the scene as it was opened, so that the scale holds still while bodies move.
-    fn ruler_range(&self) -> Rangef {
-        let axis = self.rig.view().hidden_axis();
-        let middle = self.start.view.orbit.target.dot(axis);
-        let spans = bounded(&self.start).map(|object| span(&self.start, object, self.rig.camera()));
-        let reach =
-            spans.map(|span| (span.max - middle).max(middle - span.min)).fold(0.0, f32::max);
-        let half =
-            (1.25 * reach).max(self.start.view.height().min(12.0) / 4.0).max(middle.abs() * 1e-3);
+    /// It goes by the scene as it started, so that the scale holds still while bodies move. It doubles as often as it
+    /// takes to reach a body or a slice that has gone farther.
+    pub(super) fn ruler_range(&self) -> Rangef {
+        let (start, camera) = (&self.history.start, self.rig.camera());
+        let middle = start.view.orbit.target.dot(self.rig.view().hidden_axis());
+        let reach = |scene| {
+            let spans = bounded(scene).map(|object| span(scene, object, camera));
+            spans.map(|span| (span.max - middle).max(middle - span.min)).fold(0.0, f32::max)
+        };
+        let least =
+            (1.25 * reach(start)).max(start.view.height().min(12.0) / 4.0).max(middle.abs() * 1e-3);
+        let needed = reach(&self.scene).max(0.999 * (self.rig.slice_position() - middle).abs());
+        let half = least * (needed / least).log2().ceil().max(0.0).exp2();
         Rangef::new(middle - half, middle + half)
     }
 
@@ -85,7 +101,7 @@ impl Play {
         let (camera, slice) = (self.rig.camera(), self.rig.slice_position());
         let objects =
             || self.scene.objects().iter().filter(|object| object.visible && !object.is_scenery());
-        let lanes = objects().count().min(MAX_LANES);
+        let lanes = objects().count().clamp(1, (rect.height() / MIN_PITCH) as usize);
         let pitch = (rect.height() / lanes as f32).min(9.0);
         let top = rect.center().y - pitch * (lanes - 1) as f32 / 2.0;
         for (index, object) in objects().enumerate().take(1000) {
@@ -97,9 +113,7 @@ impl Play {
                 Rangef::point(top + pitch * (index % lanes) as f32).expand(pitch * 0.34),
             );
             let color = match () {
-                () if [self.selected, self.pointer.hovered_body()]
-                    .contains(&Some(object.handle)) =>
-                {
+                () if [self.selected, self.hand.hovered_body()].contains(&Some(object.handle)) => {
                     Color32::WHITE
                 }
                 () if span.contains(slice) => theme::rgb(object.color),

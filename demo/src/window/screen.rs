@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use render_wgpu::RenderError;
 use web_time::Instant;
 use wgpu::CurrentSurfaceTexture;
 use winit::event::WindowEvent;
@@ -13,7 +14,7 @@ use winit::window::Window;
 
 use super::pace::Pace;
 use super::play::{Play, Showing};
-use super::theme;
+use super::{platform, theme};
 use crate::gpu::Gpu;
 use crate::picture::{Painter, encode_png};
 
@@ -39,12 +40,19 @@ pub(crate) struct Screen {
     drawn: Option<(Showing, f32)>,
     changed_at: Instant,
     pace: Pace,
+    /// The highest resolution, which is lowered for a device that has been lost or has run out of memory.
+    finest: f32,
+    backend: wgpu::Backend,
     /// When the last frame began, if it was of a moving scene and this one was to follow at once.
     running_since: Option<Instant>,
 }
 
 impl Screen {
-    pub(super) async fn open(window: Arc<Window>, display: OwnedDisplayHandle) -> Result<Self> {
+    pub(super) async fn open(
+        window: Arc<Window>,
+        display: OwnedDisplayHandle,
+        finest: f32,
+    ) -> Result<Self> {
         let descriptor =
             wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display));
         let instance = wgpu::util::new_instance_with_webgpu_detection(descriptor).await;
@@ -68,6 +76,7 @@ impl Screen {
 
         let context = egui::Context::default();
         theme::apply(&context);
+        context.set_os(platform::system());
         let side = gpu.max_side() as usize;
         let scale = window.scale_factor() as f32;
         let input = egui_winit::State::new(
@@ -90,6 +99,8 @@ impl Screen {
         Ok(Self {
             painter: Painter::new(&gpu),
             pace: Pace::default(),
+            finest,
+            backend: adapter.backend,
             window,
             instance,
             surface,
@@ -109,7 +120,7 @@ impl Screen {
 
     /// Whether the driver has taken the device away, so that the screen must be opened again.
     pub(super) fn is_lost(&self) -> bool {
-        self.lost.load(Ordering::Relaxed)
+        self.lost.load(Ordering::Relaxed) || platform::has_lost_context(&self.window, self.backend)
     }
 
     /// Keeps an event for the next frame, and tells whether it calls for one.
@@ -121,19 +132,22 @@ impl Screen {
     pub(super) fn draw(&mut self, play: &mut Play) -> Result<Option<Duration>> {
         let now = Instant::now();
         let running_since = self.running_since.take();
-        let size = self.window.inner_size();
-        if size.width == 0 || size.height == 0 {
+        let size = platform::size(&self.window).map(|length| length.min(self.gpu.max_side()));
+        if size.contains(&0) {
             return Ok(None);
         }
-        let side = self.gpu.max_side();
-        let Some(target) = self.acquire([size.width.min(side), size.height.min(side)])? else {
+        let Some(target) = self.acquire(size)? else {
             return Ok(Some(RETRY));
         };
         if let Some(since) = running_since {
             self.pace.record((now - since).as_secs_f32());
         }
 
-        let mut output = self.run_ui(play);
+        let mut input = self.input.take_egui_input(&self.window);
+        let points = egui::Vec2::from(size.map(|length| length as f32))
+            / egui_winit::pixels_per_point(self.input.egui_ctx(), &self.window);
+        input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
+        let mut output = play.frame(self.input.egui_ctx(), input, self.viewport_id, &self.pace);
         self.input
             .handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let mut delay = output
@@ -142,7 +156,8 @@ impl Screen {
             .map_or(Duration::MAX, |v| v.repaint_delay);
 
         if let Err(error) = self.draw_scene(play, now, &mut delay) {
-            play.report(Err(error));
+            play.messages.report(Err(error));
+            delay = delay.min(RETRY);
         }
         // egui's renderer panics on a lost device.
         if self.is_lost() {
@@ -158,23 +173,6 @@ impl Screen {
             log::debug!("still");
         }
         Ok((delay < Duration::MAX).then_some(delay))
-    }
-
-    /// Lays out the window once for each press and release, and once for the events between them. Otherwise egui
-    /// would miss a click or a drag that fell within one slow frame.
-    fn run_ui(&mut self, play: &mut Play) -> egui::FullOutput {
-        let mut input = self.input.take_egui_input(&self.window);
-        let events = std::mem::take(&mut input.events);
-        let is_button = |event: &egui::Event| matches!(event, egui::Event::PointerButton { .. });
-        let batches = events.chunk_by(|a, b| !is_button(a) && !is_button(b));
-        let mut output = egui::FullOutput::default();
-        for batch in batches.chain(events.is_empty().then_some(&[][..])) {
-            let input = egui::RawInput { events: batch.to_vec(), ..input.clone() };
-            output.append(
-                self.input.egui_ctx().run_ui(input, |ui| play.ui(ui, self.viewport_id, &self.pace)),
-            );
-        }
-        output
     }
 
     /// The surface's next texture, or `None` if this frame has to be skipped.
@@ -226,17 +224,26 @@ impl Screen {
             self.running_since = delay.is_zero().then_some(now);
         }
         let settled = now - self.changed_at >= SETTLE;
-        let resolution = if settled { 1.0 } else { self.pace.resolution };
-        if resolution < 1.0 {
+        let resolution = if settled { self.finest } else { self.pace.resolution.min(self.finest) };
+        if resolution < self.finest {
             *delay = SETTLE.min(*delay);
         }
         let wanted = Some((showing, resolution));
         if self.drawn != wanted {
             self.drawn = wanted;
-            while let Some((handle, error)) =
-                self.painter.draw(&play.picture(), resolution, &self.viewport)?
-            {
-                play.leave_out(handle, error);
+            loop {
+                match self.painter.draw(&play.picture(), resolution, &self.viewport) {
+                    Ok(None) => break,
+                    Ok(Some((handle, error))) => play.leave_out(handle, error),
+                    Err(RenderError::OutOfMemory) if resolution > 0.125 => {
+                        self.finest = resolution / 2.0;
+                        play.messages
+                            .notify("The device is short of memory, so fewer pixels are drawn.");
+                        *delay = Duration::ZERO;
+                        break;
+                    }
+                    Err(error) => return Err(error.into()),
+                }
                 *delay = Duration::ZERO;
             }
         }

@@ -12,7 +12,37 @@ pub(super) const ACCENT: Color32 = Color32::from_rgb(0x3d, 0x6f, 0xd9);
 pub(super) const TEXT: Color32 = Color32::from_rgb(0xe6, 0xe9, 0xf0);
 pub(super) const FAINT: Color32 = Color32::from_rgb(0x9a, 0xa3, 0xb6);
 pub(super) const ERROR: Color32 = Color32::from_rgb(0x6b, 0x24, 0x2b);
+/// Between a card and the edge of the scene.
+pub(super) const MARGIN: f32 = 12.0;
 const GAP: f32 = 4.0;
+
+/// How the window is shared out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Layout {
+    /// The panel is beside the scene from the start.
+    Roomy,
+    /// A phone on its side: the panel starts folded.
+    Low,
+    /// An upright phone: the panel starts folded, and unfolds under the scene.
+    Narrow,
+}
+
+impl Layout {
+    pub(super) fn of(size: egui::Vec2) -> Self {
+        match () {
+            () if size.x >= 720.0 && size.y >= 480.0 => Self::Roomy,
+            () if size.x > size.y => Self::Low,
+            () => Self::Narrow,
+        }
+    }
+
+    /// Makes the buttons of `ui` high enough for a finger, where one is likely.
+    pub(super) fn size_buttons(self, ui: &mut Ui) {
+        if self != Self::Roomy {
+            ui.spacing_mut().interact_size.y = 36.0;
+        }
+    }
+}
 
 pub(super) fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
@@ -70,6 +100,11 @@ pub(super) fn faint(text: impl Into<String>) -> RichText {
     RichText::new(text).small().color(FAINT)
 }
 
+/// Rounds to a multiple of 1 / `scale`, and drops the sign of a zero.
+pub(super) fn tidy(value: f32, scale: f32) -> f32 {
+    (value * scale).round() / scale + 0.0
+}
+
 pub(super) fn section(ui: &mut Ui, title: &str) {
     ui.add_space(9.0);
     ui.label(faint(title.to_uppercase()).size(10.5).extra_letter_spacing(1.2));
@@ -78,7 +113,7 @@ pub(super) fn section(ui: &mut Ui, title: &str) {
 /// Lays out a row of `count` equal buttons, which `fill` adds.
 pub(super) fn row(ui: &mut Ui, count: usize, fill: impl FnOnce(&mut Row)) {
     let width = (ui.available_width() - GAP * (count - 1) as f32) / count as f32;
-    ui.horizontal(|ui| fill(&mut Row { ui, width: width.floor() }));
+    ui.horizontal(|ui| fill(&mut Row { ui, width: width.floor().max(0.0) }));
 }
 
 pub(super) struct Row<'a> {
@@ -100,6 +135,11 @@ impl Row<'_> {
     /// Whether the button, which is lit if `chosen`, was clicked.
     pub(super) fn choice(&mut self, label: &str, chosen: bool, hint: &str) -> bool {
         self.add(Button::new(label).selected(chosen), true).on_hover_text(hint).clicked()
+    }
+
+    /// Whether the button, which is grayed unless `enabled`, was clicked.
+    pub(super) fn button_if(&mut self, enabled: bool, label: &str, hint: &str) -> bool {
+        self.add(Button::new(label), enabled).on_hover_text(hint).clicked()
     }
 
     /// Whether `flag` was flipped.

@@ -1,41 +1,51 @@
 //! The shapes that the panel adds.
 
-use anyhow::Result;
-use sdf4::{
-    Capsule, Csg, Cube, Cubinder, Cylinder, Ditorus, Duocylinder, Hypercone, Hypercube,
-    Hypersphere, IntoShape, Polytope, Regular, Shape, Sphere, Spherinder, Spheritorus, Tiger,
-    Torisphere, Torus,
-};
+use sdf4::Vec4;
 
-/// Makes a shape about as wide as the given length.
-pub(super) type Toy = fn(f32) -> Result<Shape>;
+use crate::write::vector;
 
-fn regular(kind: Regular, edge: f32) -> Result<Shape> {
-    Ok(Polytope::regular(kind, edge)?.into())
-}
-
-pub(super) const TOYS: [(&str, Toy); 21] = [
-    ("Hypercube", |size| Ok(Hypercube::new([0.8 * size; 4])?.into())),
-    ("Hypersphere", |size| Ok(Hypersphere::new(0.5 * size)?.into())),
-    ("Capsule", |size| Ok(Capsule::new(0.3 * size, 0.7 * size)?.into())),
-    ("Spherinder", |size| Ok(Spherinder::new(0.4 * size, size)?.into())),
-    ("Cubinder", |size| Ok(Cubinder::new(0.45 * size, [0.8 * size; 2])?.into())),
-    ("Duocylinder", |size| Ok(Duocylinder::new([0.45 * size; 2])?.into())),
-    ("Hypercone", |size| Ok(Hypercone::new(0.6 * size, size)?.into())),
-    ("Spheritorus", |size| Ok(Spheritorus::new(0.45 * size, 0.2 * size)?.into())),
-    ("Torisphere", |size| Ok(Torisphere::new(0.45 * size, 0.15 * size)?.into())),
-    ("Tiger", |size| Ok(Tiger::new([0.4 * size; 2], 0.15 * size)?.into())),
-    ("Ditorus", |size| Ok(Ditorus::new([0.45 * size, 0.2 * size], 0.1 * size)?.into())),
-    ("Cage", |size| {
-        Ok(Hypercube::new([size; 4])?.subtract(Hypersphere::new(0.65 * size)?).build()?)
-    }),
-    ("5-cell", |size| regular(Regular::Cell5, 1.5 * size)),
-    ("16-cell", |size| regular(Regular::Cell16, size)),
-    ("24-cell", |size| regular(Regular::Cell24, 0.65 * size)),
-    ("120-cell", |size| regular(Regular::Cell120, 0.15 * size)),
-    ("600-cell", |size| regular(Regular::Cell600, 0.35 * size)),
-    ("3D cube", |size| Ok(Cube::new([0.8 * size; 3])?.into())),
-    ("3D sphere", |size| Ok(Sphere::new(0.45 * size)?.into())),
-    ("3D cylinder", |size| Ok(Cylinder::new(0.4 * size, 0.8 * size)?.into())),
-    ("3D torus", |size| Ok(Torus::new(0.45 * size, 0.18 * size)?.into())),
+/// Each name, and its shape as a scene file has it. Lengths are in `<>`, as shares of the toy's width.
+pub(super) const TOYS: [(&str, &str); 21] = [
+    ("Hypercube", "type = 'hypercube', size = [<0.8>, <0.8>, <0.8>, <0.8>]"),
+    ("Hypersphere", "type = 'hypersphere', radius = <0.5>"),
+    ("Capsule", "type = 'capsule', radius = <0.3>, length = <0.7>"),
+    ("Spherinder", "type = 'spherinder', radius = <0.4>, length = <1>"),
+    ("Cubinder", "type = 'cubinder', radius = <0.45>, size = [<0.8>, <0.8>]"),
+    ("Duocylinder", "type = 'duocylinder', radii = [<0.45>, <0.45>]"),
+    ("Hypercone", "type = 'hypercone', radius = <0.6>, height = <1>"),
+    ("Spheritorus", "type = 'spheritorus', radius = <0.45>, tube_radius = <0.2>"),
+    ("Torisphere", "type = 'torisphere', radius = <0.45>, tube_radius = <0.15>"),
+    ("Tiger", "type = 'tiger', radii = [<0.4>, <0.4>], tube_radius = <0.15>"),
+    ("Ditorus", "type = 'ditorus', radii = [<0.45>, <0.2>], tube_radius = <0.1>"),
+    (
+        "Cage",
+        "type = 'subtract', parts = [{ shape = { type = 'hypercube', size = [<1>, <1>, <1>, <1>] } }, \
+         { shape = { type = 'hypersphere', radius = <0.65> } }]",
+    ),
+    ("5-cell", "type = 'polytope', cells = 5, edge = <1.5>"),
+    ("16-cell", "type = 'polytope', cells = 16, edge = <1>"),
+    ("24-cell", "type = 'polytope', cells = 24, edge = <0.65>"),
+    ("120-cell", "type = 'polytope', cells = 120, edge = <0.15>"),
+    ("600-cell", "type = 'polytope', cells = 600, edge = <0.35>"),
+    ("3D cube", "type = 'cube', size = [<0.8>, <0.8>, <0.8>]"),
+    ("3D sphere", "type = 'sphere', radius = <0.45>"),
+    ("3D cylinder", "type = 'cylinder', radius = <0.4>, height = <0.8>"),
+    ("3D torus", "type = 'torus', radius = <0.45>, tube_radius = <0.18>"),
 ];
+
+/// The keys of an `[[object]]` table for a toy that is about `size` wide.
+pub(super) fn keys((name, shape): (&str, &str), size: f32, position: Vec4) -> String {
+    let part = |(index, part): (usize, &str)| match part.parse::<f32>() {
+        Ok(share) if index % 2 == 1 => format!("{:?}", share * size),
+        _ => part.to_owned(),
+    };
+    let has_cells =
+        ["type = 'hypercube'", "type = 'polytope'"].iter().any(|kind| shape.starts_with(kind));
+    format!(
+        "name = '{}'\nshape = {{ {} }}\nposition = {}\ntint_cells = {has_cells}\n\
+         mass = 1\nrestitution = 0.3\nrolling_resistance = 0.02\n",
+        name.to_lowercase(),
+        shape.split(['<', '>']).enumerate().map(part).collect::<String>(),
+        vector(position),
+    )
+}

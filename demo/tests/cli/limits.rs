@@ -90,3 +90,18 @@ fn a_picture_larger_than_any_adapter_draws() {
         "limit",
     );
 }
+
+#[test]
+fn the_most_objects_load_in_300_mb() {
+    let ball = |index: i32| {
+        let position = [index % 50, index / 50 % 50, index / 2500];
+        format!(
+            "[[object]]\nshape = {{ type = 'hypersphere', radius = 0.2 }}\nposition = {position:?}\nmass = 1\n"
+        )
+    };
+    let folder = Folder::new().with("a.toml", (0..100_000).map(ball).collect::<String>());
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "ulimit -d 292000 && exec \"$0\" pick a.toml", env!("CARGO_BIN_EXE_demo")]);
+    let output = shell.current_dir(folder.path("")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}

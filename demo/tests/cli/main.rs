@@ -1,5 +1,6 @@
 //! The commands that need no GPU, through the real program.
 
+mod export;
 mod limits;
 mod render;
 #[path = "../support/mod.rs"]

@@ -3,6 +3,7 @@
 mod built_in;
 mod reading;
 mod refusing;
+mod saving;
 mod voxels;
 
 use std::io;

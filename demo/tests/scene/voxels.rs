@@ -76,9 +76,46 @@ fn an_exported_maze_opens_with_every_voxel_in_place() {
     let scene = open(&[("maze.VOX", &maze.to_vox().unwrap())]).unwrap();
     let grid = &scene.terrain().unwrap().grid;
     assert_eq!(grid.len(), maze.grid.len());
-    assert!(grid.iter().all(|(cell, color)| {
+    assert!(grid.iter().all(|(cell, paint)| {
+        let color = scene.terrain().unwrap().color(paint, voxel::Face::Top);
         maze.grid.get(cell).map(|voxel| maze.tinted_color(voxel, voxel::Face::Top, cell[1]))
             == Some(color)
     }));
     assert_eq!(body(&scene, "floor").position().y, 0.0);
+}
+
+#[test]
+fn an_exported_maze_fits_magicavoxels_world_or_is_refused() {
+    let maze = |width| read(&format!("voxels.maze.size = [{width}, 9]")).unwrap();
+    let (long, too_long) = (maze(1501), maze(2003));
+    let long = long.terrain().unwrap();
+    let exported = voxel::vox::read(&long.to_vox().unwrap()).unwrap();
+    let bounds = exported.bounds().unwrap();
+    assert_eq!((exported.len(), bounds.min[0], bounds.max[0]), (long.grid.len(), -501, 999));
+    assert!(long.export_notice().unwrap().contains("[-501, 0, 0]"));
+    assert!(too_long.terrain().unwrap().to_vox().unwrap_err().to_string().contains("do not fit"));
+}
+
+#[test]
+fn an_opened_file_is_exported_with_its_indices_and_materials_and_unedited_as_it_was() {
+    let glass = [10, 20, 30, 128];
+    let grid = voxel::Grid::from_voxels([([0, 0, 0], glass), ([1, 0, 0], [9, 9, 9, 255])]).unwrap();
+    let file =
+        voxel::vox::Document::from_grid(&grid, [0; 3], |color| color).unwrap().to_bytes().unwrap();
+    let mut scene = open(&[("a.vox", &file)]).unwrap();
+    let terrain = scene.terrain_mut().unwrap();
+    let (pane, red) = (terrain.grid.get([0; 3]).unwrap(), terrain.paint([255, 0, 0]));
+    assert_eq!((pane.color, terrain.to_vox().unwrap()), (glass, file));
+
+    terrain.grid.insert([0, 1, 0], pane).unwrap();
+    terrain.grid.insert([1, 1, 0], red).unwrap();
+    let through_toml = read(&scene.to_toml().unwrap()).unwrap();
+    let [direct, saved] =
+        [&scene, &through_toml].map(|scene| scene.terrain().unwrap().to_vox().unwrap());
+    let again = voxel::vox::Document::from_bytes(&direct).unwrap().flatten(0).unwrap();
+    assert_eq!(
+        (again.get([0, 1, 0]), again.get([1, 1, 0]).unwrap().color),
+        (Some(pane), red.color)
+    );
+    assert_eq!(saved, direct);
 }

@@ -28,7 +28,8 @@ impl Folder {
         command
             .args(arguments.split_whitespace())
             .current_dir(self.0.path())
-            .env("TMPDIR", self.0.path());
+            .env("TMPDIR", self.0.path())
+            .env("XDG_STATE_HOME", self.path("state"));
         for variable in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "RUST_LOG"] {
             command.env_remove(variable);
         }

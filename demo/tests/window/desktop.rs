@@ -58,18 +58,25 @@ impl Desktop {
             .unwrap();
         let display = format!(":{number}");
 
-        let mut demo =
-            folder.command(&format!("{scene} --size {}x{}", width / scale, height / scale));
-        demo.env("DISPLAY", &display)
-            .env("RUST_LOG", "demo=trace")
-            .env("WINIT_X11_SCALE_FACTOR", scale.to_string());
-        let demo = Process(demo.stderr(File::create(folder.path("log")).unwrap()).spawn().unwrap());
+        let demo = launch(&folder, &display, scene, scale);
         let mut desktop =
             Self { demo, _server: server, folder, display, window: String::new(), log_read: 0 };
-        desktop.wait_for_log("] frame");
-        desktop.window = desktop.run("xdotool search --name Anakata").trim().to_owned();
-        desktop.send(&format!("windowfocus --sync {} mousemove {} 0", desktop.window, width - 1));
+        desktop.focus();
         desktop
+    }
+
+    /// Kills the demo, and starts it again.
+    pub(crate) fn reopen(&mut self, scene: &str) {
+        self.demo.0.kill().unwrap();
+        self.demo.0.wait().unwrap();
+        (self.demo, self.log_read) = (launch(&self.folder, &self.display, scene, 1), 0);
+        self.focus();
+    }
+
+    fn focus(&mut self) {
+        self.wait_for_log("] frame");
+        self.window = self.run("xdotool search --name Anakata").trim().to_owned();
+        self.send(&format!("windowfocus --sync {} mousemove {} 0", self.window, SIZE[0] - 1));
     }
 
     /// Runs a program on this display, and returns what it prints.
@@ -161,6 +168,18 @@ impl Desktop {
             screen.difference(&picture, 2) < 0.25 && screen.difference(&picture, 24) < 0.001
         })
     }
+}
+
+fn launch(folder: &Folder, display: &str, scene: &str, scale: usize) -> Process {
+    let mut demo =
+        folder.command(&format!("{scene} --size {}x{}", SIZE[0] / scale, SIZE[1] / scale));
+    // With no portal to ask, the file dialog is whatever `zenity` the folder has.
+    demo.env("DISPLAY", display)
+        .env("DBUS_SESSION_BUS_ADDRESS", "unix:path=no-bus")
+        .env("PATH", folder.path(""))
+        .env("RUST_LOG", "demo=trace")
+        .env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+    Process(demo.stderr(File::create(folder.path("log")).unwrap()).spawn().unwrap())
 }
 
 /// The means of blocks of 4 × 4 pixels.

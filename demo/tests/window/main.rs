@@ -24,6 +24,7 @@ fn main() {
         keys_and_the_ruler_move_the_slice,
         a_saved_file_reloads_and_a_bad_one_keeps_the_scene,
         a_shape_that_the_gpu_refuses_is_named_and_the_rest_is_drawn,
+        a_file_is_opened_changed_kept_over_a_kill_and_saved,
     ];
     trials::run(if has_tools { trials::missing_adapter() } else { Some(packages) }, tests)
 }
@@ -38,6 +39,7 @@ const BALL: &str = "
     color = '#ff0000'
     mass = 1";
 const MIDDLE: [usize; 2] = [320, 180];
+const ABOVE_RULER: [usize; 2] = [320, 143];
 
 fn is_red([red, green, blue]: [u8; 3]) -> bool {
     red > 120 && green < 90 && blue < 90
@@ -65,8 +67,10 @@ fn voxels_are_highlighted_dug_placed_undone_and_exported() {
     desktop.send("mousemove 5 5");
     desktop.wait_for_screen("no highlight", is_untouched);
 
-    desktop.send("mousemove 290 150 click 1 mousemove 5 5 key x");
+    desktop.send("mousemove 290 150 click 1 mousemove 5 5");
     assert_eq!(desktop.wait_for_log("dug "), format!("{cell:?}"));
+    desktop.wait_for_screen("a hole", |screen| screen.difference(&untouched, 16) > 0.002);
+    desktop.send("key x");
     assert!(desktop.wait_for_log("Saved ").ends_with("slab-2.vox"));
     assert_eq!(fs::read(desktop.folder.path("slab.vox")).unwrap(), b"mine");
     let exported = |desktop: &Desktop, name| {
@@ -74,7 +78,6 @@ fn voxels_are_highlighted_dug_placed_undone_and_exported() {
     };
     let dug = exported(&desktop, "slab-2.vox");
     assert_eq!((dug.len(), dug.get(cell)), (31, None));
-    desktop.wait_for_screen("a hole", |screen| screen.difference(&untouched, 16) > 0.002);
     desktop.send("key ctrl+z");
     desktop.wait_for_screen("the hole filled", is_untouched);
 
@@ -129,12 +132,12 @@ fn a_body_is_dragged_pulled_along_w_and_deleted() {
     desktop.wait_for_screen("the ball off the slice", |screen| {
         !screen.pixels.iter().any(|&pixel| is_red(pixel))
     });
-    desktop.send("mouseup 1 keyup shift key BackSpace");
+    desktop.send("mouseup 1 keyup shift key z key Escape");
     desktop.wait_for_picture("ball.toml");
 
     desktop.send("mousemove 320 180 click 1");
     desktop.wait_for_log("selected ball");
-    desktop.send("key Delete");
+    desktop.send("key Tab key BackSpace");
     desktop.wait_for_picture("ball.toml --w 9 --no-ghosts");
 }
 
@@ -143,13 +146,13 @@ fn keys_and_the_ruler_move_the_slice() {
     let turned = scene.replace("target =", "slice = [['xw', 90]], target =");
     let folder = Folder::new().with("bar.toml", scene).with("turned.toml", turned);
     let mut desktop = Desktop::open(folder, "bar.toml", 1);
-    // The ruler lies along the bottom of what the panel leaves of the window.
-    let bar = [462, 130];
+    // The ruler lies along the bottom of the window.
+    let bar = ABOVE_RULER;
     desktop.wait_for_screen("the bar", |screen| is_red(screen.at(bar)));
-    desktop.send("mousemove 462 300 mousedown 1 mousemove 639 300 mouseup 1");
+    desktop.send("mousemove 320 325 mousedown 1 mousemove 639 325 mouseup 1");
     desktop.wait_for_screen("the slice past the bar", |screen| !is_red(screen.at(bar)));
     desktop.send("key h");
-    desktop.wait_for_screen("no panel", |screen| screen.at([0, 0])[2] > 128);
+    desktop.wait_for_screen("no ruler", |screen| screen.at([0, 359])[2] > 128);
     desktop.send("mousemove 320 180 click 1");
     desktop.wait_for_screen("the slice back at the ghost", |screen| is_red(screen.at(MIDDLE)));
     desktop.send("key Escape");
@@ -167,12 +170,12 @@ fn keys_and_the_ruler_move_the_slice() {
 
 fn a_saved_file_reloads_and_a_bad_one_keeps_the_scene() {
     let mut desktop = Desktop::open(Folder::new().with("ball.toml", BALL), "ball.toml", 1);
-    let (ball, panel) = ([462, 130], [20, 50]);
-    let before = desktop.wait_for_screen("the ball", |screen| is_red(screen.at(ball)));
+    let (ball, card) = ([320, 185], [16, 90]);
+    desktop.wait_for_screen("the ball", |screen| is_red(screen.at(ball)));
     fs::write(desktop.folder.path("ball.toml"), BALL.replace("radius", "raduis")).unwrap();
     desktop.wait_for_log("ball.toml: line 6: unknown key");
-    desktop.wait_for_screen("the mistake in the panel, beside the ball", |screen| {
-        screen.at(panel)[0] > before.at(panel)[0] + 40 && is_red(screen.at(ball))
+    desktop.wait_for_screen("the mistake over the scene, which stays", |screen| {
+        screen.at(card) == [0x6b, 0x24, 0x2b] && is_red(screen.at(ball))
     });
     fs::write(desktop.folder.path("ball.toml"), BALL.replace("#ff0000", "#00ff00")).unwrap();
     desktop.wait_for_log("Reloaded ball.toml");
@@ -194,6 +197,40 @@ fn a_shape_that_the_gpu_refuses_is_named_and_the_rest_is_drawn() {
         "{BALL}\n[[object]]\nname = 'beads'\nposition = [0, 2, 0]\nshape = {{ type = 'union', parts = [{parts}] }}"
     );
     let mut desktop = Desktop::open(Folder::new().with("a.toml", scene), "a.toml", 1);
-    desktop.wait_for_screen("the ball", |screen| is_red(screen.at([462, 130])));
+    desktop.wait_for_screen("the ball", |screen| is_red(screen.at([320, 185])));
     assert_eq!(desktop.log().matches("\"beads\" is too complex").count(), 1);
+}
+
+fn a_file_is_opened_changed_kept_over_a_kill_and_saved() {
+    let folder = Folder::new().with("ball.toml", BALL).with("empty.toml", "");
+    let mut desktop = Desktop::open(folder, "empty.toml", 1);
+    desktop.send("key ctrl+o");
+    desktop.wait_for_log("no file dialog opened");
+    fs::write(desktop.folder.path("zenity"), "#!/bin/sh\necho ball.toml").unwrap();
+    assert!(
+        Command::new("chmod")
+            .arg("+x")
+            .arg(desktop.folder.path("zenity"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    desktop.send("key ctrl+o");
+    desktop.wait_for_log("opened ball.toml");
+    desktop.wait_for_screen("the ball", |screen| is_red(screen.at(ABOVE_RULER)));
+    desktop.send("key space mousemove 320 143 mousedown 1 mousemove 520 143 mouseup 1");
+    desktop.wait_for_log("kept the changes");
+
+    desktop.reopen("ball.toml");
+    desktop.wait_for_screen("the ball where it was put", |screen| is_red(screen.at([520, 160])));
+    desktop.send("key ctrl+s");
+    desktop.wait_for_log("ball-2.toml");
+    let x = |file| {
+        desktop.folder.run(&format!("simulate {file} --seconds 0"))[0]["bodies"][0]["position"][0]
+            .as_f64()
+            .unwrap()
+    };
+    assert!(x("ball-2.toml") > 2.0 && x("ball.toml") == 0.0);
+    desktop.send("key shift+r key h");
+    desktop.wait_for_picture("ball.toml");
 }

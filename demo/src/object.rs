@@ -1,0 +1,38 @@
+//! One named thing in a scene.
+
+use std::sync::Arc;
+
+use physics4::BodyHandle;
+use sdf4::{Extent, Pose, Sdf, Shape};
+
+use crate::Color;
+
+/// How a body of a [`Scene`](crate::Scene) is named and drawn.
+#[derive(Clone, Debug)]
+pub struct Object {
+    /// What the panel and the commands call it.
+    pub name: String,
+    /// Its shape, in its own frame.
+    pub shape: Shape,
+    /// Its color.
+    pub color: Color,
+    /// Whether it is drawn and picked. A hidden object still collides.
+    pub visible: bool,
+    /// Whether the cells of a hypercube or polytope are tinted apart.
+    pub tint_cells: bool,
+    /// Whether the edges of a hypercube or polytope are drawn, projected onto the slice.
+    pub edges: bool,
+    /// Its body in the scene's world.
+    pub handle: BodyHandle,
+    /// Its pose before the last step.
+    pub(crate) previous: Pose,
+    /// The keys of its table in a scene file that play does not change, as TOML: its shape, its mass and so on.
+    pub(crate) recipe: Option<Arc<str>>,
+}
+
+impl Object {
+    /// Whether it is endless, as floors and walls are.
+    pub fn is_scenery(&self) -> bool {
+        self.shape.extent() == Extent::Endless
+    }
+}

@@ -1,0 +1,319 @@
+//! Every change that the user makes to a scene, to be undone, redone, and made again when the scene is next opened.
+
+use std::collections::{BTreeSet, HashMap};
+
+use anyhow::{Context, Result};
+use physics4::{BodyHandle, BodyKind};
+use sdf4::{Pose, Rotor};
+use serde::{Deserialize, Serialize};
+use voxel::vox::Paint;
+use web_time::SystemTime;
+
+use crate::terrain::rgb;
+use crate::{Object, Scene, read};
+
+/// An object's name, and what tells it from others of that name: its place among them in the file, or the stamp of
+/// its adding. Unlike a handle or an index, it still means that object after the file has been edited.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Id(pub(super) String, pub(super) u64);
+
+impl Id {
+    /// Numbers the objects of a scene that has just been read.
+    pub(super) fn assign(scene: &mut Scene) {
+        let mut counts = HashMap::<&str, u64>::new();
+        for object in &scene.objects {
+            let count = counts.entry(&object.name).or_default();
+            scene.world[object.handle].set_user_data(*count);
+            *count += 1;
+        }
+    }
+
+    pub(super) fn of(scene: &Scene, object: &Object) -> Self {
+        Self(object.name.clone(), scene.body(object).user_data())
+    }
+
+    pub(super) fn handle_in(&self, scene: &Scene) -> Option<BodyHandle> {
+        Some(scene.objects[self.index_in(scene).ok()?].handle)
+    }
+
+    fn index_in(&self, scene: &Scene) -> Result<usize> {
+        let is_it =
+            |object: &Object| object.name == self.0 && scene.body(object).user_data() == self.1;
+        scene.objects.iter().position(is_it).with_context(|| format!("{:?} is gone", self.0))
+    }
+}
+
+fn by_id(scene: &Scene) -> HashMap<Id, &Object> {
+    scene.objects.iter().map(|object| (Id::of(scene, object), object)).collect()
+}
+
+/// Where a body is, and how it moves.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Motion {
+    pub(super) id: Id,
+    position: [f32; 4],
+    rotation: [[f32; 4]; 2],
+    velocity: [f32; 4],
+    spin: [f32; 6],
+}
+
+impl Motion {
+    pub(super) fn of(scene: &Scene, object: &Object) -> Self {
+        let body = scene.body(object);
+        Self {
+            id: Id::of(scene, object),
+            position: body.position().into(),
+            rotation: body.rotation().to_quaternions(),
+            velocity: body.velocity().into(),
+            spin: body.spin().to_array(),
+        }
+    }
+
+    /// Those of all the bodies that can move.
+    pub(super) fn all(scene: &Scene) -> impl Iterator<Item = Self> {
+        let moving =
+            scene.objects.iter().filter(|object| scene.body(object).kind() != BodyKind::Fixed);
+        moving.map(|object| Self::of(scene, object))
+    }
+
+    /// Gives each of `motions` to its body, if that is there and can take it, and returns those that they had.
+    pub(super) fn restore(motions: &[Self], scene: &mut Scene) -> Vec<Self> {
+        let wanted: HashMap<_, _> = motions.iter().map(|motion| (&motion.id, motion)).collect();
+        let mut old = Vec::new();
+        for index in 0..scene.objects.len() {
+            let (now, handle) =
+                (Self::of(scene, &scene.objects[index]), scene.objects[index].handle);
+            // One that is left alone sleeps on.
+            if let Some(motion) = wanted.get(&now.id).filter(|motion| ***motion != now) {
+                if let Err(error) = motion.give(scene, handle) {
+                    log::warn!("{:?} is not put back: {error:#}", now.id.0);
+                }
+                scene.objects[index].previous = scene.world[handle].pose();
+                old.push(now);
+            }
+        }
+        old
+    }
+
+    fn give(&self, scene: &mut Scene, handle: BodyHandle) -> Result<()> {
+        let ([left, right], body) = (self.rotation, &mut scene.world[handle]);
+        if body.kind() != BodyKind::Fixed {
+            body.set_pose(Pose::new(
+                self.position,
+                Rotor::from_quaternions(left, right).context("no rotation")?,
+            ))?;
+            body.set_velocity(self.velocity)?;
+            body.set_spin(self.spin.into())?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Change {
+    /// Empties a cell, or fills it with a palette index and a color.
+    Voxel([i32; 3], Option<(u8, [u8; 4])>),
+    /// An object, by the `keys` of its table in a scene file. It goes to `index` among the others.
+    Add {
+        serial: u64,
+        keys: String,
+        index: usize,
+    },
+    Remove(Id),
+    Move(Vec<Motion>),
+    Style {
+        id: Id,
+        tint_cells: bool,
+        edges: bool,
+    },
+    /// Back to the scene as its file has it.
+    Restart,
+}
+
+impl Change {
+    pub(super) fn voxel(cell: [i32; 3], paint: Option<Paint>) -> Self {
+        Self::Voxel(cell, paint.map(|paint| (paint.index, paint.color)))
+    }
+
+    fn add(scene: &Scene, index: usize) -> Result<Self> {
+        let object = &scene.objects[index];
+        Ok(Self::Add {
+            serial: scene.body(object).user_data(),
+            keys: scene.object_keys(object)?,
+            index,
+        })
+    }
+
+    fn style(scene: &Scene, object: &Object) -> Self {
+        Self::Style {
+            id: Id::of(scene, object),
+            tint_cells: object.tint_cells,
+            edges: object.edges,
+        }
+    }
+}
+
+/// A change, and when it was made. The stamp tells it from all others, also from those of another open copy.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Step {
+    pub(super) stamp: u64,
+    pub(super) change: Change,
+}
+
+/// What is kept of a history.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Log {
+    pub(super) done: Vec<Step>,
+    /// The next to be redone is the last.
+    pub(super) undone: Vec<Change>,
+    /// The stamps of the steps that were undone, so that another copy that still has them does not bring them back.
+    pub(super) dropped: BTreeSet<u64>,
+}
+
+impl Log {
+    /// Whether the user has changed anything since the scene last started.
+    pub(super) fn has_changes(&self) -> bool {
+        self.done.last().is_some_and(|step| step.change != Change::Restart)
+    }
+
+    /// Microseconds since 1970, and later than any stamp so far.
+    pub(super) fn stamp(&self) -> u64 {
+        let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+        let used = self.done.iter().map(|step| step.stamp).chain(self.dropped.last().copied());
+        used.fold(now.as_micros() as u64, |stamp, used| stamp.max(used.saturating_add(1)))
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct History {
+    /// The scene as its file has it.
+    pub(super) start: Scene,
+    pub(super) log: Log,
+    /// For each step that is done, the changes that undo it.
+    inverses: Vec<Vec<Change>>,
+}
+
+impl History {
+    /// Makes the steps of `log` in a scene that has just been read. One that has nothing to change in it stays in the
+    /// log, since a later version of the file may have that again.
+    pub(super) fn replay(log: Log, scene: &mut Scene) -> Self {
+        Id::assign(scene);
+        let mut history = Self {
+            start: scene.clone(),
+            log: Log { done: Vec::new(), ..log },
+            inverses: Vec::new(),
+        };
+        for step in log.done {
+            let inverse =
+                history.apply(&step.change, scene).inspect_err(|error| log::info!("{error:#}"));
+            history.inverses.push(inverse.unwrap_or_default());
+            history.log.done.push(step);
+        }
+        history
+    }
+
+    pub(super) fn make(&mut self, change: Change, scene: &mut Scene) -> Result<()> {
+        let inverse = self.apply(&change, scene)?;
+        self.note(change, inverse);
+        Ok(())
+    }
+
+    /// Takes a change that has been made already.
+    pub(super) fn note(&mut self, change: Change, inverse: Vec<Change>) {
+        self.log.undone.clear();
+        self.push(change, inverse);
+    }
+
+    fn push(&mut self, change: Change, inverse: Vec<Change>) {
+        self.log.done.push(Step { stamp: self.log.stamp(), change });
+        self.inverses.push(inverse);
+    }
+
+    pub(super) fn undo(&mut self, scene: &mut Scene) -> Result<()> {
+        let Some((step, inverse)) = self.log.done.pop().zip(self.inverses.pop()) else {
+            return Ok(());
+        };
+        self.log.dropped.insert(step.stamp);
+        self.log.undone.push(step.change);
+        // A part that fails does not hold up the others.
+        let results: Vec<_> =
+            inverse.iter().map(|change| self.apply(change, scene).map(drop)).collect();
+        results.into_iter().collect()
+    }
+
+    pub(super) fn redo(&mut self, scene: &mut Scene) -> Result<()> {
+        let Some(change) = self.log.undone.pop() else { return Ok(()) };
+        let inverse = self.apply(&change, scene);
+        self.push(change, inverse.as_ref().cloned().unwrap_or_default());
+        inverse.map(drop)
+    }
+
+    /// Returns the changes that undo it.
+    fn apply(&self, change: &Change, scene: &mut Scene) -> Result<Vec<Change>> {
+        Ok(vec![match change {
+            &Change::Voxel(cell, value) => {
+                let terrain = scene.terrain_mut().context("the voxels are gone")?;
+                let paint = value.map(|(index, color)| {
+                    // The file's palette may have changed since.
+                    let paint = Paint { index, color };
+                    if terrain.listed(index) == Some(paint) {
+                        paint
+                    } else {
+                        terrain.paint(rgb(paint))
+                    }
+                });
+                Change::voxel(cell, terrain.grid.set(cell, paint)?)
+            }
+            Change::Add { serial, keys, index } => {
+                read::add_object(scene, keys)?;
+                let object = scene.objects.pop().expect("it has just been added");
+                scene.world[object.handle].set_user_data(*serial);
+                let id = Id::of(scene, &object);
+                scene.objects.insert(scene.objects.len().min(*index), object);
+                Change::Remove(id)
+            }
+            Change::Remove(id) => {
+                let index = id.index_in(scene)?;
+                let inverse = Change::add(scene, index)?;
+                scene.remove(scene.objects[index].handle);
+                inverse
+            }
+            Change::Move(motions) => Change::Move(Motion::restore(motions, scene)),
+            Change::Style { id, tint_cells, edges } => {
+                let index = id.index_in(scene)?;
+                let inverse = Change::style(scene, &scene.objects[index]);
+                (scene.objects[index].tint_cells, scene.objects[index].edges) =
+                    (*tint_cells, *edges);
+                inverse
+            }
+            Change::Restart => {
+                let inverse = self.changes_to(scene)?;
+                *scene = self.start.clone();
+                return Ok(inverse);
+            }
+        }])
+    }
+
+    /// The changes that make `scene` of the one that it started as.
+    fn changes_to(&self, scene: &Scene) -> Result<Vec<Change>> {
+        let mut changes = Vec::new();
+        for step in self.log.done.iter().rev().take_while(|step| step.change != Change::Restart) {
+            if let (&Change::Voxel(cell, _), Some(terrain)) = (&step.change, scene.terrain()) {
+                changes.push(Change::voxel(cell, terrain.grid.get(cell)));
+            }
+        }
+        let mut first = by_id(&self.start);
+        for (index, object) in scene.objects.iter().enumerate() {
+            match first.remove(&Id::of(scene, object)) {
+                None => changes.push(Change::add(scene, index)?),
+                Some(old) if (old.tint_cells, old.edges) == (object.tint_cells, object.edges) => {}
+                Some(_) => changes.push(Change::style(scene, object)),
+            }
+        }
+        // Removed first, so that the others go to their places.
+        changes.splice(0..0, first.into_keys().map(Change::Remove));
+        changes.push(Change::Move(Motion::all(scene).collect()));
+        Ok(changes)
+    }
+}

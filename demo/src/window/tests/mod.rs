@@ -1,0 +1,5 @@
+//! The window with no screen: its state is driven directly, and its controls through egui's events.
+
+mod controls;
+mod keeping;
+mod rig;

@@ -1,0 +1,159 @@
+//! Writes a scene as a scene file.
+//!
+//! What play does not change, such as shapes, is written as it was read. So a new key of that kind is saved with no
+//! change here.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use anyhow::{Context, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use physics4::BodyKind;
+use sdf4::{Orbit, Rotor, Vec4};
+use toml_writer::{ToTomlKey, ToTomlValue};
+
+use crate::read::limits;
+use crate::terrain::rgb;
+use crate::{Color, Object, PLANE_NAMES, Scene, Terrain, View};
+
+impl Scene {
+    /// The scene as it stands, as a scene file that needs no other file.
+    ///
+    /// # Errors
+    /// If an object was added by [`insert`](Self::insert), whose shape has no text, or if the file would be past a
+    /// limit, so that it would not open.
+    pub fn to_toml(&self) -> Result<String> {
+        self.to_toml_from(if self.view.sway { self.view.swayed(self.time()) } else { self.view })
+    }
+
+    pub(crate) fn to_toml_from(&self, view: View) -> Result<String> {
+        let mut text = String::new();
+        if !self.description.is_empty() {
+            writeln!(text, "description = {}", self.description.to_toml_value())?;
+        }
+        writeln!(text, "gravity = {}\nsleep = {}", vector(self.world.gravity()), !self.sleepless)?;
+        write!(text, "\n[camera]\n{}", camera(view))?;
+        for object in &self.objects {
+            write!(text, "\n[[object]]\n{}", self.object_keys(object)?)?;
+        }
+        if let Some(terrain) = &self.terrain {
+            let table = format!("\n[voxels]\n{}", self.voxel_recipe);
+            let pristine = self.read_back(&table)?.terrain.context("the voxels are gone")?;
+            write!(text, "{table}{}", edits(&pristine, terrain))?;
+        }
+        if !self.files.is_empty() {
+            text += "\n[files]\n";
+        }
+        for (name, contents) in &self.files {
+            writeln!(text, "{} = \"{}\"", name.to_toml_key(), BASE64_STANDARD.encode(contents))?;
+        }
+        limits::file_size(text.len() as u64).context("the saved scene would not open")?;
+        self.read_back(&text).context("the saved scene would not open")?;
+        Ok(text)
+    }
+
+    fn read_back(&self, text: &str) -> Result<Self> {
+        // No file that a recipe names can have this name, as it would have to be a model.
+        let name = std::path::Path::new("the scene.toml");
+        Ok(Self::open_with(name, |path| {
+            let held = || Some(self.files.get(path.to_str()?)?.to_vec());
+            let contents = if path == name { Some(text.into()) } else { held() };
+            contents.ok_or(std::io::ErrorKind::NotFound.into())
+        })?)
+    }
+
+    /// The keys of an `[[object]]` table for one of its objects, as it stands.
+    pub(crate) fn object_keys(&self, object: &Object) -> Result<String> {
+        let Object { name, recipe, .. } = object;
+        let recipe =
+            recipe.as_ref().with_context(|| format!("{name:?} was not read from a file"))?;
+        let body = self.body(object);
+        let mut keys = format!("name = {}\n{recipe}", name.to_toml_value());
+        writeln!(keys, "position = {}", vector(body.position()))?;
+        keys += &turns("rotation", body.rotation());
+        // With no mass, these are what tells a body that keeps to its motion from a fixed one.
+        if body.kind() != BodyKind::Fixed {
+            let rates = PLANE_NAMES.into_iter().zip(body.spin().to_array());
+            let rates = rates.filter(|&(_, rate)| rate != 0.0);
+            let rates: Vec<_> =
+                rates.map(|(plane, rate)| format!("{plane} = {:?}", rate.to_degrees())).collect();
+            writeln!(keys, "velocity = {}", vector(body.velocity()))?;
+            if !rates.is_empty() {
+                writeln!(keys, "spin = {{ {} }}", rates.join(", "))?;
+            }
+        }
+        writeln!(keys, "color = {}", color(object.color))?;
+        for (key, flag, default) in [
+            ("visible", object.visible, true),
+            ("tint_cells", object.tint_cells, false),
+            ("edges", object.edges, false),
+        ] {
+            if flag != default {
+                writeln!(keys, "{key} = {flag}")?;
+            }
+        }
+        Ok(keys)
+    }
+}
+
+/// `{:?}` gives the fewest digits that are read back as the same `f32`. Adding zero drops the sign of a zero.
+pub(crate) fn vector(vector: Vec4) -> String {
+    format!("{:?}", vector.to_array().map(|x| x + 0.0))
+}
+
+fn color([r, g, b]: Color) -> String {
+    format!("\"#{r:02x}{g:02x}{b:02x}\"")
+}
+
+/// A line for `key`, unless `rotor` does not turn.
+fn turns(key: &str, rotor: Rotor) -> String {
+    let angles = rotor.to_plane_angles().into_iter().filter(|&(_, angle)| angle != 0.0);
+    let turns: Vec<_> = angles
+        .map(|(plane, angle)| {
+            format!("[\"{}\", {:?}]", PLANE_NAMES[plane as usize], angle.to_degrees())
+        })
+        .collect();
+    if turns.is_empty() { String::new() } else { format!("{key} = [{}]\n", turns.join(", ")) }
+}
+
+fn camera(View { orbit, fov, orthographic, sway }: View) -> String {
+    // A file turns the slice after it has placed the camera.
+    let position = Orbit { slice: Rotor::IDENTITY, ..orbit }.pose().position.with_w(orbit.target.w);
+    format!(
+        "position = {}\ntarget = {:?}\n{}fov = {:?}\northographic = {orthographic}\nsway = {sway}\n",
+        vector(position),
+        orbit.target.truncate(),
+        turns("slice", orbit.slice),
+        fov.to_degrees().clamp(0.01, 179.0),
+    )
+}
+
+/// The keys of `[voxels]` that make `now` of `pristine`.
+fn edits(pristine: &Terrain, now: &Terrain) -> String {
+    let mut lines = Vec::new();
+    lines.extend(
+        now.grid.view().map(|view| format!("view_from = {:?}", [view.min[0], view.min[2]])),
+    );
+    let dug =
+        pristine.grid.iter().map(|(cell, _)| cell).filter(|&cell| now.grid.get(cell).is_none());
+    let mut dug: Vec<_> = dug.collect();
+    dug.sort_unstable();
+    if !dug.is_empty() {
+        lines.push(format!("dug = {dug:?}"));
+    }
+    let mut placed = BTreeMap::<_, Vec<_>>::new();
+    for (cell, paint) in
+        now.grid.iter().filter(|&(cell, paint)| pristine.grid.get(cell) != Some(paint))
+    {
+        placed.entry(paint).or_default().push(cell);
+    }
+    for (paint, mut cells) in placed {
+        cells.sort_unstable();
+        let paint = match now.listed(paint.index) {
+            Some(_) => format!("index = {}", paint.index),
+            None => format!("color = {}", color(rgb(paint))),
+        };
+        lines.push(format!("\n[[voxels.placed]]\n{paint}\ncells = {cells:?}"));
+    }
+    lines.into_iter().map(|line| line + "\n").collect()
+}
