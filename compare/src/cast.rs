@@ -121,7 +121,7 @@ fn hills(rng: &mut Rng) -> Grid<u8> {
     grid
 }
 
-fn unit_vector(rng: &mut Rng) -> [f32; 3] {
+pub fn unit_vector(rng: &mut Rng) -> [f32; 3] {
     let (y, angle) = (2.0 * rng.f32() - 1.0, std::f32::consts::TAU * rng.f32());
     let radius = (1.0 - y * y).sqrt();
     [radius * angle.cos(), y, radius * angle.sin()]

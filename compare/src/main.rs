@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cast")]
 mod cast;
+#[cfg(feature = "edit")]
+mod edit;
 #[cfg(feature = "field")]
 mod field;
 #[cfg(feature = "gpu")]
@@ -10,9 +12,15 @@ mod gpu;
 mod march;
 #[cfg(feature = "mesh")]
 mod mesh;
+#[cfg(feature = "cast")]
+mod near;
+#[cfg(feature = "mesh")]
+mod occlusion;
 mod race;
 #[cfg(feature = "step")]
 mod step;
+#[cfg(any(feature = "mesh", feature = "cast", feature = "edit"))]
+mod terrain;
 
 use anyhow::{Context, Result, ensure};
 use race::Row;
@@ -26,8 +34,14 @@ const FAMILIES: &[&[Row]] = &[
     field::ROWS,
     #[cfg(feature = "mesh")]
     mesh::ROWS,
+    #[cfg(feature = "mesh")]
+    occlusion::ROWS,
+    #[cfg(feature = "edit")]
+    edit::ROWS,
     #[cfg(feature = "cast")]
     cast::ROWS,
+    #[cfg(feature = "cast")]
+    near::ROWS,
     #[cfg(feature = "step")]
     step::ROWS,
 ];

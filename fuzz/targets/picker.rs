@@ -29,11 +29,27 @@ fn run(input: &mut Unstructured) -> Result<()> {
                     answers(&case, case.ray(), &case, tolerance),
                     "{case:?}"
                 );
+                check_box(&case, &grid, tolerance);
             }
         }
         _ => check(&case::<4>(input)?, tolerance),
     }
     Ok(())
+}
+
+/// A box that follows the ray for up to 200 cells meets the same whether or not it skips empty space, and ends up free.
+fn check_box(case: &Case<3>, grid: &voxel::Grid<()>, side: f32) {
+    let fastest = case.direction.iter().fold(0.0, |fastest, x| x.abs().max(fastest));
+    let motion = case.direction.map(|x| x / fastest * 200.0 * case.size);
+    let size = [8.0 * side * case.size; 3];
+    let Ok(hitbox) = picking::Hitbox::precise(case.origin.map(f64::from), size) else { return };
+    let (layout, get) = (case.layout(), |cell| grid.get(cell));
+    let plain = picking::Within::new(Bounds::from_cells(case.cells.iter().copied()), &get);
+    let Ok(sweep) = layout.sweep(hitbox, motion, grid) else { return };
+    assert_eq!(Ok(sweep), layout.sweep(hitbox, motion, &plain), "{case:?}");
+    let Ok(walked) = layout.walk(hitbox, motion, case.size, grid) else { return };
+    let end = picking::Hitbox::precise(walked.position, size).unwrap();
+    assert!(walked.started_overlapping || !layout.overlaps(end, &plain), "{case:?}");
 }
 
 /// The cast and the pick.

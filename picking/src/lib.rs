@@ -9,6 +9,7 @@ extern crate std;
 
 mod cast;
 mod cells;
+mod coordinate;
 mod course;
 mod cursor;
 mod error;
@@ -20,6 +21,7 @@ mod layout;
 mod movement;
 mod pick;
 mod ray;
+mod search;
 mod solids;
 #[cfg(feature = "serde")]
 mod stored;
@@ -30,10 +32,14 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod track;
+mod travel;
+mod views;
 #[cfg(feature = "voxel")]
 mod voxel_grid;
+mod walk;
 
 pub use cells::{Cells, Step};
+pub use coordinate::Coordinate;
 pub use cursor::DepthRange;
 pub use error::InputError;
 pub use face::{Face, Sign};
@@ -42,6 +48,7 @@ pub use layout::Layout;
 pub use movement::{Contact, Hitbox, Slide, Sweep};
 pub use pick::Tolerance;
 pub use ray::{BoxHit, Ray};
-pub use solids::{Bounds, Solids, Within};
+pub use solids::{Bounds, Solids};
 #[cfg(feature = "alloc")]
 pub use table::{IsometricView, PickTable};
+pub use views::{Filter, Whole, Within};

@@ -86,7 +86,7 @@ impl<const N: usize> Bounds<N> {
 /// A grid that queries can read: which cells are solid, and with what.
 ///
 /// A closure from `[i32; N]` to `Option<T>` is one, and with the `voxel` feature so is a `voxel::Grid`.
-/// For a type of your own only [`get`](Self::get) is required; the others make rays cheaper.
+/// For a type of your own only [`get`](Self::get) is required; the others make queries cheaper, or hide cells from rays.
 ///
 /// ```
 /// use picking::{Bounds, Layout, Ray, Solids};
@@ -128,7 +128,20 @@ pub trait Solids<const N: usize> {
         None
     }
 
-    /// A box around `cell` in which every cell is empty, for rays to cross in one step.
+    /// What stops a moving box at `cell`. A grid that hides some of its cells from rays answers for those too, so that
+    /// nobody falls through a floor that is out of view.
+    #[inline]
+    fn obstacle(&self, cell: [i32; N]) -> Option<Self::Value> {
+        self.get(cell)
+    }
+
+    /// Like [`bounds`](Self::bounds), for the [obstacles](Self::obstacle).
+    #[inline]
+    fn obstacle_bounds(&self) -> Option<Bounds<N>> {
+        self.bounds()
+    }
+
+    /// A box around `cell` with neither solid nor obstacle, for queries to cross in one step.
     ///
     /// `None` is always right: it means "solid, or not known", and [`get`](Self::get) is asked next.
     /// The box may reach past [`bounds`](Self::bounds). Skipping it never changes an answer.
@@ -154,64 +167,6 @@ impl<const N: usize, T, F: Fn([i32; N]) -> Option<T>> Solids<N> for F {
     #[inline]
     fn get(&self, cell: [i32; N]) -> Option<T> {
         self(cell)
-    }
-}
-
-/// The part of a grid that lies in a box. Everything else counts as empty.
-///
-/// ```
-/// use picking::{Bounds, Layout, Ray, Within};
-///
-/// let ground = |[_, y]: [i32; 2]| (y < 0).then_some(());
-/// let island = Within::new(Bounds::new([0, -8], [7, 8]), &ground);
-/// let hit = Layout::UNIT.cast(Ray::new([-1e9, -2.5], [1.0, 0.0])?, &island).unwrap();
-/// assert_eq!(hit.cell, [0, -3]);
-/// # Ok::<(), picking::InputError>(())
-/// ```
-#[derive(Debug)]
-pub struct Within<'a, S: ?Sized, const N: usize> {
-    bounds: Bounds<N>,
-    solids: &'a S,
-}
-
-// Deriving these would ask that the grid itself can be copied.
-impl<S: ?Sized, const N: usize> Clone for Within<'_, S, N> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<S: ?Sized, const N: usize> Copy for Within<'_, S, N> {}
-
-impl<'a, S: Solids<N> + ?Sized, const N: usize> Within<'a, S, N> {
-    /// The part of `solids` within `bounds`.
-    #[inline]
-    pub fn new(bounds: Bounds<N>, solids: &'a S) -> Self {
-        Self { bounds: bounds.clip(extent(solids)), solids }
-    }
-}
-
-impl<S: Solids<N> + ?Sized, const N: usize> Solids<N> for Within<'_, S, N> {
-    type Value = S::Value;
-
-    #[inline]
-    fn get(&self, cell: [i32; N]) -> Option<S::Value> {
-        self.bounds.contains(cell).then(|| self.solids.get(cell))?
-    }
-
-    #[inline]
-    fn bounds(&self) -> Option<Bounds<N>> {
-        Some(self.bounds)
-    }
-
-    #[inline]
-    fn empty_region(&self, cell: [i32; N]) -> Option<Bounds<N>> {
-        self.solids.empty_region(cell)
-    }
-
-    #[inline]
-    fn empty_along(&self, cell: [i32; N], misses: &dyn Fn(Bounds<N>) -> bool) -> Option<Bounds<N>> {
-        self.solids.empty_along(cell, misses)
     }
 }
 

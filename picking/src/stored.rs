@@ -6,8 +6,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Stores `$name<N>` as `$stored`, and loads it through its constructors.
 macro_rules! store_as {
-    ($name:ident, $stored:ty, $store:expr, $load:expr) => {
-        impl<const N: usize> Serialize for $name<N>
+    ($name:ident $(<$more:ty>)?, $stored:ty, $store:expr, $load:expr) => {
+        impl<const N: usize> Serialize for $name<N $(, $more)?>
         where
             $stored: Serialize,
         {
@@ -17,7 +17,7 @@ macro_rules! store_as {
             }
         }
 
-        impl<'de, const N: usize> Deserialize<'de> for $name<N>
+        impl<'de, const N: usize> Deserialize<'de> for $name<N $(, $more)?>
         where
             $stored: Deserialize<'de>,
         {
@@ -66,6 +66,20 @@ store_as!(
     StoredHitbox<[f32; N]>,
     |hitbox| StoredHitbox { position: hitbox.position(), size: hitbox.size() },
     |stored| { Hitbox::new(stored.position, stored.size) }
+);
+
+/// The variant is the version.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum StoredPreciseHitbox<A, B> {
+    V1 { position: A, size: B },
+}
+
+store_as!(
+    Hitbox<f64>,
+    StoredPreciseHitbox<[f64; N], [f32; N]>,
+    |hitbox| StoredPreciseHitbox::V1 { position: hitbox.position(), size: hitbox.size() },
+    |StoredPreciseHitbox::V1 { position, size }| { Hitbox::precise(position, size) }
 );
 
 #[derive(Debug, Serialize, Deserialize)]

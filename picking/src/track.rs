@@ -6,6 +6,8 @@
 //! Each question is first put to plain `f64` arithmetic with a bound on its error. Only an answer within
 //! that bound of a tie is worked out exactly.
 
+use crate::Coordinate;
+use crate::coordinate::Rounding;
 use crate::exact::{Sum, two_product, two_sum};
 
 /// Cell indices are cut off here, beyond every `i32`.
@@ -50,10 +52,10 @@ impl Track {
         Self { offset, origin, shift: 0.0, motion, size, flip, start, speed, period }
     }
 
-    /// The track of a point that keeps `shift` ahead of this one.
-    pub(crate) fn shifted(self, shift: f64) -> Self {
-        let shifted = Self { shift, ..self };
-        Self { start: -shifted.gap_at_start(0) / self.size, ..shifted }
+    /// The same motion, for a point that keeps `shift` ahead of one that starts at the caller's coordinate `origin`.
+    pub(crate) fn placed(self, origin: f64, shift: f64) -> Self {
+        let placed = Self { origin: self.unmirror(origin), shift, ..self };
+        Self { start: -placed.gap_at_start(0) / self.size, ..placed }
     }
 
     #[inline]
@@ -76,8 +78,8 @@ impl Track {
 
     /// A mirrored coordinate as the caller sees it.
     #[inline]
-    pub(crate) fn unmirror(&self, x: f32) -> f32 {
-        f32::from_bits(x.to_bits() ^ ((self.flip as u32) << 31)) + 0.0
+    pub(crate) fn unmirror<P: Coordinate>(&self, x: P) -> P {
+        x.flipped(self.flip)
     }
 
     /// How far plane `k` is ahead at t = 0, in the caller's units. The sign is exact.
@@ -124,8 +126,7 @@ impl Track {
 
     /// The last cell entered before the point reaches the caller's coordinate `end`.
     pub(crate) fn cell_before(&self, end: f32) -> i64 {
-        let arrived = Self { origin: f64::from(self.unmirror(end)), ..*self };
-        arrived.shifted(0.0).first_cell(!self.moves())
+        self.placed(end.into(), 0.0).first_cell(!self.moves())
     }
 
     /// Whether this crosses its plane `k` before `other` crosses its plane `j`, or with it and is `eager`.
@@ -156,27 +157,26 @@ impl Track {
         -self.lag(0, other, j) / (other.rate() * self.size)
     }
 
-    /// The least mirrored `f32` from which the point would be on or past plane `k`, if `x` is less; else `x`.
+    /// The least mirrored coordinate from which the point would be on or past plane `k`, if `x` is less; else `x`.
     #[inline]
-    pub(crate) fn not_before(&self, k: i64, x: f32) -> f32 {
-        if self.side(k, x) > 0.0 { self.round_plane(k, 1.0) } else { x }
+    pub(crate) fn not_before<P: Coordinate>(&self, k: i64, x: P) -> P {
+        if self.side(k, x.into()) > 0.0 { self.round_plane(k, 1.0) } else { x }
     }
 
-    /// The greatest mirrored `f32` from which the point would be on or before plane `k`, if `x` is greater; else `x`.
+    /// The greatest mirrored coordinate from which the point would be on or before plane `k`, if `x` is greater; else `x`.
     #[inline]
-    pub(crate) fn not_past(&self, k: i64, x: f32) -> f32 {
-        if self.side(k, x) < 0.0 { self.round_plane(k, -1.0) } else { x }
+    pub(crate) fn not_past<P: Coordinate>(&self, k: i64, x: P) -> P {
+        if self.side(k, x.into()) < 0.0 { self.round_plane(k, -1.0) } else { x }
     }
 
-    /// The mirrored `f32` from which the point would be on plane `k`, rounded toward the sign of `toward`.
+    /// The mirrored coordinate from which the point would be on plane `k`, rounded toward the sign of `toward`.
     #[inline]
-    pub(crate) fn round_plane(&self, k: i64, toward: f64) -> f32 {
-        let x = narrow(self.gap(k, 0.0));
-        if self.gap(k, f64::from(x)) * toward <= 0.0 {
-            x
-        } else {
-            if toward > 0.0 { x.next_up() } else { x.next_down() }.clamp(f32::MIN, f32::MAX)
+    pub(crate) fn round_plane<P: Coordinate>(&self, k: i64, toward: f64) -> P {
+        let mut x = P::nearest(self.gap(k, 0.0));
+        while self.gap(k, x.into()) * toward > 0.0 && x.step(toward) != x {
+            x = x.step(toward);
         }
+        x
     }
 
     /// How much later this crosses plane `k` than `other` crosses `j`, times both rates. The sign is exact.
@@ -226,8 +226,8 @@ impl Track {
 
     /// A number with the sign of `gap`.
     #[inline]
-    fn side(&self, k: i64, x: f32) -> f64 {
-        let (along, x) = (k as f64 * self.size, f64::from(x));
+    fn side(&self, k: i64, x: f64) -> f64 {
+        let along = k as f64 * self.size;
         let estimate = along + (self.offset - self.shift) - x;
         let error = (along.abs() + (self.offset - self.shift).abs()) * ROUNDING;
         if estimate.abs() > error { estimate } else { self.gap(k, x) }
@@ -296,5 +296,5 @@ pub(crate) fn split(x: f64) -> (i64, f64) {
 /// The nearest finite `f32`.
 #[inline]
 pub(crate) fn narrow(x: f64) -> f32 {
-    (x as f32).clamp(f32::MIN, f32::MAX)
+    f32::nearest(x)
 }

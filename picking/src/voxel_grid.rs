@@ -5,7 +5,9 @@ use core::array::from_fn;
 use core::hint::select_unpredictable;
 use voxel::{Grid, Voxel, chunk_key};
 
-/// Every voxel in the view box is solid, glass included. Empty space is skipped at every scale.
+/// Every voxel is solid, glass included. Empty space is skipped at every scale.
+///
+/// Rays meet only what is in the view box, unless the grid is wrapped in [`Whole`](crate::Whole). Moving boxes meet all.
 ///
 /// ```
 /// use picking::{Layout, Ray};
@@ -29,6 +31,16 @@ impl<T: Voxel> Solids<3> for Grid<T> {
     #[inline]
     fn bounds(&self) -> Option<Bounds<3>> {
         Some(self.shown_bounds().map_or(Bounds::EMPTY, Bounds::from))
+    }
+
+    #[inline]
+    fn obstacle(&self, cell: [i32; 3]) -> Option<T> {
+        Grid::get(self, cell)
+    }
+
+    #[inline]
+    fn obstacle_bounds(&self) -> Option<Bounds<3>> {
+        Some(Grid::bounds(self).map_or(Bounds::EMPTY, Bounds::from))
     }
 
     #[inline]
@@ -69,7 +81,7 @@ impl<T: Voxel> Solids<3> for Grid<T> {
         };
         let level = empty(chunk.mask64(), 4)
             .or_else(|| empty(chunk.mask16(child(4)), 2))
-            .or_else(|| empty(chunk.masks4(child(4))[child(2)], 0))?;
+            .or_else(|| (!chunk.is_solid(cell)).then_some(0))?;
         Some(Bounds::aligned(cell, level))
     }
 }

@@ -1,6 +1,6 @@
 //! Bit matrices. Words are `u64` throughout, whatever the width of `usize`.
 
-use alloc::vec::Vec;
+use core::ops::Range;
 
 /// 64 × 64 bits.
 pub(crate) type Page = [u64; 64];
@@ -21,23 +21,79 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
-/// The bits and the `value` of each run of `cells` that have equal values. There are 1 to 64 cells, from bit 0 on.
+/// The bits of a range that is not empty and ends by 64.
 #[inline]
-pub(crate) fn runs<C: Copy, V: Eq>(
-    cells: &[C],
-    value: impl Fn(C) -> V,
-) -> impl Iterator<Item = (u64, V)> {
-    // Comparing into bytes vectorizes, where shifting each answer into a word does not.
-    let mut is_last = [0; 64];
-    for (is_last, (&cell, &next)) in is_last.iter_mut().zip(cells.iter().zip(&cells[1..])) {
-        *is_last = u8::from(value(cell) != value(next));
-    }
+pub(crate) fn mask(range: &Range<usize>) -> u64 {
+    span(range.start, range.end - 1)
+}
+
+/// From the lowest set bit to the highest. There must be one.
+#[inline]
+pub(crate) fn extent(word: u64) -> Range<usize> {
+    word.trailing_zeros() as usize..64 - word.leading_zeros() as usize
+}
+
+/// Each stretch of set bits, lowest first.
+#[inline]
+pub(crate) fn ranges(mut word: u64) -> impl Iterator<Item = Range<usize>> + Clone {
+    core::iter::from_fn(move || {
+        let start = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        let past = word.wrapping_add(1 << start);
+        word &= past;
+        Some(start..past.trailing_zeros() as usize)
+    })
+}
+
+/// Up to 64 answers as a word, from bit 0 on.
+#[inline(always)]
+pub(crate) fn pack(answers: impl Iterator<Item = bool>) -> u64 {
+    // Answering into bytes vectorizes, where shifting each answer into a word does not.
+    let mut bytes = [0; 64];
+    bytes.iter_mut().zip(answers).for_each(|(byte, answer)| *byte = u8::from(answer));
     // The product has the low bit of byte k at bit 56 + k.
     let gather = |bytes| u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    let lasts = is_last.as_chunks().0.iter().rfold(0, |lasts, &bytes| lasts << 8 | gather(bytes));
+    bytes.as_chunks().0.iter().rfold(0, |word, &bytes| word << 8 | gather(bytes))
+}
+
+/// Cuts the bits from 0 to `last` into runs. `ends` has the last bit of each but the final one.
+#[inline]
+pub(crate) fn runs(ends: u64, last: usize) -> impl Iterator<Item = (u64, usize)> {
     let mut next = 0;
-    ones(lasts | 1 << (cells.len() - 1))
-        .map(move |last| (span(core::mem::replace(&mut next, last + 1), last), value(cells[last])))
+    ones(ends | 1 << last).map(move |end| (span(core::mem::replace(&mut next, end + 1), end), end))
+}
+
+/// All ones if `bit` is set in `bits`, and else zero.
+#[inline]
+pub(crate) fn spread(bits: u32, bit: usize) -> u64 {
+    u64::from(bits >> bit & 1).wrapping_neg()
+}
+
+/// The number of set bits.
+#[inline]
+pub(crate) fn count(words: &[u64]) -> u32 {
+    words.iter().map(|word| word.count_ones()).sum()
+}
+
+/// The union of some rows, and a bit for each that is not zero. The first has bit `first`.
+#[inline(always)]
+pub(crate) fn project(first: usize, rows: impl Iterator<Item = u64>) -> [u64; 2] {
+    rows.enumerate().fold([0; 2], |[union, used], (n, row)| {
+        [union | row, used | u64::from(row != 0) << ((first + n) % 64)]
+    })
+}
+
+/// The even bits, moved together into the low half.
+#[inline]
+pub(crate) fn even_bits(word: u64) -> u64 {
+    let masks = [
+        0x3333_3333_3333_3333,
+        0x0f0f_0f0f_0f0f_0f0f,
+        0x00ff_00ff_00ff_00ff,
+        0x0000_ffff_0000_ffff,
+        0xffff_ffff,
+    ];
+    (0..5)
+        .fold(word & 0x5555_5555_5555_5555, |word, step| (word | word >> (1 << step)) & masks[step])
 }
 
 /// Swaps bit `j` of word `i` with bit `i` of word `j`.
@@ -59,111 +115,4 @@ pub(crate) fn transpose(page: &mut Page) {
     swap_corners::<4>(page, 0x0f0f_0f0f_0f0f_0f0f);
     swap_corners::<2>(page, 0x3333_3333_3333_3333);
     swap_corners::<1>(page, 0x5555_5555_5555_5555);
-}
-
-/// 64 pages, of which those that are all zeros or all ones take no memory.
-#[derive(Clone, Debug)]
-pub(crate) struct Pages {
-    /// For each page, its place in `mixed`, or `ZEROS` or `ONES`.
-    slots: [u8; 64],
-    mixed: Vec<Page>,
-}
-
-const ZEROS: u8 = 254;
-const ONES: u8 = 255;
-static UNIFORM: [Page; 2] = [[0; 64], [u64::MAX; 64]];
-
-impl Pages {
-    pub(crate) const EMPTY: Self = Self { slots: [ZEROS; 64], mixed: Vec::new() };
-    pub(crate) const FULL: Self = Self { slots: [ONES; 64], mixed: Vec::new() };
-
-    #[inline]
-    pub(crate) fn page(&self, page: usize) -> &Page {
-        let slot = usize::from(self.slots[page % 64]);
-        self.mixed.get(slot).unwrap_or(&UNIFORM[slot % 2])
-    }
-
-    /// The page, unless it is all zeros or all ones.
-    #[inline]
-    pub(crate) fn mixed(&self, page: usize) -> Option<&Page> {
-        self.mixed.get(usize::from(self.slots[page % 64]))
-    }
-
-    #[inline]
-    pub(crate) fn word(&self, page: usize, word: usize) -> u64 {
-        self.page(page)[word % 64]
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.slots == [ZEROS; 64]
-    }
-
-    /// Spare capacity is left out, so that a clone gives the same.
-    pub(crate) fn heap_bytes(&self) -> usize {
-        self.mixed.len() * size_of::<Page>()
-    }
-
-    pub(crate) fn shrink_to_fit(&mut self) {
-        self.mixed.shrink_to_fit();
-    }
-
-    /// Zeroes it and keeps its memory.
-    pub(crate) fn clear(&mut self) {
-        self.slots = [ZEROS; 64];
-        self.mixed.clear();
-    }
-
-    /// A page to change at will. It keeps its memory even if it becomes uniform.
-    #[inline]
-    pub(crate) fn page_mut(&mut self, page: usize) -> &mut Page {
-        if self.slots[page] >= ZEROS {
-            self.unshare(page);
-        }
-        &mut self.mixed[usize::from(self.slots[page])]
-    }
-
-    /// Sets or clears the bits of `mask` in one word.
-    #[inline]
-    pub(crate) fn assign(&mut self, page: usize, word: usize, mask: u64, set: bool) {
-        let old = self.word(page, word);
-        self.write(page, word, if set { old | mask } else { old & !mask });
-    }
-
-    #[inline]
-    pub(crate) fn write(&mut self, page: usize, word: usize, bits: u64) {
-        if self.word(page, word) == bits {
-            return;
-        }
-        let words = self.page_mut(page);
-        words[word] = bits;
-        // Fills run forward, so looking from the end finds a difference at once.
-        if (bits == 0 || bits == u64::MAX) && words.iter().rev().all(|&other| other == bits) {
-            self.share(page, if bits == 0 { ZEROS } else { ONES });
-        }
-    }
-
-    #[cold]
-    fn unshare(&mut self, page: usize) {
-        let copy = *self.page(page);
-        self.slots[page] = self.mixed.len() as u8;
-        if self.mixed.len() == self.mixed.capacity() {
-            // Doubling would waste up to half of a chunk's memory.
-            self.mixed.reserve_exact(1 + self.mixed.len() / 4);
-        }
-        self.mixed.push(copy);
-    }
-
-    #[cold]
-    fn share(&mut self, page: usize, uniform: u8) {
-        let slot = core::mem::replace(&mut self.slots[page], uniform);
-        self.mixed.swap_remove(slot.into());
-        if let Some(moved) =
-            self.slots.iter_mut().find(|other| usize::from(**other) == self.mixed.len())
-        {
-            *moved = slot;
-        }
-        if 2 * self.mixed.len() < self.mixed.capacity() {
-            self.mixed.shrink_to_fit();
-        }
-    }
 }

@@ -22,6 +22,9 @@ impl Bounds {
     /// The cells that a grid can hold: up to 2²⁴ from the origin, as far as `f32` counts exactly.
     pub const LIMIT: Self = Self { min: [-(1 << 24); 3], max: [1 << 24; 3] };
 
+    /// No cells.
+    pub const EMPTY: Self = Self { min: [0; 3], max: [-1; 3] };
+
     /// The cells from `min` to `max`, both included.
     #[inline]
     pub fn new(min: impl Into<[i32; 3]>, max: impl Into<[i32; 3]>) -> Self {
@@ -32,7 +35,7 @@ impl Bounds {
     pub fn from_min_size(min: impl Into<[i32; 3]>, size: impl Into<[u32; 3]>) -> Self {
         let (min, size) = (min.into(), size.into());
         if size.contains(&0) {
-            return Self { min: [0; 3], max: [-1; 3] };
+            return Self::EMPTY;
         }
         Self { min, max: from_fn(|i| min[i].saturating_add_unsigned(size[i] - 1)) }
     }

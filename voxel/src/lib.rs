@@ -12,6 +12,8 @@ extern crate std;
 #[cfg(feature = "alloc")]
 mod bits;
 mod bounds;
+#[cfg(feature = "alloc")]
+mod cells;
 mod error;
 mod face;
 #[cfg(feature = "alloc")]
@@ -24,6 +26,7 @@ mod maze;
 mod mesh;
 mod orientation;
 mod padded;
+mod region;
 mod shading;
 #[cfg(all(feature = "alloc", any(test, feature = "proptest")))]
 pub mod strategies;
@@ -32,17 +35,22 @@ mod tests;
 #[cfg(feature = "vox")]
 pub mod vox;
 mod voxel;
+#[cfg(feature = "alloc")]
+mod wide;
 
 pub use bounds::Bounds;
 pub use error::GridError;
 pub use face::{Face, FaceMask};
 #[cfg(feature = "alloc")]
-pub use grid::{CHUNK_SIDE, ChangeTracker, Chunk, Grid, REGION_LEVELS, chunk_bounds, chunk_key};
+pub use grid::{
+    CHUNK_SIDE, ChangeTracker, Chunk, Grid, REGION_LEVELS, Unloaded, chunk_bounds, chunk_key,
+};
 #[cfg(feature = "alloc")]
 pub use heightmap::Heightmap;
 #[cfg(feature = "alloc")]
-pub use mesh::{Facing, Mesh, Mesher, Quad};
+pub use mesh::{Facing, Mesh, Mesher, NonCube, Quad};
 pub use orientation::Orientation;
 pub use padded::Padded;
+pub use region::{Ball, Region};
 pub use shading::{Tint, maze_color};
 pub use voxel::{Voxel, visible_faces};

@@ -18,9 +18,9 @@ use crate::{Bounds, FaceMask, GridError, Voxel, visible_faces};
 /// ```
 #[derive(Clone, Copy)]
 pub struct Padded<'a, C, F> {
-    size: [usize; 3],
+    pub(crate) size: [usize; 3],
     cells: &'a [C],
-    voxel: F,
+    pub(crate) voxel: F,
 }
 
 impl<'a, C: Copy, T: Voxel, F: Fn(C) -> Option<T>> Padded<'a, C, F> {
@@ -74,28 +74,11 @@ impl<'a, C: Copy, T: Voxel, F: Fn(C) -> Option<T>> Padded<'a, C, F> {
         masks.filter(|(_, _, faces)| !faces.is_empty())
     }
 
-    /// Calls `each` with the y, z, bits and value of every run of equal inner solids along x.
+    /// One row with its border. `y` and `z` count from the border too.
     #[cfg(feature = "alloc")]
-    pub(crate) fn for_runs(&self, mut each: impl FnMut(usize, usize, u64, T)) {
-        let [width, height, depth] = self.size.map(|side| side - 2);
-        for z in 0..depth {
-            for y in 0..height {
-                let row = &self.cells[self.index([0, y as i32, z as i32])..][..width];
-                for (run, value) in crate::bits::runs(row, &self.voxel) {
-                    if let Some(value) = value {
-                        each(y, z, run, value);
-                    }
-                }
-            }
-        }
-    }
-
-    /// The opaque cells of the line along `axis` that begins at `start` and is as long as the inner cells are.
-    #[cfg(feature = "alloc")]
-    pub(crate) fn opaque_line(&self, start: [i32; 3], axis: usize) -> u64 {
-        let (first, stride) = (self.index(start), self.size[..axis].iter().product::<usize>());
-        let is_opaque = |n| (self.voxel)(self.cells[first + n * stride]).is_some_and(T::is_opaque);
-        (0..self.size[axis] - 2).rfold(0, |line, n: usize| line << 1 | u64::from(is_opaque(n)))
+    #[inline(always)]
+    pub(crate) fn row(&self, y: usize, z: usize) -> &'a [C] {
+        &self.cells[self.size[0] * (y + self.size[1] * z)..][..self.size[0]]
     }
 
     fn index(&self, cell: [i32; 3]) -> usize {

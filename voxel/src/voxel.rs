@@ -1,6 +1,6 @@
 //! What a cell holds, and which of its faces show.
 
-use crate::FaceMask;
+use crate::{Face, FaceMask};
 
 /// The contents of a solid cell. An empty cell is `None`, so every value is a solid, zero included.
 ///
@@ -29,12 +29,54 @@ use crate::FaceMask;
 /// assert_eq!(voxel::visible_faces([1, 0, 0], world).len(), 5);
 /// ```
 pub trait Voxel: Copy + Ord {
-    /// An opaque voxel hides the faces that touch it, and darkens corners. One that is not, such as
-    /// glass, hides only the faces of its equals. Equal values must give equal answers.
+    /// An opaque cube hides the faces that touch it, and darkens corners. Here and below, equal values must give equal
+    /// answers.
     #[inline]
     fn is_opaque(self) -> bool {
         true
     }
+
+    /// Whether it fills its cell. One that does not, such as a torch or a slab, gets no quads: a mesh lists it for you
+    /// to draw. It never counts as opaque.
+    #[inline]
+    fn is_cube(self) -> bool {
+        true
+    }
+
+    /// Whether this voxel, which is not an opaque cube, hides the `face` of `other` that touches it. By default it hides
+    /// those of its equals. An opaque cube always shows through a translucent one, so that pair is not asked about.
+    ///
+    /// ```
+    /// use voxel::{Face, Voxel};
+    ///
+    /// #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+    /// struct Water { level: u8 }
+    ///
+    /// impl Voxel for Water {
+    ///     fn is_opaque(self) -> bool { false }
+    ///     fn hides(self, _other: Self, _face: Face) -> bool { true }
+    /// }
+    ///
+    /// let stream = |[x, y, z]: [i32; 3]| ((0..8).contains(&x) && y == 0 && z == 0).then(|| Water { level: x as u8 });
+    /// assert_eq!(voxel::visible_faces([3, 0, 0], stream).len(), 4);
+    /// ```
+    #[inline]
+    fn hides(self, other: Self, face: Face) -> bool {
+        let _ = face;
+        self == other
+    }
+}
+
+/// Whether it is an opaque cube.
+#[inline]
+pub(crate) fn blocks(value: impl Voxel) -> bool {
+    value.is_opaque() && value.is_cube()
+}
+
+/// Whether `front` hides the `face` of `own`.
+#[inline]
+pub(crate) fn covers<T: Voxel>(front: T, own: T, face: Face) -> bool {
+    blocks(front) || (!(blocks(own) && front.is_cube()) && front.hides(own, face))
 }
 
 impl Voxel for () {}
@@ -64,6 +106,6 @@ pub fn visible_faces<T: Voxel>(
     let cell = cell.into();
     let Some(value) = get(cell) else { return FaceMask::NONE };
     FaceMask::from_fn(|face| {
-        get(face.neighbor(cell)).is_none_or(|other| !other.is_opaque() && other != value)
+        get(face.neighbor(cell)).is_none_or(|front| !covers(front, value, face))
     })
 }

@@ -16,6 +16,9 @@ mod track;
 mod values;
 #[cfg(feature = "voxel")]
 mod voxel_grid;
+#[cfg(feature = "voxel")]
+mod voxel_movement;
+mod walk;
 
 use crate::strategies::{Case, cases, coordinates, rays};
 use crate::{Bounds, Face, Hit, HitKind, Solids};

@@ -6,12 +6,19 @@ use core::array::from_fn;
 use proptest::{array::uniform, collection::vec};
 
 /// Whether the box shares volume with a cell of `case`, in exact rationals.
-fn overlaps<const N: usize>(case: &Case<N>, position: [f32; N], size: [f32; N]) -> bool {
+fn overlaps<const N: usize>(
+    case: &Case<N>,
+    position: [impl Into<f64> + Copy; N],
+    size: [f32; N],
+) -> bool {
     let oracle = Oracle::new(case);
     case.cells.iter().any(|cell| {
         (0..N).all(|i| {
-            let (middle, half, k) =
-                (Ratio::of(position[i]), Ratio::of(f64::from(size[i]) / 2.0), f64::from(cell[i]));
+            let (middle, half, k) = (
+                Ratio::of(position[i].into()),
+                Ratio::of(f64::from(size[i]) / 2.0),
+                f64::from(cell[i]),
+            );
             oracle.plane(i, k) < middle.plus(&half)
                 && middle.minus(&half) < oracle.plane(i, k + 1.0)
         })
@@ -48,6 +55,17 @@ fn overlaps_and_sweeps_are_what_exact_arithmetic_gives() {
                     layout.move_and_slide(hitbox, motion, &case).unwrap().position,
                     size
                 ));
+
+                // With a finer position the contact is the same, and a second move starts from all 53 bits.
+                let precise = Hitbox::precise(origin.map(f64::from), size).unwrap();
+                let first = layout.sweep(precise, motion, &case).unwrap();
+                assert_eq!(first.contact, sweep.contact);
+                let onward = Hitbox::precise(first.position, size).unwrap();
+                let second = layout
+                    .move_and_slide(onward, from_fn::<_, N, _>(|i| motion[(i + 1) % N]), &case)
+                    .unwrap();
+                assert!(!overlaps(&case, first.position, size) && !second.started_overlapping);
+                assert!(!overlaps(&case, second.position, size));
 
                 // The box meets a cell when its center enters that cell grown by half the box.
                 let (oracle, half) =

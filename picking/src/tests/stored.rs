@@ -30,6 +30,10 @@ fn the_stored_forms_stay_the_same() {
         r#"{"position":[0.0,1.0],"size":[2.0,3.0]}"#,
     );
     assert_stored_as(
+        Hitbox::precise([1e7 + 0.25, 1.0], [2.0, 3.0]).unwrap(),
+        r#"{"v1":{"position":[10000000.25,1.0],"size":[2.0,3.0]}}"#,
+    );
+    assert_stored_as(
         HitKind::Grazed(Face::<2>::new(1, Sign::Plus).unwrap()),
         r#"{"grazed":{"axis":1,"sign":"plus"}}"#,
     );

@@ -35,7 +35,7 @@ fn the_gap_to_a_plane_beside_the_point_keeps_its_digits() {
     for_all(1000, (numbers(), numbers(), planes()), |(offset, shift, k)| {
         let (size, shift) = (0.1_f32, f64::from(shift));
         let origin = (f64::from(offset) + k as f64 * f64::from(size) - shift) as f32;
-        let track = Track::new(offset, size, origin, 1.0, 0.0).shifted(shift);
+        let track = Track::new(offset, size, origin, 1.0, 0.0).placed(origin.into(), shift);
         let exact = gap(offset, size, k, origin).minus(&Ratio::of(shift));
         assert_is(track.gap_at_start(k), &exact);
         assert_eq!(track.not_before(k, origin) == origin, exact <= Ratio::of(0));

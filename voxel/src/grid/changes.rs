@@ -2,7 +2,7 @@
 
 use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec::Vec;
-use core::sync::atomic::{AtomicUsize, Ordering};
+use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::Grid;
 use crate::Voxel;
@@ -14,39 +14,57 @@ pub(super) struct Revision {
     count: u64,
 }
 
-/// The chunks that went stale most recently, each with the count of its last change in a row.
+/// The chunks that went stale most recently.
+///
+/// Time moves on only once someone has looked, so any number of edits to a chunk between two looks make one entry.
 #[derive(Debug)]
 pub(super) struct Journal {
     now: Revision,
+    is_seen: AtomicBool,
     entries: VecDeque<(u64, [i32; 3])>,
     /// The count of the last entry that was dropped.
     forgotten: u64,
 }
 
-/// A reader that falls further behind compares every chunk instead.
-const JOURNAL_LENGTH: usize = 1024;
+/// The journal holds this many entries, and two for each chunk. A reader that falls further behind compares every chunk
+/// instead, which by then is no more work.
+const SPARE_ENTRIES: usize = 1024;
+
+impl Revision {
+    /// Of a chunk that is about to be recorded for the first time.
+    pub(super) const NONE: Self = Self { grid: 0, count: 0 };
+}
 
 impl Journal {
     pub(super) fn new() -> Self {
         static GRIDS: AtomicUsize = AtomicUsize::new(0);
-        let now = Revision { grid: GRIDS.fetch_add(1, Ordering::Relaxed), count: 0 };
-        Self { now, entries: VecDeque::new(), forgotten: 0 }
+        let now = Revision { grid: GRIDS.fetch_add(1, Ordering::Relaxed), count: 1 };
+        Self { now, is_seen: AtomicBool::new(false), entries: VecDeque::new(), forgotten: 0 }
     }
 
-    pub(super) fn now(&self) -> Revision {
+    /// The present moment. Later changes get a later one.
+    pub(super) fn look(&self) -> Revision {
+        self.is_seen.store(true, Ordering::Relaxed);
         self.now
     }
 
-    pub(super) fn record(&mut self, key: [i32; 3]) -> Revision {
-        self.now.count += 1;
-        self.entries.pop_back_if(|(_, last)| *last == key);
-        if self.entries.len() == JOURNAL_LENGTH
+    /// Takes note that the chunk at `key`, one of `chunks`, is stale, and renews its `revision`.
+    #[inline]
+    pub(super) fn record(&mut self, key: [i32; 3], revision: &mut Revision, chunks: usize) {
+        self.now.count += u64::from(core::mem::take(self.is_seen.get_mut()));
+        if *revision != self.now {
+            *revision = self.now;
+            self.push(key, chunks);
+        }
+    }
+
+    fn push(&mut self, key: [i32; 3], chunks: usize) {
+        while self.entries.len() >= SPARE_ENTRIES + 2 * chunks
             && let Some((count, _)) = self.entries.pop_front()
         {
             self.forgotten = count;
         }
         self.entries.push_back((self.now.count, key));
-        self.now
     }
 
     fn since(&self, then: Revision) -> Option<Vec<[i32; 3]>> {
@@ -56,9 +74,10 @@ impl Journal {
     }
 }
 
-/// A clone goes its own way from here on.
+/// A clone goes its own way from here on. It takes the chunks' revisions along, which is a look.
 impl Clone for Journal {
     fn clone(&self) -> Self {
+        self.look();
         Self::new()
     }
 }
@@ -66,7 +85,7 @@ impl Clone for Journal {
 /// Tells one reader of a grid which chunks have gone stale since it last asked.
 ///
 /// A renderer and a physics world each keep their own. A chunk goes stale when an edit changes one of its cells or a
-/// cell that touches its solids' box, and when the view box changes what it shows.
+/// cell that touches its solids' box, when the view box changes what it shows, and when a neighbor comes or goes.
 ///
 /// ```
 /// use voxel::{ChangeTracker, Grid};
@@ -102,14 +121,14 @@ impl ChangeTracker {
     /// returns what it takes to get from that one to this.
     pub fn changes<T: Voxel>(&mut self, grid: &Grid<T>) -> Vec<[i32; 3]> {
         let recent =
-            self.asked.replace(grid.journal.now()).and_then(|then| grid.journal.since(then));
+            self.asked.replace(grid.journal.look()).and_then(|then| grid.journal.since(then));
         let every =
             || self.seen.keys().copied().chain(grid.chunks().map(|chunk| chunk.key())).collect();
         let mut keys = recent.unwrap_or_else(every);
         keys.sort_unstable();
         keys.dedup();
-        keys.retain(|&key| match grid.chunk(key) {
-            Some(chunk) => self.seen.insert(key, chunk.revision) != Some(chunk.revision),
+        keys.retain(|&key| match grid.chunks.get(key) {
+            Some(slot) => self.seen.insert(key, slot.revision) != Some(slot.revision),
             None => self.seen.remove(&key).is_some(),
         });
         keys

@@ -1,11 +1,13 @@
 //! A cube of 64³ cells, with the summaries that let rays skip its empty parts.
 
+use alloc::sync::Arc;
+use core::array::from_fn;
 use core::fmt;
+use core::ops::Range;
 
-use super::cells::Cells;
-use super::changes::Revision;
-use crate::bits::{Page, Pages, ones, span};
-use crate::{Bounds, Voxel};
+use crate::bits::{mask, ones};
+use crate::cells::Cells;
+use crate::{Bounds, Grid, GridError, Region, Voxel};
 
 /// The number of cells along a chunk's edge.
 pub const CHUNK_SIDE: i32 = 64;
@@ -24,6 +26,12 @@ pub fn chunk_bounds(key: impl Into<[i32; 3]>) -> Bounds {
     Bounds { min, max: min.map(|c| c.saturating_add(CHUNK_SIDE - 1)) }
 }
 
+/// The keys of the chunks that hold a box of cells.
+#[inline]
+pub(crate) fn keys_of(bounds: Bounds) -> Bounds {
+    Bounds::new(chunk_key(bounds.min), chunk_key(bounds.max))
+}
+
 /// A cell's place within its chunk.
 #[inline]
 pub(crate) fn local([x, y, z]: [i32; 3]) -> [usize; 3] {
@@ -36,35 +44,52 @@ pub(crate) fn child_bit([x, y, z]: [i32; 3]) -> usize {
     ((x & 3) + 4 * (y & 3) + 16 * (z & 3)) as usize
 }
 
-/// A cube of 64³ cells of a [`Grid`](crate::Grid), at least one of them solid.
+/// The places along one axis of a box that lies within a chunk.
+#[inline]
+pub(crate) fn local_range(part: Bounds, axis: usize) -> Range<usize> {
+    (part.min[axis] & 63) as usize..(part.max[axis] & 63) as usize + 1
+}
+
+/// A cube of 64³ cells. Those of a [`Grid`] have at least one solid.
 ///
 /// It is divided into 4³ *blocks* of 16³ cells, each of those into 4³ *bricks*, and each brick into 4³ cells.
 /// At each level a mask has bit `x + 4y + 16z` set if that child holds a solid, and children are numbered by their bit.
 /// A chunk knows nothing of the view box.
+///
+/// A clone takes constant time: it shares the cells, and a grid copies them before it changes them.
 #[derive(Clone)]
 pub struct Chunk<T> {
-    mask64: u64,
-    masks16: Page,
-    masks4: Pages,
-    pub(crate) cells: Cells<T>,
+    pub(crate) cells: Arc<Cells<T>>,
     key: [i32; 3],
-    bounds: Bounds,
-    pub(super) revision: Revision,
 }
 
-const NOTHING: Bounds = Bounds { min: [0; 3], max: [-1; 3] };
-
 impl<T: Voxel> Chunk<T> {
-    pub(super) fn new(key: [i32; 3], revision: Revision) -> Self {
-        Self {
-            mask64: 0,
-            masks16: [0; 64],
-            masks4: Pages::EMPTY,
-            cells: Cells::new(),
-            key,
-            bounds: NOTHING,
-            revision,
-        }
+    pub(super) fn new(key: [i32; 3], cells: Cells<T>) -> Self {
+        Self { cells: Arc::new(cells), key }
+    }
+
+    /// The chunk with this [key](chunk_key) and what `voxel` returns for each of its cells, to build on any thread and
+    /// [hand over](Grid::insert_chunk). It may be empty. For other ways to build one, edit a grid of your own and
+    /// [take](Grid::take_chunk) the chunk out.
+    ///
+    /// # Errors
+    /// If none of its cells is within [`Bounds::LIMIT`].
+    pub fn from_fn(
+        key: impl Into<[i32; 3]>,
+        voxel: impl FnMut([i32; 3]) -> Option<T>,
+    ) -> Result<Self, GridError> {
+        let key = key.into();
+        let chunk = Grid::from_fn(room(key)?, voxel)?.take_chunk(key);
+        chunk.map_or_else(|| Self::empty(key), Ok)
+    }
+
+    /// A chunk of nothing but air.
+    ///
+    /// # Errors
+    /// If none of its cells is within [`Bounds::LIMIT`].
+    pub fn empty(key: impl Into<[i32; 3]>) -> Result<Self, GridError> {
+        let key = key.into();
+        room(key).map(|_| Self::new(key, Cells::new()))
     }
 
     /// Its place among the chunks: any of its cells divided by 64, rounding down.
@@ -73,10 +98,22 @@ impl<T: Voxel> Chunk<T> {
         self.key
     }
 
-    /// The tight box around its solids, in the grid's cells.
+    /// The number of solids.
+    pub fn len(&self) -> u32 {
+        self.cells.len()
+    }
+
+    /// Whether it has no solid.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The tight box around its solids, in the grid's cells. It is empty if the chunk is.
     #[inline]
     pub fn bounds(&self) -> Bounds {
-        self.bounds
+        let Bounds { min, max } = self.cells.bounds();
+        let place = |cell: [i32; 3]| from_fn(|i| self.key[i] * CHUNK_SIDE + cell[i]);
+        Bounds { min: place(min), max: place(max) }
     }
 
     /// What a cell holds. Only the low six bits of each coordinate count.
@@ -85,170 +122,103 @@ impl<T: Voxel> Chunk<T> {
         self.cells.get(local(cell))
     }
 
+    /// Whether a cell holds anything, which is quicker to tell than what. Only the low six bits of each coordinate count.
+    #[inline]
+    pub fn is_solid(&self, cell: [i32; 3]) -> bool {
+        self.cells.is_solid(local(cell))
+    }
+
     /// The blocks that hold a solid.
     #[inline]
     pub fn mask64(&self) -> u64 {
-        self.mask64
+        self.cells.mask64
     }
 
     /// The bricks of one block that hold a solid. Only the low six bits of `block` count.
     #[inline]
     pub fn mask16(&self, block: usize) -> u64 {
-        self.masks16[block % 64]
+        self.cells.masks16[block % 64]
     }
 
-    /// The solid cells of each brick of one block. Only the low six bits of `block` count.
+    /// The solid cells of one brick of one block, gathered from its sixteen rows. Only the low six bits of each count.
     #[inline]
-    pub fn masks4(&self, block: usize) -> &[u64; 64] {
-        self.masks4.page(block)
+    pub fn mask4(&self, block: usize, brick: usize) -> u64 {
+        let [x, y, z] = [0, 2, 4].map(|shift| 16 * (block >> shift & 3) + 4 * (brick >> shift & 3));
+        let row = |n: usize| (self.cells.layer(y + n % 4).solid(z + n / 4) >> x & 15) << (4 * n);
+        (0..16).map(row).sum()
+    }
+
+    /// The [`mask4`](Self::mask4) of each brick of one block.
+    pub fn masks4(&self, block: usize) -> [u64; 64] {
+        let mut masks = [0; 64];
+        ones(self.mask16(block)).for_each(|brick| masks[brick] = self.mask4(block, brick));
+        masks
     }
 
     /// Each solid, in the grid's cells.
     pub fn iter(&self) -> impl Iterator<Item = ([i32; 3], T)> + Clone {
-        self.rows(self.bounds).flat_map(move |(y, z, row)| {
+        let bounds = (!self.is_empty()).then(|| self.bounds());
+        bounds.into_iter().flat_map(|bounds| self.solids(bounds, bounds.into()))
+    }
+
+    /// The different values that it holds, in order.
+    pub fn values(&self) -> impl Iterator<Item = T> + Clone + use<T> {
+        self.cells.distinct().into_iter()
+    }
+
+    /// About how many bytes it takes, whether or not it shares them.
+    pub fn memory(&self) -> usize {
+        size_of::<Self>() + self.cells.memory()
+    }
+
+    /// The solids that are in `region` and in `part`, which lies in this chunk and in the region's bounds.
+    pub(super) fn solids(
+        &self,
+        part: Bounds,
+        region: Region,
+    ) -> impl Iterator<Item = ([i32; 3], T)> + Clone {
+        self.rows(part).flat_map(move |(y, z, row)| {
+            let [_, cell_y, cell_z] = self.cell([0, y, z]);
+            let row = row & region.row(part, cell_y, cell_z);
             ones(row).map(move |x| (self.cell([x, y, z]), self.cells.value([x, y, z])))
         })
     }
 
-    /// The different values that it holds, in no particular order.
-    pub fn values(&self) -> impl Iterator<Item = T> + Clone {
-        self.cells.palette.iter().filter(|(_, count)| *count > 0).map(|&(value, _)| value)
-    }
-
-    pub(super) fn shrink_to_fit(&mut self) {
-        let Cells { solid, glass, planes, .. } = &mut self.cells;
-        planes.iter_mut().chain([solid, glass, &mut self.masks4]).for_each(Pages::shrink_to_fit);
-    }
-
-    /// In bytes.
-    pub(super) fn memory(&self) -> usize {
-        size_of::<Self>() + self.masks4.heap_bytes() + self.cells.heap_bytes()
-    }
-
-    /// The solids of each row of `part`, which lies in this chunk, with the row's y and z.
+    /// The rows of `part` that may have solids: their y and z, and those solids. `part` lies in this chunk.
     pub(crate) fn rows(&self, part: Bounds) -> impl Iterator<Item = (usize, usize, u64)> + Clone {
-        let (min, max) = (local(part.min), local(part.max));
-        let mask = span(min[0], max[0]);
-        (min[1]..max[1] + 1).flat_map(move |y| {
-            (min[2]..max[2] + 1).map(move |z| (y, z, self.cells.solid.word(y, z) & mask))
+        let [xs, zs] = [0, 2].map(|axis| mask(&local_range(part, axis)));
+        local_range(part, 1).flat_map(move |y| {
+            let layer = self.cells.layer(y);
+            let rows = if layer.used[0] & xs == 0 { 0 } else { layer.used[1] & zs };
+            ones(rows).map(move |z| (y, z, layer.solid(z) & xs))
         })
     }
 
     /// The grid's cell for a place in this chunk.
     #[inline]
     pub(crate) fn cell(&self, place: [usize; 3]) -> [i32; 3] {
-        core::array::from_fn(|i| self.key[i] * CHUNK_SIDE + place[i] as i32)
-    }
-
-    /// Calls `write` with the y and z of each row of `part`, to change it and return the cells changed.
-    /// Returns the box around all of those.
-    #[inline]
-    pub(super) fn write_rows(
-        &mut self,
-        part: Bounds,
-        mut write: impl FnMut(&mut Cells<T>, usize, usize) -> u64,
-    ) -> Option<Bounds> {
-        let (min, max) = (local(part.min), local(part.max));
-        let (mut changed, mut removed) = ([0; 3], 0);
-        for y in min[1]..max[1] + 1 {
-            for z in min[2]..max[2] + 1 {
-                let row = write(&mut self.cells, y, z);
-                mark(&mut changed, y, z, row);
-                removed |= row & !self.cells.solid.word(y, z);
-            }
-        }
-        let changed = self.around(changed)?;
-        self.summarize(changed);
-        if removed == 0 {
-            self.bounds = self.bounds.union(changed);
-        } else if self.bounds.grow(-1).intersection(changed) != Some(changed) {
-            let mut solid = [0; 3];
-            self.rows(self.bounds.union(changed))
-                .for_each(|(y, z, row)| mark(&mut solid, y, z, row));
-            self.bounds = self.around(solid).unwrap_or(NOTHING);
-        }
-        Some(changed)
-    }
-
-    /// Inserts voxels that lie in this chunk, and returns a box around what that changed.
-    pub(super) fn insert_all(
-        &mut self,
-        voxels: impl Iterator<Item = ([i32; 3], T)>,
-    ) -> Option<Bounds> {
-        let mut changed = [0; 3];
-        for (cell, value) in voxels {
-            let [x, y, z] = local(cell);
-            mark(&mut changed, y, z, self.cells.write(y, z, 1 << x, Some(value)));
-            let [block, brick, bit] = [4, 2, 0].map(|shift| child_bit(cell.map(|c| c >> shift)));
-            self.masks4.assign(block, brick, 1 << bit, true);
-            self.masks16[block] |= 1 << brick;
-            self.mask64 |= 1 << block;
-        }
-        self.around(changed).inspect(|&changed| self.bounds = self.bounds.union(changed))
-    }
-
-    /// Writes `value` all over `part`, and returns a box around what that changed.
-    pub(super) fn fill(&mut self, part: Bounds, value: Option<T>) -> Option<Bounds> {
-        match value {
-            None if part.intersection(self.bounds) == Some(self.bounds) => {
-                Some(core::mem::replace(self, Self::new(self.key, self.revision)).bounds)
-            }
-            Some(value) if part == chunk_bounds(self.key) => {
-                let full = Cells::full(value);
-                let changed = self.cells.palette != full.palette;
-                (self.mask64, self.masks16, self.masks4) = (u64::MAX, [u64::MAX; 64], Pages::FULL);
-                (self.cells, self.bounds) = (full, part);
-                changed.then_some(part)
-            }
-            _ => {
-                let mask = span(local(part.min)[0], local(part.max)[0]);
-                self.write_rows(part, |cells, y, z| cells.write(y, z, mask, value))
-            }
-        }
-    }
-
-    /// The box that spans the set bits of a word for each axis.
-    fn around(&self, axes: [u64; 3]) -> Option<Bounds> {
-        (axes[0] != 0).then(|| Bounds {
-            min: self.cell(axes.map(|bits| bits.trailing_zeros() as usize)),
-            max: self.cell(axes.map(|bits| bits.ilog2() as usize)),
-        })
-    }
-
-    /// Brings the masks of the bricks that touch `part` up to date.
-    fn summarize(&mut self, part: Bounds) {
-        let bricks = |cell: [i32; 3]| cell.map(|c| (c & 63) / 4);
-        for brick in Bounds::new(bricks(part.min), bricks(part.max)).cells() {
-            let [x, y, z] = brick.map(|c| 4 * c as usize);
-            let mut mask = 0;
-            for dy in 0..4 {
-                let layer = self.cells.solid.page(y + dy);
-                for dz in 0..4 {
-                    mask |= (layer[(z + dz) % 64] >> x & 0xf) << (4 * dy + 16 * dz);
-                }
-            }
-            let (block, brick) = (child_bit(brick.map(|c| c / 4)), child_bit(brick));
-            self.masks4.write(block, brick, mask);
-            self.masks16[block] =
-                self.masks16[block] & !(1 << brick) | u64::from(mask != 0) << brick;
-            self.mask64 =
-                self.mask64 & !(1 << block) | u64::from(self.masks16[block] != 0) << block;
-        }
+        from_fn(|i| self.key[i] * CHUNK_SIDE + place[i] as i32)
     }
 }
 
-/// Adds the cells of a row to a word for each axis.
-#[inline]
-fn mark(axes: &mut [u64; 3], y: usize, z: usize, row: u64) {
-    let any = u64::from(row != 0);
-    *axes = [axes[0] | row, axes[1] | any << y, axes[2] | any << z];
+/// The cells of a chunk that are within the limit.
+pub(super) fn room(key: [i32; 3]) -> Result<Bounds, GridError> {
+    let bounds = chunk_bounds(key);
+    bounds.intersection(Bounds::LIMIT).ok_or(GridError::Range(bounds.min))
 }
+
+/// Chunks are equal if they have the same key and hold the same voxels.
+impl<T: Voxel> PartialEq for Chunk<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+            && (Arc::ptr_eq(&self.cells, &other.cells) || self.iter().eq(other.iter()))
+    }
+}
+
+impl<T: Voxel> Eq for Chunk<T> {}
 
 impl<T> fmt::Debug for Chunk<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Chunk")
-            .field("key", &self.key)
-            .field("bounds", &self.bounds)
-            .finish_non_exhaustive()
+        f.debug_struct("Chunk").field("key", &self.key).finish_non_exhaustive()
     }
 }

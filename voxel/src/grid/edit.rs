@@ -1,47 +1,53 @@
-//! Building and changing a grid.
+//! Changing single cells, and the bookkeeping after any change.
 
-use alloc::boxed::Box;
 use alloc::collections::btree_map::Entry;
+use alloc::sync::Arc;
 
-use super::{Chunk, Grid, chunk_bounds, chunk_key, local};
-use crate::bits::runs;
-use crate::error::MAX_FILL_CHUNKS;
+use super::{
+    Chunk, Grid, Revision, Slot, Unloaded, child_bit, chunk_bounds, chunk_key, keys_of, local,
+};
+use crate::cells::{Cells, Changes};
 use crate::{Bounds, GridError, Voxel};
 
+/// A chunk that is being changed. Dropping it brings the grid up to date, even when a caller's closure has panicked.
+pub(super) struct Editing<'a, T: Voxel> {
+    grid: &'a mut Grid<T>,
+    key: [i32; 3],
+    before: State,
+    changes: Changes,
+}
+
+/// A chunk's number of solids, and their bounds in the grid.
+pub(super) type State = (u32, Bounds);
+
+pub(super) fn state<T: Voxel>(chunk: Option<&Chunk<T>>) -> State {
+    chunk.map_or((0, Bounds::EMPTY), |chunk| (chunk.len(), chunk.bounds()))
+}
+
+impl<T: Voxel> Editing<'_, T> {
+    pub(super) fn cells(&mut self) -> (&mut Cells<T>, &mut Changes) {
+        let slot = self.grid.chunks.get_or_insert_with(self.key, || Slot::new(self.key));
+        (Arc::make_mut(&mut slot.chunk.cells), &mut self.changes)
+    }
+}
+
+impl<T: Voxel> Drop for Editing<'_, T> {
+    fn drop(&mut self) {
+        let (cells, changes) = self.cells();
+        cells.settle(*changes);
+        let changed =
+            self.changes.bounds().map(|changed| changed.translate(chunk_bounds(self.key).min));
+        self.grid.account(self.key, self.before, changed);
+    }
+}
+
+impl<T: Voxel> Slot<T> {
+    fn new(key: [i32; 3]) -> Self {
+        Self { chunk: Chunk::new(key, Cells::new()), revision: Revision::NONE }
+    }
+}
+
 impl<T: Voxel> Grid<T> {
-    /// A grid with what `voxel` returns for each cell of `bounds`.
-    ///
-    /// # Errors
-    /// If `bounds` reaches past [`Bounds::LIMIT`] or over more than 2²² chunks.
-    pub fn from_fn(
-        bounds: Bounds,
-        voxel: impl FnMut([i32; 3]) -> Option<T>,
-    ) -> Result<Self, GridError> {
-        let mut grid = Self::new();
-        grid.fill_with(bounds, voxel)?;
-        Ok(grid)
-    }
-
-    /// A grid from an array with an element for each cell of `bounds`, x changing fastest and z slowest.
-    /// `voxel` says what an element holds.
-    ///
-    /// # Errors
-    /// If the array has another length, or [`from_fn`](Self::from_fn) refuses `bounds`.
-    pub fn from_dense<C: Copy>(
-        bounds: Bounds,
-        cells: &[C],
-        mut voxel: impl FnMut(C) -> Option<T>,
-    ) -> Result<Self, GridError> {
-        if cells.len() as u64 != bounds.volume() {
-            return Err(GridError::Length { expected: bounds.volume(), found: cells.len() });
-        }
-        let [width, height, _] = bounds.size().map(|side| side as usize);
-        Self::from_fn(bounds, |cell| {
-            let offset = |axis: usize| (cell[axis] - bounds.min[axis]) as usize;
-            voxel(cells[offset(0) + width * (offset(1) + height * offset(2))])
-        })
-    }
-
     /// A grid of the listed voxels. Of two in one cell, the later stays.
     ///
     /// # Errors
@@ -50,15 +56,7 @@ impl<T: Voxel> Grid<T> {
         voxels: impl IntoIterator<Item = (C, T)>,
     ) -> Result<Self, GridError> {
         let mut grid = Self::new();
-        let mut voxels = voxels.into_iter().map(|(cell, value)| (cell.into(), value)).peekable();
-        while let Some(&(first, _)) = voxels.peek() {
-            check(Bounds::new(first, first))?;
-            // Voxels that follow each other in one chunk are one edit.
-            let key = chunk_key(first);
-            let room = chunk_bounds(key).intersection(Bounds::LIMIT).expect("both hold the first");
-            let run = core::iter::from_fn(|| voxels.next_if(|&(cell, _)| room.contains(cell)));
-            grid.edit(key, |chunk| chunk.insert_all(run));
-        }
+        voxels.into_iter().try_for_each(|(cell, value)| grid.insert(cell, value).map(drop))?;
         Ok(grid)
     }
 
@@ -66,19 +64,22 @@ impl<T: Voxel> Grid<T> {
     ///
     /// # Errors
     /// If the cell is past [`Bounds::LIMIT`].
+    #[inline]
     pub fn insert(&mut self, cell: impl Into<[i32; 3]>, value: T) -> Result<Option<T>, GridError> {
         self.set(cell, Some(value))
     }
 
     /// Empties a cell, and returns what it held.
+    #[inline]
     pub fn remove(&mut self, cell: impl Into<[i32; 3]>) -> Option<T> {
-        self.replace(cell.into(), None)
+        self.exchange(cell.into(), None)
     }
 
     /// Inserts or removes, and returns what the cell held: setting that again undoes the edit.
     ///
     /// # Errors
     /// If a solid would lie past [`Bounds::LIMIT`].
+    #[inline]
     pub fn set(
         &mut self,
         cell: impl Into<[i32; 3]>,
@@ -88,123 +89,127 @@ impl<T: Voxel> Grid<T> {
         if value.is_some() {
             check(Bounds::new(cell, cell))?;
         }
-        Ok(self.replace(cell, value))
+        Ok(self.exchange(cell, value))
     }
 
-    /// Sets every cell of `bounds`. A chunk that is covered whole takes constant time, and `None` visits only the
-    /// chunks that exist.
-    ///
-    /// # Errors
-    /// If the solids would reach past [`Bounds::LIMIT`] or over more than 2²² chunks.
-    pub fn fill(&mut self, bounds: Bounds, value: Option<T>) -> Result<(), GridError> {
-        if value.is_some() {
-            return self.edit_parts(bounds, |chunk, part| chunk.fill(part, value));
+    fn exchange(&mut self, cell: [i32; 3], new: Option<T>) -> Option<T> {
+        let (key, place, chunks) = (chunk_key(cell), local(cell), self.chunks.len());
+        let slot = match self.chunks.get_mut(key) {
+            Some(slot) => slot,
+            None if new.is_none() => return None,
+            None => self.chunks.get_or_insert_with(key, || Slot::new(key)),
+        };
+        let old = slot.chunk.cells.get(place);
+        if old == new {
+            return old;
         }
-        for key in self.keys_within(bounds) {
-            self.edit(key, |chunk| chunk.fill(chunk.bounds().intersection(bounds)?, None));
+        let cells = Arc::make_mut(&mut slot.chunk.cells);
+        let (len, bounds) = (cells.len(), cells.bounds());
+        cells.set(place, old, new);
+        if cells.bounds() != bounds {
+            self.account(
+                key,
+                (len, bounds.translate(chunk_bounds(key).min)),
+                Some(Bounds::new(cell, cell)),
+            );
+            return old;
         }
-        Ok(())
-    }
-
-    /// Sets every cell of `bounds` to what `voxel` returns. It is called once for each, chunk by chunk.
-    ///
-    /// # Errors
-    /// If `bounds` reaches past [`Bounds::LIMIT`] or over more than 2²² chunks.
-    pub fn fill_with(
-        &mut self,
-        bounds: Bounds,
-        mut voxel: impl FnMut([i32; 3]) -> Option<T>,
-    ) -> Result<(), GridError> {
-        self.edit_parts(bounds, |chunk, part| {
-            let (origin, first) = (chunk.cell([0; 3]), local(part.min)[0]);
-            let row = &mut [None; 64][..part.size()[0] as usize];
-            chunk.write_rows(part, |cells, y, z| {
-                for (value, x) in row.iter_mut().zip(part.min[0]..) {
-                    *value = voxel([x, origin[1] + y as i32, origin[2] + z as i32]);
-                }
-                runs(row, |value| value).fold(0, |changed, (run, value)| {
-                    changed | cells.write(y, z, run << first, value)
-                })
-            })
-        })
-    }
-
-    fn replace(&mut self, cell: [i32; 3], value: Option<T>) -> Option<T> {
-        let old = self.get(cell);
-        if old != value {
-            let bit = 1 << local(cell)[0];
-            let part = Bounds::new(cell, cell);
-            self.edit(chunk_key(cell), |chunk| {
-                chunk.write_rows(part, |cells, y, z| cells.write(y, z, bit, value))
-            });
+        self.len = self.len + u64::from(cells.len()) - u64::from(len);
+        self.journal.record(key, &mut slot.revision, chunks);
+        if place.iter().any(|&c| c == 0 || c == 63) {
+            self.mark_neighbors(key, Bounds::new(cell, cell));
         }
         old
     }
 
-    /// Edits each chunk's part of `bounds`.
-    fn edit_parts(
-        &mut self,
-        bounds: Bounds,
-        mut change: impl FnMut(&mut Chunk<T>, Bounds) -> Option<Bounds>,
-    ) -> Result<(), GridError> {
-        if bounds.is_empty() {
-            return Ok(());
-        }
-        check(bounds)?;
-        let keys = Bounds::new(chunk_key(bounds.min), chunk_key(bounds.max));
-        if keys.volume() > MAX_FILL_CHUNKS {
-            return Err(GridError::FillSize(bounds));
-        }
-        for key in keys.cells() {
-            self.edit(key, |chunk| {
-                change(chunk, chunk_bounds(key).intersection(bounds)?)
-                    .inspect(|_| chunk.shrink_to_fit())
-            });
-        }
-        Ok(())
+    pub(super) fn edit(&mut self, key: [i32; 3]) -> Editing<'_, T> {
+        Editing { before: state(self.chunk(key)), grid: self, key, changes: Changes::default() }
     }
 
-    /// Every edit comes through here. `change` returns a box around the cells that it changed.
-    fn edit(&mut self, key: [i32; 3], change: impl FnOnce(&mut Chunk<T>) -> Option<Bounds>) {
-        let state = |chunk: &Chunk<T>| (chunk.cells.len(), chunk.bounds());
-        let mut new = None;
-        let chunk = match self.chunks.get_mut(key) {
-            Some(chunk) => &mut **chunk,
-            None => new.insert(Chunk::new(key, self.journal.now())),
+    /// Puts a chunk, which may be empty, in the place of another, which it returns.
+    pub(super) fn swap(&mut self, chunk: Chunk<T>) -> Option<Chunk<T>> {
+        let (key, before) = (chunk.key(), state(self.chunk(chunk.key())));
+        let changed = Some(before.1.union(chunk.bounds())).filter(|bounds| !bounds.is_empty());
+        let old = match self.chunks.get_mut(key) {
+            Some(slot) => Some(core::mem::replace(&mut slot.chunk, chunk)),
+            None => {
+                self.chunks.get_or_insert_with(key, || Slot { chunk, revision: Revision::NONE });
+                None
+            }
         };
-        let (old_len, old_bounds) = state(chunk);
-        let Some(changed) = change(chunk) else { return };
-        let (len, bounds) = state(chunk);
-        if let Some(chunk) = new {
-            self.chunks.insert(key, Box::new(chunk));
-            self.mark_regions(key, true);
-        } else if len == 0 {
+        self.account(key, before, changed);
+        old
+    }
+
+    /// Adds a chunk with solids to a new grid that has none with its key. No reader has seen that grid, so nothing goes stale.
+    pub(super) fn adopt(&mut self, chunk: Chunk<T>) {
+        let (key, revision) = (chunk.key(), self.journal.look());
+        self.chunks.get_or_insert_with(key, || Slot { chunk, revision });
+        self.account(key, state::<T>(None), None);
+    }
+
+    /// Every change ends here, with its chunk in the table and a box around the cells that it changed.
+    fn account(
+        &mut self,
+        key: [i32; 3],
+        (old_len, old_bounds): State,
+        mut changed: Option<Bounds>,
+    ) {
+        let (len, bounds) = state(self.chunk(key));
+        let was_vacant = old_len == 0 && self.vacant.remove(key).is_some();
+        if old_len == 0 && !was_vacant && self.unloaded == Unloaded::Solid {
+            changed = Some(chunk_bounds(key));
+        }
+        if let Some(changed) = changed {
+            self.mark_stale(key);
+            self.mark_neighbors(key, changed);
+        }
+        if len == 0 {
             self.chunks.remove(key);
-            self.mark_regions(key, false);
+            if was_vacant || self.unloaded == Unloaded::Solid {
+                self.vacant.get_or_insert_with(key, || ());
+            }
+        }
+        if (len == 0) != (old_len == 0) {
+            self.mark_regions(key, len > 0);
         }
         self.len = self.len + u64::from(len) - u64::from(old_len);
         if bounds != old_bounds {
             self.move_ends(old_bounds, bounds);
         }
+    }
 
-        self.mark_stale(key);
-        // Faces depend on the six neighbors of a cell, and corner occlusion on all twenty-six.
-        let reach = changed.grow(1);
-        for other in Bounds::new(chunk_key(reach.min), chunk_key(reach.max)).cells() {
-            if other != key
-                && self
-                    .chunk(other)
-                    .is_some_and(|chunk| chunk.bounds().intersection(reach).is_some())
+    /// Faces depend on the six neighbors of a cell, and corner occlusion on all twenty-six.
+    pub(super) fn mark_neighbors(&mut self, key: [i32; 3], changed: Bounds) {
+        let (reach, chunks) = (changed.grow(1), self.chunks.len());
+        for other in keys_of(reach).cells().filter(|&other| other != key) {
+            if let Some(slot) = self.chunks.get_mut(other)
+                && slot.chunk.bounds().intersection(reach).is_some()
             {
-                self.mark_stale(other);
+                self.journal.record(other, &mut slot.revision, chunks);
             }
         }
     }
 
     pub(super) fn mark_stale(&mut self, key: [i32; 3]) {
-        let revision = self.journal.record(key);
-        if let Some(chunk) = self.chunks.get_mut(key) {
-            chunk.revision = revision;
+        let chunks = self.chunks.len();
+        if let Some(slot) = self.chunks.get_mut(key) {
+            self.journal.record(key, &mut slot.revision, chunks);
+        }
+    }
+
+    /// Enters a chunk in the regions above it, or takes it out.
+    fn mark_regions(&mut self, mut key: [i32; 3], present: bool) {
+        for level in &mut self.regions {
+            let bit = 1 << child_bit(key);
+            key = key.map(|k| k >> 2);
+            let mask = level.get_or_insert_with(key, || 0);
+            *mask ^= bit;
+            if *mask != if present { bit } else { 0 } {
+                return;
+            } else if !present {
+                level.remove(key);
+            }
         }
     }
 
@@ -236,7 +241,7 @@ impl<T: Voxel> Grid<T> {
     }
 }
 
-fn check(bounds: Bounds) -> Result<(), GridError> {
+pub(super) fn check(bounds: Bounds) -> Result<(), GridError> {
     let outside =
         [bounds.min, bounds.max].into_iter().find(|&corner| !Bounds::LIMIT.contains(corner));
     outside.map_or(Ok(()), |corner| Err(GridError::Range(corner)))

@@ -1,35 +1,45 @@
 //! The sparse grid: reading it. Its edits and its view box have their own files.
 
-mod cells;
 mod changes;
 mod chunk;
 mod cover;
 mod edit;
+mod fill;
+mod halve;
+mod paste;
+mod pieces;
+#[cfg(feature = "serde")]
+mod stored;
+mod streaming;
 mod table;
 mod view;
 
-use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+use core::array::from_fn;
 use core::fmt;
 
-pub(crate) use cells::Cells;
 pub use changes::ChangeTracker;
-use changes::Journal;
+use changes::{Journal, Revision};
 pub use chunk::{CHUNK_SIDE, Chunk, chunk_bounds, chunk_key};
-pub(crate) use chunk::{child_bit, local};
+pub(crate) use chunk::{child_bit, keys_of, local, local_range};
+pub use streaming::Unloaded;
 use table::Table;
 
-use crate::bits::ones;
-use crate::{Bounds, FaceMask, Voxel, visible_faces};
+use crate::bits::{ones, ranges};
+use crate::voxel::covers;
+use crate::{Bounds, FaceMask, GridError, Region, Voxel};
 
 /// The number of levels of [`Grid::region_mask`].
 pub const REGION_LEVELS: u32 = 9;
 
 /// Voxels anywhere within [`Bounds::LIMIT`], in chunks of 64³.
 ///
-/// Memory follows content. An empty chunk takes none and a uniform one about a kilobyte. The rest take two bits a
-/// cell, and log₂ of the number of different values in the chunk, except in layers where those bits are all alike.
+/// Memory follows content. An empty chunk takes none and a uniform one about a kilobyte. The rest take at most two
+/// bits a cell and log₂ of the number of different values in the chunk, plus those values, and never much more than an
+/// array of values would. Empty rows take nothing, and neither do the bits in which a whole layer agrees.
+///
+/// A clone shares the chunks, and each grid copies one when it first changes it.
 ///
 /// ```
 /// use voxel::{Bounds, Face, Grid};
@@ -45,7 +55,10 @@ pub const REGION_LEVELS: u32 = 9;
 /// ```
 #[derive(Clone)]
 pub struct Grid<T> {
-    chunks: Table<Box<Chunk<T>>>,
+    chunks: Table<Slot<T>>,
+    /// The chunks that are loaded but empty.
+    vacant: Table<()>,
+    unloaded: Unloaded,
     /// The masks that are not zero, from level 1 up.
     regions: [Table<u64>; REGION_LEVELS as usize],
     /// For each axis, how many chunks' bounds begin or end at each coordinate. It keeps `bounds` tight without a search.
@@ -56,11 +69,19 @@ pub struct Grid<T> {
     journal: Journal,
 }
 
+#[derive(Clone)]
+struct Slot<T> {
+    chunk: Chunk<T>,
+    revision: Revision,
+}
+
 impl<T: Voxel> Grid<T> {
     /// An empty grid, with no view box.
     pub fn new() -> Self {
         Self {
             chunks: Table::new(),
+            vacant: Table::new(),
+            unloaded: Unloaded::Empty,
             regions: [const { Table::new() }; _],
             ends: [const { BTreeMap::new() }; 3],
             bounds: None,
@@ -98,9 +119,64 @@ impl<T: Voxel> Grid<T> {
         self.chunks().flat_map(Chunk::iter)
     }
 
+    /// The solids in a box or a ball, whether or not they are in the view box, chunk by chunk. Empty space is skipped.
+    pub fn iter_within(
+        &self,
+        region: impl Into<Region>,
+    ) -> impl Iterator<Item = ([i32; 3], T)> + Clone {
+        let region = region.into();
+        self.parts(region.bounds()).flat_map(move |(chunk, part)| chunk.solids(part, region))
+    }
+
+    /// Fills an array with an element for each cell of `bounds`, laid out as for [`from_dense`](Self::from_dense) and
+    /// [`Padded`](crate::Padded). `element` is asked once for many equal cells.
+    ///
+    /// # Errors
+    /// If the array has another length.
+    pub fn copy_to<C: Copy>(
+        &self,
+        bounds: Bounds,
+        array: &mut [C],
+        mut element: impl FnMut(Option<T>) -> C,
+    ) -> Result<(), GridError> {
+        let place = dense_index(bounds, array.len())?;
+        array.fill(element(None));
+        for (chunk, part) in self.parts(bounds) {
+            let rows = local_range(part, 2);
+            let cells = [Region::Box(part).row(part, 0, 0); 64];
+            for y in local_range(part, 1) {
+                chunk.cells.classes(
+                    y,
+                    (rows.start, &cells[rows.clone()]),
+                    |value, first, cells| {
+                        let element = element(Some(value));
+                        for (z, &row) in (first..).zip(cells) {
+                            ranges(row).for_each(|run| {
+                                array[place(chunk.cell([run.start, y, z]))..][..run.len()]
+                                    .fill(element)
+                            });
+                        }
+                    },
+                );
+            }
+        }
+        Ok(())
+    }
+
     /// The visible faces of a cell. Cells outside the view box count as empty, so the faces that it cuts show.
     pub fn faces(&self, cell: impl Into<[i32; 3]>) -> FaceMask {
-        visible_faces(cell, |cell| self.shown(cell))
+        let cell = cell.into();
+        let Some(value) = self.shown(cell) else { return FaceMask::NONE };
+        FaceMask::from_fn(|face| {
+            let front = face.neighbor(cell);
+            match self.shown(front) {
+                Some(front) => !covers(front, value, face),
+                None => {
+                    !self.is_wall(chunk_key(front))
+                        || self.view.is_some_and(|view| !view.contains(front))
+                }
+            }
+        })
     }
 
     /// Each solid that has a visible face, with its value and those [`faces`](Self::faces).
@@ -132,12 +208,12 @@ impl<T: Voxel> Grid<T> {
     /// The chunk with this [key](chunk_key), unless it is empty.
     #[inline]
     pub fn chunk(&self, key: impl Into<[i32; 3]>) -> Option<&Chunk<T>> {
-        self.chunks.get(key.into()).map(|chunk| &**chunk)
+        self.chunks.get(key.into()).map(|slot| &slot.chunk)
     }
 
     /// The chunks that are not empty, in no particular order.
     pub fn chunks(&self) -> impl Iterator<Item = &Chunk<T>> + Clone {
-        self.chunks.values().map(|chunk| &**chunk)
+        self.chunks.iter().map(|(_, slot)| &slot.chunk)
     }
 
     /// The number of chunks that are not empty.
@@ -168,37 +244,52 @@ impl<T: Voxel> Grid<T> {
         6 + 2 * (1..=REGION_LEVELS).take_while(is_empty).count() as u32
     }
 
-    /// The keys of the chunks whose solids' box meets `bounds`, sorted.
+    /// The keys of the chunks whose solids' box meets `bounds`, sorted. Empty regions are skipped.
     fn keys_within(&self, bounds: Bounds) -> Vec<[i32; 3]> {
-        let keys = Bounds::new(chunk_key(bounds.min), chunk_key(bounds.max));
-        let meets = |chunk: &&Chunk<T>| chunk.bounds().intersection(bounds).is_some();
-        let mut found: Vec<_> = if keys.volume() < self.chunks.len() as u64 {
-            keys.cells().filter_map(|key| self.chunk(key)).filter(meets).map(Chunk::key).collect()
-        } else {
-            self.chunks().filter(meets).map(Chunk::key).collect()
+        let mut found = Vec::new();
+        let Some(bounds) = self.bounds.and_then(|solids| solids.intersection(bounds)) else {
+            return found;
         };
+        let keys = |level: u32| {
+            let [min, max] =
+                [bounds.min, bounds.max].map(|cell| cell.map(|c| c >> (6 + 2 * level)));
+            Bounds { min, max }
+        };
+        let top =
+            (0..REGION_LEVELS).find(|&level| keys(level).volume() <= 27).unwrap_or(REGION_LEVELS);
+        found.extend(keys(top).cells());
+        for level in (0..top).rev() {
+            let children = found.iter().flat_map(|&key| {
+                let child = move |bit: usize| from_fn(|i| 4 * key[i] + (bit >> (2 * i) & 3) as i32);
+                ones(self.region_mask(level + 1, key)).map(child)
+            });
+            let wanted = keys(level);
+            found = children.filter(|&child| wanted.contains(child)).collect();
+        }
+        found.retain(|&key| {
+            self.chunk(key).is_some_and(|chunk| chunk.bounds().intersection(bounds).is_some())
+        });
         found.sort_unstable();
         found
     }
 
     /// Those chunks, each with the part of its solids' box that is in `bounds`.
-    fn parts(&self, bounds: Bounds) -> impl Iterator<Item = (&Chunk<T>, Bounds)> {
+    fn parts(&self, bounds: Bounds) -> impl Iterator<Item = (&Chunk<T>, Bounds)> + Clone {
         let chunks = self.keys_within(bounds).into_iter().filter_map(|key| self.chunk(key));
         chunks.filter_map(move |chunk| Some((chunk, chunk.bounds().intersection(bounds)?)))
     }
+}
 
-    /// Enters a chunk in the regions above it, or takes it out.
-    fn mark_regions(&mut self, mut key: [i32; 3], present: bool) {
-        for level in &mut self.regions {
-            let bit = 1 << child_bit(key);
-            key = key.map(|k| k >> 2);
-            match level.get_mut(key) {
-                None => level.insert(key, bit),
-                Some(mask) if !present && *mask == bit => level.remove(key),
-                Some(mask) => return *mask ^= bit,
-            }
-        }
+/// Where each cell of `bounds` is in an array of `length`, with x changing fastest and z slowest.
+fn dense_index(bounds: Bounds, length: usize) -> Result<impl Fn([i32; 3]) -> usize, GridError> {
+    if length as u64 != bounds.volume() {
+        return Err(GridError::Length { expected: bounds.volume(), found: length });
     }
+    let [width, height, _] = bounds.size().map(|side| side as usize);
+    Ok(move |cell: [i32; 3]| {
+        let offset = |axis: usize| cell[axis].abs_diff(bounds.min[axis]) as usize;
+        offset(0) + width * (offset(1) + height * offset(2))
+    })
 }
 
 impl<T: Voxel> Default for Grid<T> {
@@ -210,7 +301,7 @@ impl<T: Voxel> Default for Grid<T> {
 /// Grids are equal if they hold the same voxels, whatever their view boxes.
 impl<T: Voxel> PartialEq for Grid<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.len == other.len && self.iter().all(|(cell, value)| other.get(cell) == Some(value))
+        self.len == other.len && self.chunks().all(|chunk| other.chunk(chunk.key()) == Some(chunk))
     }
 }
 

@@ -1,4 +1,5 @@
-//! A hash table keyed by three integers. `alloc` has only trees, which make a ray a fifth slower.
+//! A hash table keyed by three integers. `alloc` has only trees, which make a ray a fifth slower, and
+//! `hashbrown` makes it a tenth slower: with so few keys, its control bytes are only one more load to wait for.
 
 use alloc::vec::Vec;
 
@@ -61,18 +62,21 @@ impl<V> Table<V> {
         self.slots[slot].as_mut().map(|(_, value)| value)
     }
 
-    /// `key` must be absent.
-    pub(super) fn insert(&mut self, key: Key, value: V) {
-        self.len += 1;
-        if 4 * self.len > self.slots.len() {
-            self.resize();
+    #[inline]
+    pub(super) fn get_or_insert_with(&mut self, key: Key, new: impl FnOnce() -> V) -> &mut V {
+        if self.find(key).is_none() {
+            self.len += 1;
+            if 4 * self.len > self.slots.len() {
+                self.resize();
+            }
+            self.place(key, new());
         }
-        self.place(key, value);
+        self.get_mut(key).expect("it is there now")
     }
 
-    pub(super) fn remove(&mut self, key: Key) {
-        let Some((mut slot, _)) = self.find(key) else { return };
-        self.slots[slot] = None;
+    pub(super) fn remove(&mut self, key: Key) -> Option<V> {
+        let (mut slot, _) = self.find(key)?;
+        let (_, removed) = self.slots[slot].take()?;
         self.len -= 1;
         // The rest of the run may have probed past the new gap.
         loop {
@@ -83,10 +87,11 @@ impl<V> Table<V> {
         if 32 * self.len < self.slots.len() {
             self.resize();
         }
+        Some(removed)
     }
 
-    pub(super) fn values(&self) -> impl Iterator<Item = &V> + Clone {
-        self.slots.iter().flatten().map(|(_, value)| value)
+    pub(super) fn iter(&self) -> impl Iterator<Item = (Key, &V)> + Clone {
+        self.slots.iter().flatten().map(|(key, value)| (*key, value))
     }
 
     fn place(&mut self, key: Key, value: V) {

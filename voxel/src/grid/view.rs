@@ -1,8 +1,15 @@
 //! The view box: the part of a grid that is shown.
 
+use alloc::vec::Vec;
+
+use super::chunk::keys_of;
 use super::{Grid, chunk_key, local};
 use crate::bits::span;
 use crate::{Bounds, Voxel};
+
+/// The cells that a solid can touch.
+const REACH: Bounds =
+    Bounds { min: [Bounds::LIMIT.min[0] - 1; 3], max: [Bounds::LIMIT.max[0] + 1; 3] };
 
 impl<T: Voxel> Grid<T> {
     /// The view box. With none, everything is shown.
@@ -28,18 +35,23 @@ impl<T: Voxel> Grid<T> {
     /// # Ok::<(), voxel::GridError>(())
     /// ```
     pub fn set_view(&mut self, view: Option<Bounds>) {
-        let [old, new] = [core::mem::replace(&mut self.view, view), view]
-            .map(|view| view.unwrap_or(Bounds::LIMIT));
+        let [old, new] = [core::mem::replace(&mut self.view, view), view].map(|view| {
+            view.map_or(Some(REACH), |view| view.intersection(REACH)).unwrap_or(Bounds::EMPTY)
+        });
         if old == new {
             return;
         }
-        let mut keys = self.keys_within(old);
-        keys.extend(self.keys_within(new));
+        let differences = || outside(old, new).chain(outside(new, old));
+        let mut keys: Vec<_> =
+            differences().flat_map(|slab| self.keys_within(slab.grow(1))).collect();
         keys.sort_unstable();
         keys.dedup();
         for key in keys {
             let Some(reach) = self.chunk(key).map(|chunk| chunk.bounds().grow(1)) else { continue };
-            if self.shows_more(reach, old, new) || self.shows_more(reach, new, old) {
+            if differences()
+                .filter_map(|slab| slab.intersection(reach))
+                .any(|part| self.any_solid(part))
+            {
                 self.mark_stale(key);
             }
         }
@@ -79,7 +91,7 @@ impl<T: Voxel> Grid<T> {
     /// The part of `bounds` that is in the view box.
     #[inline]
     pub(crate) fn clip(&self, bounds: Bounds) -> Option<Bounds> {
-        bounds.intersection(self.view.unwrap_or(Bounds::LIMIT))
+        bounds.intersection(self.view.unwrap_or(REACH))
     }
 
     /// The opaque cells that are shown in the chunk's row that begins at `start`.
@@ -89,24 +101,30 @@ impl<T: Voxel> Grid<T> {
             return 0;
         };
         let [first, y, z] = local(row.min);
-        chunk.cells.solid.word(y, z)
-            & !chunk.cells.glass.word(y, z)
-            & span(first, local(row.max)[0])
+        chunk.cells.layer(y).opaque(z) & span(first, local(row.max)[0])
     }
 
-    /// Whether `reach` has a solid that is in `view` but not in `other`.
-    fn shows_more(&self, reach: Bounds, view: Bounds, other: Bounds) -> bool {
-        let Some(shown) = reach.intersection(view) else { return false };
-        let Some(both) = shown.intersection(other) else { return self.any_solid(shown) };
-        (0..3).any(|axis| {
-            let (mut below, mut above) = (shown, shown);
-            (below.max[axis], above.min[axis]) = (both.min[axis] - 1, both.max[axis] + 1);
-            self.any_solid(below) || self.any_solid(above)
-        })
-    }
-
+    /// Whether `bounds`, which is small, has a solid or something that counts as one.
     fn any_solid(&self, bounds: Bounds) -> bool {
-        !bounds.is_empty()
-            && self.parts(bounds).any(|(chunk, part)| chunk.rows(part).any(|(_, _, row)| row != 0))
+        keys_of(bounds).cells().any(|key| self.is_wall(key))
+            || self.parts(bounds).any(|(chunk, part)| chunk.rows(part).any(|(_, _, row)| row != 0))
     }
+}
+
+/// Up to six boxes that together are the cells of `view` that are not in `other`.
+pub(super) fn outside(view: Bounds, other: Bounds) -> impl Iterator<Item = Bounds> {
+    let mut slabs = [Bounds::EMPTY; 6];
+    let mut rest = view;
+    match view.intersection(other) {
+        None => slabs[0] = view,
+        Some(both) => {
+            for axis in 0..3 {
+                let [mut below, mut above] = [rest; 2];
+                (below.max[axis], above.min[axis]) = (both.min[axis] - 1, both.max[axis] + 1);
+                (slabs[2 * axis], slabs[2 * axis + 1]) = (below, above);
+                (rest.min[axis], rest.max[axis]) = (both.min[axis], both.max[axis]);
+            }
+        }
+    }
+    slabs.into_iter().filter(|slab| !slab.is_empty())
 }

@@ -1,16 +1,17 @@
-//! Finding the visible faces of a chunk, slice by slice.
+//! The mesher, which takes a chunk through its six directions.
 
-use core::array::from_fn;
 use core::fmt;
 
-use super::Mesh;
-use super::merge::{Faces, Looks};
-use super::occlusion::shade;
-use super::packer::Packer;
-use super::volume::{Frame, Loaded, Stacks, Volume, beyond, border};
-use crate::bits::{Page, ones};
-use crate::grid::Cells;
-use crate::{Face, Grid, Padded, Voxel, chunk_bounds, chunk_key};
+use fearless_simd::dispatch;
+
+use super::from_grid::GridSource;
+use super::from_padded::PaddedSource;
+use super::merge::{Merger, Pass};
+use super::values::{Extra, Looks, Plain, Valuer};
+use super::volume::{Kind, Source, Volume};
+use super::{Mesh, NonCube};
+use crate::bits::ones;
+use crate::{Face, FaceMask, Grid, Padded, Voxel, chunk_bounds};
 
 /// Makes the [`Mesh`] of a chunk. It keeps its working memory, so have one for each thread and use it again.
 ///
@@ -28,8 +29,8 @@ use crate::{Face, Grid, Padded, Voxel, chunk_bounds, chunk_key};
 /// ```
 #[derive(Clone)]
 pub struct Mesher {
-    slicer: Slicer,
-    packer: Packer,
+    volume: Volume,
+    merger: Merger,
 }
 
 impl Mesher {
@@ -47,17 +48,21 @@ impl Mesher {
     }
 
     fn new(greedy: bool) -> Self {
-        Self {
-            slicer: Slicer { greedy, occlusion: false, stacks: Stacks::default() },
-            packer: Packer::new(),
-        }
+        Self { volume: Volume::new(), merger: Merger::new(greedy) }
+    }
+
+    /// It does without the processor's wider instructions.
+    #[cfg(test)]
+    pub(crate) fn narrow(mut self) -> Self {
+        self.volume.wide = crate::wide::Wide::baseline();
+        self
     }
 
     /// Also works out the [occlusion](crate::Quad::occlusion) at each corner. Faces then merge only where
     /// that leaves their shading exactly as it was.
     #[must_use]
     pub fn with_occlusion(mut self) -> Self {
-        self.slicer.occlusion = true;
+        self.merger.occlusion = true;
         self
     }
 
@@ -68,23 +73,31 @@ impl Mesher {
         key: impl Into<[i32; 3]>,
         mesh: &mut Mesh<T>,
     ) {
+        self.mesh_grid(grid, key.into(), Plain, mesh);
+    }
+
+    /// [`mesh_chunk`](Self::mesh_chunk), with a value of your own for each face, such as its light. Faces merge only if
+    /// that is equal too. `extra` gets a solid's cell in the grid, and may be asked about one face several times.
+    ///
+    /// ```
+    /// use voxel::{Bounds, Face, Grid, Mesh, Mesher};
+    ///
+    /// let floor = Grid::from_fn(Bounds::new([0; 3], [9, 0, 9]), |_| Some('s'))?;
+    /// let light = |[x, _, _]: [i32; 3], _: Face| if x < 4 { 15 } else { 3 };
+    /// let mut mesh = Mesh::new();
+    /// Mesher::greedy().mesh_chunk_with(&floor, [0, 0, 0], light, &mut mesh);
+    /// assert!(mesh.quads_facing(Face::Top).iter().map(|quad| quad.value()).eq([('s', 15), ('s', 3)]));
+    /// # Ok::<(), voxel::GridError>(())
+    /// ```
+    pub fn mesh_chunk_with<T: Voxel, E: Copy + Eq>(
+        &mut self,
+        grid: &Grid<T>,
+        key: impl Into<[i32; 3]>,
+        extra: impl FnMut([i32; 3], Face) -> E,
+        mesh: &mut Mesh<(T, E)>,
+    ) {
         let key = key.into();
-        let origin = chunk_bounds(key).min;
-        mesh.reset(origin);
-        let Some(chunk) = grid.chunk(key) else { return };
-        let Some(part) = grid.clip(chunk.bounds()) else { return };
-        let borders = Face::ALL.map(|face| {
-            let layer = grid.clip(beyond(part, face));
-            let neighbor = layer.and_then(|layer| {
-                let chunk = grid.chunk(chunk_key(layer.min))?;
-                Some(border(&chunk.cells, chunk.bounds().intersection(layer)?, face.axis()))
-            });
-            neighbor.unwrap_or([0; 64])
-        });
-        let around =
-            &|[x, y, z]: [i32; 3]| grid.shown([origin[0] + x, origin[1] + y, origin[2] + z]);
-        let Cells { solid, glass, planes, palette, .. } = &chunk.cells;
-        self.slicer.mesh(&Volume { solid, glass, planes, palette, part, borders, around }, mesh);
+        self.mesh_grid(grid, key, Extra { origin: chunk_bounds(key).min, extra }, mesh);
     }
 
     /// Replaces `mesh` with the visible faces of the inner cells of a caller's own array.
@@ -106,138 +119,107 @@ impl Mesher {
         padded: &Padded<C, impl Fn(C) -> Option<T>>,
         mesh: &mut Mesh<T>,
     ) {
+        self.mesh_array(padded, Plain, mesh);
+    }
+
+    /// [`mesh_padded`](Self::mesh_padded), with a value for each face as in [`mesh_chunk_with`](Self::mesh_chunk_with).
+    pub fn mesh_padded_with<C: Copy, T: Voxel, E: Copy + Eq>(
+        &mut self,
+        padded: &Padded<C, impl Fn(C) -> Option<T>>,
+        extra: impl FnMut([i32; 3], Face) -> E,
+        mesh: &mut Mesh<(T, E)>,
+    ) {
+        self.mesh_array(padded, Extra { origin: [0; 3], extra }, mesh);
+    }
+
+    fn mesh_grid<T: Voxel, L: Looks<T>>(
+        &mut self,
+        grid: &Grid<T>,
+        key: [i32; 3],
+        mut looks: L,
+        mesh: &mut Mesh<L::Value>,
+    ) {
+        mesh.reset(chunk_bounds(key).min);
+        let Some(chunk) = grid.chunk(key) else { return };
+        let Some(part) = grid.clip(chunk.bounds()) else { return };
+        let source = GridSource::load(grid, chunk, part, self.merger.occlusion, &mut self.volume);
+        self.mesh(&source, &mut looks, mesh);
+    }
+
+    fn mesh_array<C: Copy, T: Voxel, L: Looks<T>>(
+        &mut self,
+        padded: &Padded<C, impl Fn(C) -> Option<T>>,
+        mut looks: L,
+        mesh: &mut Mesh<L::Value>,
+    ) {
         mesh.reset([0; 3]);
-        let mut palette = core::mem::take(&mut mesh.palette);
-        self.slicer.mesh(&self.packer.pack(padded, &mut palette, &|cell| padded.get(cell)), mesh);
-        palette.clear();
-        mesh.palette = palette;
+        let source = self.volume.wide.run(
+            #[inline(always)]
+            || PaddedSource::load(padded, &mut self.volume),
+        );
+        self.mesh(&source, &mut looks, mesh);
+    }
+
+    /// Meshes the volume that is loaded.
+    fn mesh<S: Source, L: Looks<S::Value>>(
+        &mut self,
+        source: &S,
+        looks: &mut L,
+        mesh: &mut Mesh<L::Value>,
+    ) {
+        for range in 0..12 {
+            let (face, kind) = (Face::ALL[range / 2], [Kind::Opaque, Kind::Translucent][range % 2]);
+            if self.volume.layers[kind as usize] != 0 {
+                let client =
+                    &mut Valuer { source, looks, quads: &mut mesh.quads, wide: self.volume.wide };
+                self.merger.run(&mut Pass {
+                    volume: &self.volume,
+                    client,
+                    varies: L::VARIES,
+                    kind,
+                    face,
+                });
+            }
+            mesh.starts[range + 1] = mesh.quads.len();
+        }
+        if self.volume.layers[Kind::NonCube as usize] != 0 {
+            list_non_cubes(&self.volume, source, looks, mesh);
+        }
     }
 }
 
-/// The options, and the memory for going through a volume.
-#[derive(Clone)]
-struct Slicer {
-    greedy: bool,
-    occlusion: bool,
-    stacks: Stacks,
-}
-
-impl Slicer {
-    fn mesh<T: Voxel>(&mut self, volume: &Volume<T>, mesh: &mut Mesh<T>) {
-        let mut occlusion = [[0; 66]; 8];
-        let mut scratch = [0; 64];
-        for axis in 0..3 {
-            let frame = Frame::new(volume.part, axis);
-            let stacks = self.stacks.load(volume, axis);
-            let mut faces = Faces::new();
-            for &face in &Face::ALL[2 * axis..][..2] {
-                for depth in frame.depth[0]..frame.depth[1] + 1 {
-                    let pass = Pass { volume, stacks: &stacks, frame, face, depth };
-                    let front = pass.front(&mut scratch);
-                    pass.find(front, &mut faces);
-                    if faces.used == 0 {
-                        continue;
-                    }
-                    if self.occlusion {
-                        let is_opaque = |u, v| pass.in_front(u, v).is_some_and(T::is_opaque);
-                        shade(&faces, frame, front, is_opaque, &mut occlusion);
-                    }
-                    let occlusion = if self.occlusion { &occlusion[..] } else { &[] };
-                    let looks = Looks {
-                        face,
-                        depth,
-                        palette: volume.palette,
-                        planes: stacks.planes,
-                        occlusion,
-                    };
-                    if self.greedy {
-                        faces.greedy(&looks, &mut mesh.quads)
-                    } else {
-                        faces.per_face(&looks, &mut mesh.quads)
-                    }
-                }
-                mesh.starts[face.index() + 1] = mesh.quads.len();
+#[inline(never)]
+fn list_non_cubes<S: Source, L: Looks<S::Value>>(
+    volume: &Volume,
+    source: &S,
+    looks: &mut L,
+    mesh: &mut Mesh<L::Value>,
+) {
+    let mut sides = [[0; 66]; 6];
+    for y in ones(volume.layers[Kind::NonCube as usize]) {
+        for (face, faces) in Face::ALL.into_iter().zip(&mut sides) {
+            if dispatch!(volume.wide.level(), simd => volume.uncovered(simd, Kind::NonCube, face, y + 1, faces))
+                != 0
+            {
+                source.cull(Kind::NonCube, face, y, faces);
             }
         }
-    }
-}
-
-/// One direction of one slice.
-struct Pass<'a, T> {
-    volume: &'a Volume<'a, T>,
-    stacks: &'a Loaded<'a>,
-    frame: Frame,
-    face: Face,
-    depth: usize,
-}
-
-impl<T: Voxel> Pass<'_, T> {
-    /// The depth of the slice in front, unless that lies beyond the part.
-    fn front_depth(&self) -> Option<usize> {
-        let last = self.frame.depth[usize::from(self.face.is_positive())];
-        (self.depth != last)
-            .then(|| if self.face.is_positive() { self.depth + 1 } else { self.depth - 1 })
-    }
-
-    fn in_front(&self, u: i32, v: i32) -> Option<T> {
-        (self.volume.around)(self.face.neighbor(self.frame.cell(u, v, self.depth as i32)))
-    }
-
-    /// The opaque cells of the slice in front.
-    fn front<'a>(&'a self, scratch: &'a mut Page) -> &'a Page {
-        let Some(depth) = self.front_depth() else {
-            return &self.volume.borders[self.face.index()];
-        };
-        let solid = &self.stacks.solid[depth];
-        let Some(glass) = self.stacks.glass else { return &solid.as_chunks().0[0] };
-        *scratch = from_fn(|v| solid[v] & !glass[depth][v]);
-        scratch
-    }
-
-    fn find(&self, front: &Page, faces: &mut Faces) {
-        let (range, mask) = (self.frame.v[0]..self.frame.v[1] + 1, self.frame.row_mask());
-        let pairs = self.stacks.solid[self.depth][range.clone()].iter().zip(&front[range.clone()]);
-        let mut any = 0;
-        for (row, (solid, opaque)) in faces.rows[range.clone()].iter_mut().zip(pairs) {
-            *row = solid & !opaque & mask;
-            any |= *row;
-        }
-        faces.used = 0;
-        if any == 0 {
-            return;
-        }
-        if let Some(glass) = self.stacks.glass {
-            for v in range.clone() {
-                faces.rows[v] &= !self.facing_their_equal(v, faces.rows[v] & glass[self.depth][v]);
+        for z in volume.zs.clone() {
+            for x in ones(sides.iter().fold(0, |any, faces| any | faces[z])) {
+                let cell = [x, y, z - 1];
+                let faces = FaceMask::from_fn(|face| sides[face.index()][z] >> x & 1 == 1);
+                let value = looks.value(cell, Face::Top, source.value(cell));
+                mesh.non_cubes.push(NonCube { cell: cell.map(|c| c as u8), faces, value });
             }
         }
-        faces.used =
-            faces.rows[range].iter().rev().fold(0, |used, &row| used << 1 | u64::from(row != 0))
-                << self.frame.v[0];
-    }
-
-    /// Those of the cells in row `v` that have an equal voxel in front of them.
-    fn facing_their_equal(&self, v: usize, cells: u64) -> u64 {
-        if let Some(depth) = self.front_depth() {
-            let differ = self
-                .stacks
-                .planes
-                .iter()
-                .fold(0, |bits, plane| bits | plane[self.depth][v] ^ plane[depth][v]);
-            return cells & self.stacks.solid[depth][v] & !differ;
-        }
-        let own =
-            |u: usize| (self.volume.around)(self.frame.cell(u as i32, v as i32, self.depth as i32));
-        let equal = |&u: &usize| self.in_front(u as i32, v as i32) == own(u);
-        ones(cells).filter(equal).fold(0, |bits, u| bits | 1 << u)
     }
 }
 
 impl fmt::Debug for Mesher {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Mesher")
-            .field("greedy", &self.slicer.greedy)
-            .field("occlusion", &self.slicer.occlusion)
+            .field("greedy", &self.merger.greedy)
+            .field("occlusion", &self.merger.occlusion)
             .finish_non_exhaustive()
     }
 }

@@ -1,10 +1,13 @@
 //! Meshes, and the mesher that makes them.
 
+mod block;
+mod from_grid;
+mod from_padded;
 mod merge;
 mod mesher;
 mod occlusion;
-mod packer;
 mod quad;
+mod values;
 mod volume;
 
 use alloc::vec::Vec;
@@ -15,24 +18,34 @@ pub use quad::Quad;
 
 use crate::{Face, FaceMask};
 
-/// The visible faces of one chunk, as quads in six ranges, one for each direction.
+/// The visible faces of one chunk, as quads in six ranges, one for each direction. In each, the translucent quads
+/// come after the opaque ones.
 ///
 /// Meshing into the same one again reuses its memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mesh<T: Copy> {
     origin: [i32; 3],
-    /// By direction, and within that by place along the normal.
     quads: Vec<Quad<T>>,
-    /// Where each direction's quads begin, and where the last end.
-    starts: [usize; 7],
-    /// Empty but while a padded slice is meshed. It is kept here because a mesher serves every type of voxel.
-    palette: Vec<(T, u32)>,
+    /// Where each direction's opaque and translucent quads begin, and where the last end.
+    starts: [usize; 13],
+    non_cubes: Vec<NonCube<T>>,
+}
+
+/// A voxel that [is no cube](crate::Voxel::is_cube), for the caller to draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NonCube<T> {
+    /// From its mesh's [`origin`](Mesh::origin).
+    pub cell: [u8; 3],
+    /// The sides of its cell that no neighbor hides. There is at least one.
+    pub faces: FaceMask,
+    /// Its value. If the mesh has a value for each face, that is the top's.
+    pub value: T,
 }
 
 impl<T: Copy> Mesh<T> {
     /// A mesh with no quad.
     pub const fn new() -> Self {
-        Self { origin: [0; 3], quads: Vec::new(), starts: [0; 7], palette: Vec::new() }
+        Self { origin: [0; 3], quads: Vec::new(), starts: [0; 13], non_cubes: Vec::new() }
     }
 
     /// The cell that its coordinates count from: the lowest of its chunk, or zero for a padded slice.
@@ -45,15 +58,30 @@ impl<T: Copy> Mesh<T> {
         &self.quads
     }
 
-    /// Whether it has no quad.
+    /// Whether it has nothing to draw.
     pub fn is_empty(&self) -> bool {
-        self.quads.is_empty()
+        self.quads.is_empty() && self.non_cubes.is_empty()
     }
 
     /// Where the quads of one direction are among [`quads`](Self::quads).
     /// Four times that are their vertices, and six times their indices.
     pub fn range(&self, face: Face) -> Range<usize> {
-        self.starts[face.index()]..self.starts[face.index() + 1]
+        self.opaque_range(face).start..self.translucent_range(face).end
+    }
+
+    /// The first part of a direction's [`range`](Self::range): the quads of opaque voxels.
+    pub fn opaque_range(&self, face: Face) -> Range<usize> {
+        self.starts[2 * face.index()]..self.starts[2 * face.index() + 1]
+    }
+
+    /// The rest of a direction's [`range`](Self::range), to blend after everything opaque is drawn.
+    pub fn translucent_range(&self, face: Face) -> Range<usize> {
+        self.starts[2 * face.index() + 1]..self.starts[2 * face.index() + 2]
+    }
+
+    /// The voxels that are no cubes and are not hidden on all sides. They have no quads.
+    pub fn non_cubes(&self) -> &[NonCube<T>] {
+        &self.non_cubes
     }
 
     /// The quads of one direction.
@@ -64,9 +92,9 @@ impl<T: Copy> Mesh<T> {
     /// What it takes to leave out whole directions when drawing. Keep it when the quads have gone to the GPU.
     pub fn facing(&self) -> Facing {
         let rearmost = |face: Face| {
-            let quads = self.quads_facing(face);
-            let quad = if face.is_positive() { quads.first() } else { quads.last() }?;
-            Some(self.origin[face.axis()] + i32::from(quad.corners()[0][face.axis()]))
+            let depths = self.quads_facing(face).iter().map(Quad::depth);
+            let depth = if face.is_positive() { depths.min() } else { depths.max() }?;
+            Some(self.origin[face.axis()] + i32::from(depth))
         };
         Facing { planes: Face::ALL.map(rearmost) }
     }
@@ -99,6 +127,11 @@ impl<T: Copy> Mesh<T> {
         self.quads.iter().flat_map(|quad| [quad.face().normal().map(|c| c as f32); 4])
     }
 
+    /// The [texture coordinates](Quad::uvs) of each vertex.
+    pub fn uvs(&self) -> impl Iterator<Item = [f32; 2]> + Clone {
+        self.quads.iter().flat_map(|quad| quad.uvs().map(|uv| uv.map(f32::from)))
+    }
+
     /// The value of each vertex.
     pub fn values(&self) -> impl Iterator<Item = T> + Clone {
         self.quads.iter().flat_map(|quad| [quad.value(); 4])
@@ -118,7 +151,8 @@ impl<T: Copy> Mesh<T> {
 
     fn reset(&mut self, origin: [i32; 3]) {
         self.quads.clear();
-        (self.origin, self.starts) = (origin, [0; 7]);
+        self.non_cubes.clear();
+        (self.origin, self.starts) = (origin, [0; 13]);
     }
 }
 

@@ -1,43 +1,64 @@
-//! Ambient occlusion at the corners of faces, 64 faces at a time.
+//! Ambient occlusion at the corners of faces, a block of rows at a time.
 
-use super::merge::Faces;
-use super::volume::{Frame, Slice};
-use crate::bits::{Page, ones};
+use fearless_simd::prelude::*;
 
-/// The bits of each face's occlusion byte, one to a slice.
-pub(super) type Occlusion = [Slice; 8];
+use super::block::{Block, Rows, load, store};
+use super::volume::Volume;
 
-/// Works out the occlusion of `faces` from the opaque cells of the slice in front of them:
-/// `front` within the frame, and `is_opaque(u, v)` around it.
-pub(super) fn shade(
-    faces: &Faces,
-    frame: Frame,
-    front: &Page,
-    is_opaque: impl Fn(i32, i32) -> bool,
-    occlusion: &mut Occlusion,
+/// The bits of the occlusion bytes of a layer's faces.
+pub(super) type Shades = [Rows; 8];
+
+/// Works out the occlusion of a block's faces from the opaque cells in front of them, which are `ahead` along `AXIS`:
+/// 0 for before and 2 for after. `y` is a place in a stack.
+#[inline(always)]
+pub(super) fn shade<const AXIS: usize, S: Simd>(
+    simd: S,
+    volume: &Volume,
+    ahead: usize,
+    [y, z]: [usize; 2],
+    shades: &mut Shades,
 ) {
-    let row_mask = frame.row_mask();
-    for v in ones(faces.used) {
-        let row = faces.rows[v];
-        // Each of three rows in front, as seen from u − 1, u and u + 1.
-        let [below, level, above] = [-1, 0, 1].map(|step| {
-            let v = v as i32 + step;
-            let bit = |u: usize, step: i32| u64::from(is_opaque(u as i32 + step, v)) << u;
-            let middle = if (frame.v[0] as i32..=frame.v[1] as i32).contains(&v) {
-                front[v as usize] & row_mask
-            } else {
-                ones((row | row << 1 | row >> 1) & row_mask).fold(0, |bits, u| bits | bit(u, 0))
-            };
-            let end = |u: usize, step| if row >> u & 1 == 1 { bit(u, step) } else { 0 };
-            [middle << 1 | end(frame.u[0], -1), middle, middle >> 1 | end(frame.u[1], 1)]
-        });
-        for (corner, (beside, u)) in
-            [(below, 0), (below, 2), (above, 0), (above, 2)].into_iter().enumerate()
-        {
-            // The number of opaque cells at the corner, or 3 if both sides are: they hide the diagonal.
-            let (both, one, diagonal) = (level[u] & beside[1], level[u] ^ beside[1], beside[u]);
-            occlusion[2 * corner][v] = both | (one ^ diagonal);
-            occlusion[2 * corner + 1][v] = both | (one & diagonal);
+    // Three lines of cells across the quad's height, each as seen from before, at and after the face.
+    let mut lines = [[Block::splat(simd, 0); 3]; 3];
+    for (v, line) in lines.iter_mut().enumerate() {
+        for (u, cells) in line.iter_mut().enumerate() {
+            let [dx, dy, dz] = [[ahead, v, u], [u, ahead, v], [u, v, ahead]][AXIS];
+            *cells = volume.opaque(simd, [y + dy - 1, z], [dx, dz]);
         }
     }
+    let [below, level, above] = lines;
+    for corner in 0..4 {
+        let (beside, u) = (if corner < 2 { below } else { above }, 2 * (corner % 2));
+        // The number of opaque cells at the corner, or 3 if both sides are: they hide the diagonal.
+        let (both, one, diagonal) = (level[u] & beside[1], level[u] ^ beside[1], beside[u]);
+        store(both | (one ^ diagonal), &mut shades[2 * corner], z);
+        store(both | (one & diagonal), &mut shades[2 * corner + 1], z);
+    }
+}
+
+/// The faces of a block whose occlusion differs from that of the face before them along `axis`, which is in `before`.
+#[inline(always)]
+pub(super) fn differs<S: Simd>(
+    simd: S,
+    shades: &Shades,
+    before: &Shades,
+    z: usize,
+    axis: usize,
+) -> Block<S> {
+    let mut differs = Block::splat(simd, 0);
+    for bit in 0..8 {
+        differs |= load(simd, &shades[bit], z, 1)
+            ^ load(simd, &before[bit], z, usize::from(axis != 2)) << u32::from(axis == 0);
+    }
+    differs
+}
+
+/// The occlusion byte of one face. `z` is a place in [`Rows`].
+#[inline(always)]
+pub(super) fn byte(shades: &Shades, x: usize, z: usize) -> u64 {
+    let mut byte = 0;
+    for bit in (0..8).rev() {
+        byte = 2 * byte + (shades[bit][z] >> x & 1);
+    }
+    byte
 }

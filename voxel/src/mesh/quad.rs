@@ -11,13 +11,58 @@ pub(super) const TANGENTS: [[usize; 2]; 3] = [[2, 1], [0, 2], [0, 1]];
 ///
 /// Its coordinates count from its mesh's [`origin`](crate::Mesh::origin). It takes 8 bytes with a value of up to two.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+// In this order its first five bytes are a `Rectangle`'s.
+#[repr(C)]
 pub struct Quad<T> {
     /// Six bits each, from the lowest: place along the width, along the height and along the normal; width − 1; height − 1.
-    pub(super) place: u32,
-    pub(super) face: Face,
+    place: u32,
     /// Two bits for each corner, from the lowest: at the start, one width on, one height on, and both.
-    pub(super) occlusion: u8,
-    pub(super) value: T,
+    occlusion: u8,
+    face: Face,
+    value: T,
+}
+
+/// A quad that has no direction or value yet. From the lowest bit: its `place`, and a byte each for its `occlusion` and
+/// for the x and the z of the face that it was grown from.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Rectangle(u64);
+
+impl Rectangle {
+    /// One face of a cell, on `axis`.
+    #[inline(always)]
+    pub(super) fn face(axis: usize, cell: [usize; 3]) -> Self {
+        let [u, v] = TANGENTS[axis];
+        let place = (cell[u] | cell[v] << 6 | cell[axis] << 12) as u64;
+        Self(place | (cell[0] as u64) << 40 | (cell[2] as u64) << 48)
+    }
+
+    /// A face on `axis`, moved along x.
+    #[inline(always)]
+    pub(super) fn moved(self, axis: usize, x: usize) -> Self {
+        Self(self.0 + x as u64 * Self::face(axis, [1, 0, 0]).0)
+    }
+
+    /// A face with so many more before it along the width and the height.
+    #[inline(always)]
+    pub(super) fn grown(self, width: usize, height: usize) -> Self {
+        Self(self.0 + (width + (height << 6)) as u64 * ((1 << 18) - 1))
+    }
+
+    #[inline(always)]
+    pub(super) fn shaded(self, occlusion: u64) -> Self {
+        Self(self.0 | occlusion << 32)
+    }
+
+    /// The x and z of one of its cells, in the layer that it was found in.
+    #[inline(always)]
+    pub(super) fn cell(self) -> [usize; 2] {
+        [(self.0 >> 40) as usize % 64, (self.0 >> 48) as usize % 64]
+    }
+
+    #[inline(always)]
+    pub(super) fn quad<T>(self, face: Face, value: T) -> Quad<T> {
+        Quad { place: self.0 as u32, face, occlusion: (self.0 >> 32) as u8, value }
+    }
 }
 
 impl<T: Copy> Quad<T> {
@@ -48,10 +93,25 @@ impl<T: Copy> Quad<T> {
     /// Its corners, counter-clockwise as seen from outside in right-handed coordinates. They run from 0 to 64.
     #[inline]
     pub fn corners(&self) -> [[u8; 3]; 4] {
-        let depth = self.field(2) + u8::from(self.face.is_positive());
-        let (width, height) = (self.field(3) + 1, self.field(4) + 1);
+        let (width, height, depth) = (self.field(3) + 1, self.field(4) + 1, self.depth());
         self.winding().map(|c| {
             self.to_xyz([self.field(0) + c % 2 * width, self.field(1) + c / 2 * height, depth])
+        })
+    }
+
+    /// The texture coordinates of its [`corners`](Self::corners), from 0 to 64, for a texture that repeats once a voxel.
+    ///
+    /// Seen from outside, u runs right and v down, so a picture is never mirrored. On the sides it stands upright, and
+    /// on the top and the bottom u runs along +x. Neighboring quads continue each other.
+    #[inline]
+    pub fn uvs(&self) -> [[u8; 2]; 4] {
+        self.corners().map(|[x, y, z]| match self.face {
+            Face::Left => [z, 64 - y],
+            Face::Right => [64 - z, 64 - y],
+            Face::Bottom => [x, 64 - z],
+            Face::Top => [x, z],
+            Face::Back => [64 - x, 64 - y],
+            Face::Front => [x, 64 - y],
         })
     }
 
@@ -69,6 +129,12 @@ impl<T: Copy> Quad<T> {
     pub fn triangles(&self) -> [u8; 6] {
         let [a, b, c, d] = self.occlusion();
         if a + c <= b + d { [0, 1, 2, 0, 2, 3] } else { [1, 2, 3, 1, 3, 0] }
+    }
+
+    /// Where its plane lies along its normal.
+    #[inline]
+    pub(super) fn depth(&self) -> u8 {
+        self.field(2) + u8::from(self.face.is_positive())
     }
 
     /// The corners counter-clockwise, numbered as in `occlusion`.

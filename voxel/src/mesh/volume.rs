@@ -1,123 +1,192 @@
-//! What the mesher reads: some cells, and what lies around them.
+//! What the mesher reads: the cells of one chunk and those around it, as bits.
 
+use alloc::boxed::Box;
+use alloc::vec;
 use alloc::vec::Vec;
+use core::ops::Range;
 
-use super::quad::TANGENTS;
-use crate::bits::{Page, Pages, span, transpose};
-use crate::grid::{Cells, local};
-use crate::{Bounds, Face, Voxel};
+use fearless_simd::prelude::*;
 
-/// The cells to mesh, in coordinates from 0 to 63.
-pub(super) struct Volume<'a, T> {
-    /// These four are as in [`Cells`].
-    pub(super) solid: &'a Pages,
-    pub(super) glass: &'a Pages,
-    pub(super) planes: &'a [Pages],
-    pub(super) palette: &'a [(T, u32)],
-    /// The cells that count. Only the low six bits of its coordinates are read.
-    pub(super) part: Bounds,
-    /// For each face of `part`, the opaque cells just beyond it, laid out like a [`Slice`].
-    pub(super) borders: [Page; 6],
-    /// Reads a cell that is in `part` or touches it. It is slower, and serves for glass and occlusion.
-    pub(super) around: &'a dyn Fn([i32; 3]) -> Option<T>,
+use super::block::{Block, Rows, blocks, load, store, used};
+use super::quad::Rectangle;
+use crate::bits::mask;
+use crate::grid::local_range;
+use crate::wide::Wide;
+use crate::{Bounds, Face};
+
+/// [`Rows`] for each y from −1 to 64. Only what lies in or next to the part is meaningful, so the rest is never cleared.
+pub(super) type Stack = Box<[Rows; 66]>;
+
+pub(super) fn stack() -> Stack {
+    vec![[0; 66]; 66].try_into().expect("it has that length")
 }
 
-/// The cells across one axis at one depth: word v, bit u, along the axis's [`TANGENTS`].
-/// The two spare words keep a stack's columns from falling in the same cache sets.
-pub(super) type Slice = [u64; 66];
-
-/// A slice for each depth. Only what lies in the volume's part is meaningful, so nothing is ever cleared.
-pub(super) type Stack = [Slice; 64];
-
-/// A volume's part as one axis sees it. The ranges include their ends.
-#[derive(Clone, Copy)]
-pub(super) struct Frame {
-    pub(super) axis: usize,
-    pub(super) depth: [usize; 2],
-    pub(super) u: [usize; 2],
-    pub(super) v: [usize; 2],
+/// The kinds of solid, which are meshed one after another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Opaque,
+    Translucent,
+    NonCube,
 }
 
-impl Frame {
-    pub(super) fn new(part: Bounds, axis: usize) -> Self {
-        let range = |axis: usize| [local(part.min)[axis], local(part.max)[axis]];
-        Self { axis, depth: range(axis), u: range(TANGENTS[axis][0]), v: range(TANGENTS[axis][1]) }
-    }
-
-    /// The bits of a row that are in the part.
-    pub(super) fn row_mask(&self) -> u64 {
-        span(self.u[0], self.u[1])
-    }
-
-    pub(super) fn cell(&self, u: i32, v: i32, depth: i32) -> [i32; 3] {
-        let mut cell = [depth; 3];
-        (cell[TANGENTS[self.axis][0]], cell[TANGENTS[self.axis][1]]) = (u, v);
-        cell
-    }
+#[derive(Clone)]
+pub(super) struct Volume {
+    pub(super) wide: Wide,
+    /// Whether a non-cube may be in the part or next to it.
+    pub(super) has_non_cubes: bool,
+    /// The part to mesh: a bit for each of its xs, and its places in a [`Stack`].
+    pub(super) xs: u64,
+    pub(super) ys: Range<usize>,
+    pub(super) zs: Range<usize>,
+    /// The part's cells in any of its layers.
+    inside: Rows,
+    /// The cells of each [`Kind`]. The opaque ones include those around the part.
+    pub(super) cells: [Stack; 3],
+    /// For each kind, the ys of the part that may have some. Other layers of the last two kinds mean nothing.
+    pub(super) layers: [u64; 3],
+    /// The opaque cells at x = −1 in bit 0, and those at x = 64 in bit 63.
+    pub(super) rim: Stack,
+    /// Without this, `rim` means nothing and counts as empty.
+    has_rim: bool,
+    /// For each axis, the solids of the part whose value differs from that of the solid before them.
+    /// Where either cell is empty, or has no visible face, it means nothing.
+    pub(super) differs: [Stack; 3],
+    /// For each axis, the ys with any such solid. Other layers of `differs` mean nothing.
+    pub(super) varied: [u64; 3],
 }
 
-/// A volume's bits, turned to face one axis.
-#[derive(Clone, Default)]
-pub(super) struct Stacks(Vec<Slice>);
-
-/// The stacks that [`Stacks::load`] filled.
-pub(super) struct Loaded<'a> {
-    pub(super) solid: &'a Stack,
-    pub(super) glass: Option<&'a Stack>,
-    pub(super) planes: &'a [Stack],
-}
-
-impl Stacks {
-    pub(super) fn load<T: Voxel>(&mut self, volume: &Volume<T>, axis: usize) -> Loaded<'_> {
-        let glass = (!volume.glass.is_empty()).then_some(volume.glass);
-        let count = 1 + volume.planes.len() + usize::from(glass.is_some());
-        self.0.resize(self.0.len().max(64 * count), [0; 66]);
-        let stacks = &mut self.0.as_chunks_mut().0[..count];
-        for (stack, pages) in
-            stacks.iter_mut().zip([volume.solid].into_iter().chain(volume.planes).chain(glass))
-        {
-            turn(pages, volume.part, axis, stack);
-        }
-        let (planes, glass) = stacks[1..].split_at(volume.planes.len());
-        Loaded { solid: &stacks[0], glass: glass.first(), planes }
-    }
-}
-
-fn turn(pages: &Pages, part: Bounds, axis: usize, stack: &mut Stack) {
-    for y in local(part.min)[1]..local(part.max)[1] + 1 {
-        let mut scatter =
-            |page: &Page| stack.iter_mut().zip(page).for_each(|(slice, &row)| slice[y] = row);
-        match (axis, pages.mixed(y)) {
-            (1, _) => stack[y][..64].copy_from_slice(pages.page(y)),
-            (0, Some(&(mut page))) => {
-                transpose(&mut page);
-                scatter(&page);
-            }
-            _ => scatter(pages.page(y)),
+impl Volume {
+    pub(super) fn new() -> Self {
+        let three = || [stack(), stack(), stack()];
+        Self {
+            wide: Wide::detect(),
+            has_non_cubes: false,
+            xs: 0,
+            ys: 0..0,
+            zs: 0..0,
+            inside: [0; 66],
+            cells: three(),
+            layers: [0; 3],
+            rim: stack(),
+            has_rim: false,
+            varied: [0; 3],
+            differs: three(),
         }
     }
-}
 
-/// The layer of cells just beyond one face of `part`.
-pub(super) fn beyond(mut part: Bounds, face: Face) -> Bounds {
-    let axis = face.axis();
-    let depth = if face.is_positive() { part.max[axis] + 1 } else { part.min[axis] - 1 };
-    (part.min[axis], part.max[axis]) = (depth, depth);
-    part
-}
+    /// Takes `part`, which lies within a chunk, with nothing opaque in it or around it.
+    #[inline(always)]
+    pub(super) fn begin(&mut self, part: Bounds) {
+        let [ys, zs] = [1, 2].map(|axis| local_range(part, axis));
+        (self.xs, self.layers, self.has_non_cubes) = (mask(&local_range(part, 0)), [0; 3], false);
+        (self.inside, self.varied, self.has_rim) = ([0; 66], [0; 3], false);
+        self.inside[1..][zs.clone()].fill(self.xs);
+        for y in ys.start..ys.end + 2 {
+            self.cells[0][y][zs.start..zs.end + 2].fill(0);
+        }
+        (self.ys, self.zs) = (ys.start + 1..ys.end + 1, zs.start + 1..zs.end + 1);
+    }
 
-/// The opaque cells of `layer`, which is one cell thick along `axis`.
-pub(super) fn border<T>(cells: &Cells<T>, layer: Bounds, axis: usize) -> Page {
-    let (min, max) = (local(layer.min), local(layer.max));
-    let mut border = [0; 64];
-    for y in min[1]..max[1] + 1 {
-        let (solid, glass) = (cells.solid.page(y), cells.glass.page(y));
-        let opaque = |z: usize| solid[z] & !glass[z];
-        match axis {
-            0 => border[y] = (0..64).rev().fold(0, |row, z| row << 1 | opaque(z) >> min[0] & 1),
-            1 => border = core::array::from_fn(opaque),
-            _ => border[y] = opaque(min[2]),
+    /// Makes the rim count. If it did not, it is empty.
+    pub(super) fn open_rim(&mut self) {
+        if !core::mem::replace(&mut self.has_rim, true) {
+            let layers = &mut self.rim[self.ys.start - 1..=self.ys.end];
+            layers.iter_mut().for_each(|rows| rows[self.zs.start - 1..=self.zs.end].fill(0));
         }
     }
-    border
+
+    #[inline(always)]
+    fn rim(&self, y: usize) -> &Rows {
+        if self.has_rim { &self.rim[y] } else { &[0; 66] }
+    }
+
+    #[inline(always)]
+    pub(super) fn differs(&self, axis: usize, y: usize) -> &Rows {
+        if self.varied[axis] >> (y - 1) & 1 == 1 { &self.differs[axis][y] } else { &[0; 66] }
+    }
+
+    /// The cells of a row that have opaque cubes on all six sides.
+    #[inline(always)]
+    pub(super) fn buried(&self, y: usize, z: usize) -> u64 {
+        let (opaque, rim) = (&self.cells[0], self.rim(y)[z]);
+        let along_x = (opaque[y][z] << 1 | rim & 1) & (opaque[y][z] >> 1 | rim & 1 << 63);
+        along_x & opaque[y - 1][z] & opaque[y + 1][z] & opaque[y][z - 1] & opaque[y][z + 1]
+    }
+
+    /// Which cells of a block have an opaque cube `ahead` along x and z: 0 for before, 1 for level and 2 for after.
+    #[inline(always)]
+    pub(super) fn opaque<S: Simd>(
+        &self,
+        simd: S,
+        [y, z]: [usize; 2],
+        ahead: [usize; 2],
+    ) -> Block<S> {
+        let (rows, rim) =
+            (load(simd, &self.cells[0][y], z, ahead[1]), load(simd, self.rim(y), z, ahead[1]));
+        match ahead[0] {
+            0 => rows << 1 | rim & 1,
+            1 => rows,
+            _ => rows >> 1 | rim & 1 << 63,
+        }
+    }
+
+    /// Finds the faces of one kind of cell in a layer that no opaque cube hides, and returns the rows that have any.
+    #[inline(always)]
+    pub(super) fn uncovered<S: Simd>(
+        &self,
+        simd: S,
+        kind: Kind,
+        face: Face,
+        y: usize,
+        faces: &mut Rows,
+    ) -> u64 {
+        let [dx, dy, dz] = face.normal().map(|c| (c + 1) as usize);
+        let mut rows = 0;
+        for z in blocks(mask(&(self.zs.start - 1..self.zs.end - 1))) {
+            let own =
+                load(simd, &self.cells[kind as usize][y], z, 1) & load(simd, &self.inside, z, 1);
+            let shown = own & !self.opaque(simd, [y + dy - 1, z], [dx, dz]);
+            store(shown, faces, z);
+            rows |= used(shown, z);
+        }
+        rows
+    }
+}
+
+/// The values behind a [`Volume`]. Cells count from its chunk's origin.
+pub(super) trait Source {
+    type Value: Copy;
+
+    /// The value of a solid of the part.
+    fn value(&self, cell: [usize; 3]) -> Self::Value;
+
+    /// Appends what `make` gives for each rectangle of a layer and its value. They come in the order of z.
+    #[inline(always)]
+    fn extend<Q: Copy>(
+        &self,
+        y: usize,
+        rectangles: &[Rectangle],
+        quads: &mut Vec<Q>,
+        mut make: impl FnMut(Rectangle, Self::Value) -> Q,
+    ) {
+        append(quads, rectangles, |rectangle, [x, z]| make(rectangle, self.value([x, y, z])));
+    }
+
+    /// Takes out of `faces`, which are of one kind and in one layer, those that a solid other than an opaque cube hides.
+    fn cull(&self, kind: Kind, face: Face, y: usize, faces: &mut Rows);
+}
+
+/// `Vec::extend` is not inlined, and so would not be compiled for the wider instructions.
+#[inline(always)]
+pub(super) fn append<Q: Copy>(
+    quads: &mut Vec<Q>,
+    rectangles: &[Rectangle],
+    mut make: impl FnMut(Rectangle, [usize; 2]) -> Q,
+) {
+    let Some((&first, rest)) = rectangles.split_first() else { return };
+    let start = quads.len() + 1;
+    quads.resize(start + rest.len(), make(first, first.cell()));
+    for (quad, &rectangle) in quads[start..].iter_mut().zip(rest) {
+        *quad = make(rectangle, rectangle.cell());
+    }
 }

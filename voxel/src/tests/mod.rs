@@ -1,6 +1,7 @@
 //! Properties, over the crate's own strategies.
 
 mod model;
+mod script;
 
 use std::array::from_fn;
 use std::vec;
@@ -16,10 +17,12 @@ use crate::strategies::{Edit, cells, colors, edits, faces, grids};
 use crate::{
     Bounds, ChangeTracker, Face, FaceMask, Grid, Mesh, Mesher, Padded, chunk_bounds, chunk_key,
 };
-use model::{Cache, Color, Model, check_meshers};
+use model::{Cache, Model, check_meshers};
 
-fn build(edits: &[Edit<Color>]) -> (Grid<Color>, Model) {
-    let (mut grid, mut model) = (Grid::new(), Model::default());
+type Color = [u8; 4];
+
+fn build(edits: &[Edit<Color>]) -> (Grid<Color>, Model<Color>) {
+    let (mut grid, mut model) = (Grid::new(), Model::new());
     for &edit in edits {
         edit.apply(&mut grid).unwrap();
         model.apply(edit);
@@ -56,9 +59,14 @@ proptest! {
     fn a_grid_holds_the_last_voxel_listed_for_each_cell(edits in edits(colors()), far in vec((cells(), colors()), 0..4)) {
         let drafts = [edits.len() / 2, edits.len()].map(|count| build(&edits[..count]).1.solids);
         let listed: Vec<_> = drafts.into_iter().flatten().chain(far).collect();
-        let mut model = Model::default();
+        let mut model = Model::new();
         model.solids.extend(listed.iter().copied());
         model.check_cells(&Grid::from_voxels(listed).unwrap());
+    }
+
+    #[test]
+    fn every_operation_agrees_with_brute_force(bytes in vec(any::<u8>(), 0..400)) {
+        script::run(&bytes);
     }
 
     #[test]
@@ -83,6 +91,15 @@ proptest! {
     fn meshes_cover_each_visible_face_once_with_its_own_occlusion(edits in edits(colors())) {
         let (grid, model) = build(&edits);
         model.check_meshes(&grid);
+    }
+
+    #[test]
+    fn meshes_are_the_same_on_any_processor(grid in grids(colors())) {
+        let (mut mesher, mut mesh) = (Mesher::greedy().with_occlusion().narrow(), Mesh::new());
+        for (chunk, expected) in grid.chunks().zip(meshes(&grid)) {
+            mesher.mesh_chunk(&grid, chunk.key(), &mut mesh);
+            prop_assert_eq!(&mesh, &expected);
+        }
     }
 
     #[test]
@@ -119,12 +136,12 @@ proptest! {
     #[test]
     fn a_padded_slice_agrees_with_brute_force(
         size in prop_oneof![uniform3(3..7_u32), (0..3_usize).prop_map(|long| from_fn(|i| if i == long { 66 } else { 4 }))],
-        elements in vec(proptest::option::weighted(0.6, colors()), 50..200),
+        elements in vec(any::<u8>().prop_map(script::Block::new), 50..200),
     ) {
         let all = Bounds::from_min_size([-1; 3], size);
         let elements: Vec<_> = elements.into_iter().cycle().take(all.volume() as usize).collect();
         let padded = Padded::new(size, &elements, |element| element).unwrap();
-        let mut model = Model::default();
+        let mut model = Model::new();
         all.cells().zip(&elements).for_each(|(cell, &value)| model.apply(Edit::Set(cell, value)));
         model.check_cells(&Grid::from_dense(all, &elements, |element| element).unwrap());
 
@@ -190,6 +207,17 @@ proptest! {
         prop_assert_eq!(Some(grid.empty_shift(chunk_key(probe))), (6..=24).step_by(2).take_while(is_empty).last());
     }
 
+    #[cfg(feature = "serde")]
+    #[test]
+    fn a_stored_grid_loads_whole_and_is_stored_alike_however_it_was_built(edits in edits(colors())) {
+        let (grid, model) = build(&edits);
+        let text = serde_json::to_string(&grid).unwrap();
+        model.check_cells(&serde_json::from_str(&text).unwrap());
+        let mut rebuilt = Grid::from_voxels(model.solids).unwrap();
+        rebuilt.set_view(grid.view());
+        prop_assert_eq!(serde_json::to_string(&rebuilt).unwrap(), text);
+    }
+
     #[cfg(feature = "vox")]
     #[test]
     fn a_vox_file_reads_back_the_same(mut grid in grids(uniform3(0..3_u8)), far in vec((cells(), uniform3(any::<u8>())), 0..4)) {
@@ -242,5 +270,42 @@ fn dense_chunks_agree_with_brute_force() {
     plain.apply(&mut grid).unwrap();
     model.apply(plain);
     model.check_cells(&grid);
-    assert!(grid.chunk([-1, 0, 0]).unwrap().cells.planes.is_empty());
+    // With one value, the planes are gone: what is left is at most a bit a cell and the layers' own records.
+    assert!(grid.chunk([-1, 0, 0]).unwrap().memory() < 64 * 64 * 64 / 8);
+}
+
+/// A chunk gives up its palette past 8,192 two-byte values, and takes one again once it has half as many.
+#[test]
+fn a_chunk_of_too_many_values_for_a_palette_agrees_with_brute_force() {
+    let (mut grid, mut model) = (Grid::new(), Model::new());
+    let (slab, is_indexed) = (Bounds::new([0; 3], [63, 4, 63]), |grid: &Grid<u16>| {
+        grid.chunk([0; 3]).unwrap().cells.palette().is_some()
+    });
+    let number = |[x, y, z]: [i32; 3]| (x != z).then_some((x / 2 + 32 * (z + 64 * y)) as u16);
+    grid.fill_with(slab, number).unwrap();
+    slab.cells().for_each(|cell| model.set(cell, number(cell)));
+    assert!(!is_indexed(&grid));
+    model.check_cells(&grid);
+    model.check_meshes(&grid);
+    for orientation in crate::Orientation::all().step_by(7) {
+        let mut turned = Grid::new();
+        turned.paste(&grid, orientation, [0; 3]).unwrap();
+        assert_eq!(
+            Ok(turned),
+            Grid::from_voxels(grid.iter().map(|(cell, value)| (orientation.cell(cell), value)))
+        );
+    }
+    #[cfg(feature = "serde")]
+    assert_eq!(
+        serde_json::from_str::<Grid<u16>>(&serde_json::to_string(&grid).unwrap()).unwrap(),
+        grid
+    );
+
+    for cell in slab.cells() {
+        let value = Some(cell[0] as u16).filter(|x| x % 5 > 0);
+        grid.set(cell, value).unwrap();
+        model.set(cell, value);
+    }
+    assert!(is_indexed(&grid));
+    model.check_cells(&grid);
 }

@@ -2,24 +2,43 @@
 
 use std::array::from_fn;
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Debug;
+use std::ops::Range;
 use std::vec::Vec;
 
 use crate::strategies::Edit;
-use crate::{Bounds, ChangeTracker, Face, FaceMask, Grid, Mesh, Mesher, REGION_LEVELS, chunk_key};
+use crate::{
+    Bounds, ChangeTracker, Face, FaceMask, Grid, Mesh, Mesher, REGION_LEVELS, Voxel, chunk_key,
+};
 
-pub(crate) type Color = [u8; 4];
-type Cell = [i32; 3];
+pub(crate) type Cell = [i32; 3];
 /// One voxel's face: its value, and the occlusion at each of its corners.
-pub(crate) type Faces = BTreeMap<(Cell, Face), (Color, BTreeMap<Cell, u8>)>;
+pub(crate) type Faces<T> = BTreeMap<(Cell, Face), (T, BTreeMap<Cell, u8>)>;
 
-#[derive(Default)]
-pub(crate) struct Model {
-    pub(crate) solids: BTreeMap<Cell, Color>,
-    view: Option<Bounds>,
+pub(crate) struct Model<T> {
+    pub(crate) solids: BTreeMap<Cell, T>,
+    pub(crate) view: Option<Bounds>,
+    /// The keys of the loaded chunks, if the others count as solid.
+    pub(crate) loaded: Option<BTreeSet<Cell>>,
 }
 
-impl Model {
-    pub(crate) fn apply(&mut self, edit: Edit<Color>) {
+impl<T: Voxel + Debug> Model<T> {
+    pub(crate) fn new() -> Self {
+        Self { solids: BTreeMap::new(), view: None, loaded: None }
+    }
+
+    pub(crate) fn set(&mut self, cell: Cell, value: Option<T>) {
+        match value {
+            Some(value) => self.solids.insert(cell, value),
+            None => self.solids.remove(&cell),
+        };
+    }
+
+    pub(crate) fn is_wall(&self, cell: Cell) -> bool {
+        self.loaded.as_ref().is_some_and(|loaded| !loaded.contains(&chunk_key(cell)))
+    }
+
+    pub(crate) fn apply(&mut self, edit: Edit<T>) {
         let (bounds, values) = match edit {
             Edit::Set(cell, value) => (Bounds::new(cell, cell), [value; 2]),
             Edit::Fill(bounds, value) => (bounds, [value; 2]),
@@ -27,28 +46,32 @@ impl Model {
             Edit::View(view) => return self.view = view,
         };
         for cell in bounds.cells() {
-            match values[cell.iter().sum::<i32>().rem_euclid(2) as usize] {
-                Some(value) => self.solids.insert(cell, value),
-                None => self.solids.remove(&cell),
-            };
+            self.set(cell, values[cell.iter().sum::<i32>().rem_euclid(2) as usize]);
         }
     }
 
-    fn shown(&self, cell: Cell) -> Option<Color> {
+    fn shown(&self, cell: Cell) -> Option<T> {
         self.solids.get(&cell).copied().filter(|_| self.view.is_none_or(|view| view.contains(cell)))
     }
 
     fn blocks(&self, cell: Cell) -> bool {
-        self.shown(cell).is_some_and(|color| color[3] == 255)
+        self.shown(cell).is_some_and(|value| value.is_opaque() && value.is_cube())
+            || (self.is_wall(cell) && self.view.is_none_or(|view| view.contains(cell)))
     }
 
-    pub(crate) fn faces(&self) -> Faces {
+    pub(crate) fn faces(&self) -> Faces<T> {
         let mut faces = Faces::new();
         for (cell, value) in self.solids.keys().filter_map(|&cell| Some((cell, self.shown(cell)?)))
         {
             for face in Face::ALL {
                 let front = face.neighbor(cell);
-                if self.blocks(front) || self.shown(front) == Some(value) {
+                let may_hide = |other: &T| !(self.blocks(cell) && other.is_cube());
+                if self.blocks(front)
+                    || self
+                        .shown(front)
+                        .filter(may_hide)
+                        .is_some_and(|other| other.hides(value, face))
+                {
                     continue;
                 }
                 let shade = |corner: Cell| {
@@ -72,7 +95,7 @@ impl Model {
     }
 
     /// The voxels, their count and bounds, and the summaries that rays rely on.
-    pub(crate) fn check_cells(&self, grid: &Grid<Color>) {
+    pub(crate) fn check_cells(&self, grid: &Grid<T>) {
         assert_eq!(grid.len(), self.solids.len() as u64);
         assert_eq!(grid.iter().count(), self.solids.len());
         assert_eq!(grid.iter().collect::<BTreeMap<_, _>>(), self.solids);
@@ -97,13 +120,16 @@ impl Model {
                 Some(chunk.bounds()),
                 around(self.solids.keys().copied().filter(|&cell| chunk_key(cell) == key))
             );
+            assert!(
+                chunk.values().eq(chunk.iter().map(|(_, value)| value).collect::<BTreeSet<_>>())
+            );
             assert_eq!(chunk.mask64(), mask(6, key));
             for block in 0..64 {
                 let bricks = mask(4, child(key, block));
                 assert_eq!(chunk.mask16(block), bricks);
                 let cells =
                     |brick| if bricks == 0 { 0 } else { mask(2, child(child(key, block), brick)) };
-                assert_eq!(*chunk.masks4(block), from_fn(cells));
+                assert_eq!(chunk.masks4(block), from_fn(cells));
             }
             for level in 1..=REGION_LEVELS {
                 for region in
@@ -115,7 +141,7 @@ impl Model {
         }
     }
 
-    pub(crate) fn check_masks(&self, grid: &Grid<Color>) {
+    pub(crate) fn check_masks(&self, grid: &Grid<T>) {
         let mut expected = BTreeMap::<Cell, FaceMask>::new();
         for &(cell, face) in self.faces().keys() {
             let mask = expected.entry(cell).or_default();
@@ -139,14 +165,32 @@ impl Model {
         );
     }
 
-    pub(crate) fn check_meshes(&self, grid: &Grid<Color>) {
+    pub(crate) fn check_meshes(&self, grid: &Grid<T>) {
         check_meshers(self.faces(), |mesher| {
-            let mesh = |chunk: &crate::Chunk<Color>| mesh_of(mesher, grid, chunk.key());
+            let mesh = |chunk: &crate::Chunk<T>| mesh_of(mesher, grid, chunk.key());
             grid.chunks().map(mesh).collect()
         });
+
+        // With a value of the caller's for each face.
+        let light =
+            |[x, y, z]: Cell, face: Face| ((x >> 2) + (y >> 1) + (z >> 2) + face as i32) & 1;
+        let lit = self.faces().into_iter().filter(|(_, (value, _))| value.is_cube());
+        let lit = lit.map(|((cell, face), (value, shades))| {
+            ((cell, face), ((value, light(cell, face)), shades))
+        });
+        let mut mesher = Mesher::greedy().with_occlusion();
+        let meshes: Vec<_> = (grid.chunks())
+            .map(|chunk| {
+                let mut mesh = Mesh::new();
+                mesher.mesh_chunk_with(&grid.snapshot(chunk.key()), chunk.key(), light, &mut mesh);
+                check_merged(&mesh);
+                mesh
+            })
+            .collect();
+        assert_eq!(unmerge(&meshes), lit.collect());
     }
 
-    pub(crate) fn check_boxes(&self, grid: &Grid<Color>, within: Bounds) {
+    pub(crate) fn check_boxes(&self, grid: &Grid<T>, within: Bounds) {
         let mut covered: Vec<_> = grid.boxes(within).into_iter().flat_map(Bounds::cells).collect();
         covered.sort_unstable();
         assert_eq!(
@@ -157,14 +201,36 @@ impl Model {
 }
 
 /// Holds what each of the four meshers makes to `expected`.
-pub(crate) fn check_meshers(
-    mut expected: Faces,
-    mut meshes: impl FnMut(&mut Mesher) -> Vec<Mesh<Color>>,
+pub(crate) fn check_meshers<T: Voxel + Debug>(
+    mut expected: Faces<T>,
+    mut meshes: impl FnMut(&mut Mesher) -> Vec<Mesh<T>>,
 ) {
+    let non_cubes: Vec<_> = expected
+        .extract_if(.., |_, (value, _)| !value.is_cube())
+        .map(|(place, (value, _))| (place, value))
+        .collect();
     for shaded in [true, false] {
         for (mesher, merges) in [(Mesher::greedy(), true), (Mesher::per_face(), false)] {
             let meshes = meshes(&mut if shaded { mesher.with_occlusion() } else { mesher });
             assert_eq!(unmerge(&meshes), expected);
+            let mut listed = Vec::new();
+            for mesh in &meshes {
+                for other in mesh.non_cubes() {
+                    let cell = from_fn(|i| mesh.origin()[i] + i32::from(other.cell[i]));
+                    listed.extend(other.faces.iter().map(|face| ((cell, face), other.value)));
+                }
+                for face in Face::ALL {
+                    let opaque = |range: Range<usize>| {
+                        mesh.quads()[range].iter().map(|quad| quad.value().is_opaque())
+                    };
+                    assert!(
+                        opaque(mesh.opaque_range(face)).all(|is| is)
+                            && !opaque(mesh.translucent_range(face)).any(|is| is)
+                    );
+                }
+            }
+            listed.sort_unstable();
+            assert_eq!(listed, non_cubes);
             if merges {
                 meshes.iter().for_each(check_merged);
             } else {
@@ -180,7 +246,7 @@ pub(crate) fn check_meshers(
 }
 
 /// No two quads that look alike share a whole edge.
-fn check_merged(mesh: &Mesh<Color>) {
+fn check_merged<T: Copy + Eq + Debug>(mesh: &Mesh<T>) {
     let quads: BTreeMap<_, _> =
         mesh.quads().iter().map(|quad| ((quad.face(), quad.cell()), quad)).collect();
     for (&(face, cell), quad) in &quads {
@@ -196,7 +262,7 @@ fn check_merged(mesh: &Mesh<Color>) {
 }
 
 /// Cuts quads back into faces, with the occlusion that interpolating between their corners gives.
-fn unmerge(meshes: &[Mesh<Color>]) -> Faces {
+fn unmerge<T: Copy + Eq + Debug>(meshes: &[Mesh<T>]) -> Faces<T> {
     let mut faces = Faces::new();
     for (mesh, face) in meshes.iter().flat_map(|mesh| Face::ALL.map(|face| (mesh, face))) {
         let place =
@@ -231,13 +297,13 @@ fn unmerge(meshes: &[Mesh<Color>]) -> Faces {
 }
 
 /// A reader that meshes only the chunks that its tracker names.
-pub(crate) struct Cache {
+pub(crate) struct Cache<T: Copy> {
     tracker: ChangeTracker,
     mesher: Mesher,
-    meshes: BTreeMap<Cell, Mesh<Color>>,
+    meshes: BTreeMap<Cell, Mesh<T>>,
 }
 
-impl Cache {
+impl<T: Voxel + Debug> Cache<T> {
     pub(crate) fn new() -> Self {
         Self {
             tracker: ChangeTracker::new(),
@@ -247,7 +313,7 @@ impl Cache {
     }
 
     /// Catches up, and checks that meshing every chunk afresh gives the same.
-    pub(crate) fn check(&mut self, grid: &Grid<Color>) {
+    pub(crate) fn check(&mut self, grid: &Grid<T>) {
         for key in self.tracker.changes(grid) {
             self.mesher.mesh_chunk(grid, key, self.meshes.entry(key).or_default());
         }
@@ -263,7 +329,7 @@ impl Cache {
     }
 }
 
-fn mesh_of(mesher: &mut Mesher, grid: &Grid<Color>, key: Cell) -> Mesh<Color> {
+fn mesh_of<T: Voxel>(mesher: &mut Mesher, grid: &Grid<T>, key: Cell) -> Mesh<T> {
     let mut mesh = Mesh::new();
     mesher.mesh_chunk(grid, key, &mut mesh);
     mesh

@@ -9,6 +9,10 @@ mod memory;
 #[cfg(feature = "alloc")]
 mod meshing;
 #[cfg(feature = "alloc")]
+mod regions;
+#[cfg(all(feature = "alloc", feature = "serde"))]
+mod stored;
+#[cfg(feature = "alloc")]
 mod terrain;
 mod values;
 #[cfg(feature = "vox")]

@@ -1,0 +1,204 @@
+//! The stored forms of chunks and grids.
+//!
+//! A chunk is its key, its different values in order, its cells as bytes, and a checksum of all but the values
+//! themselves. For each layer from the bottom up the bytes hold some planes: the solids, and then each bit of their
+//! index among the values, which is zero in an empty cell. A plane is 64 rows by z, with x as the bit.
+//!
+//! A row is stored as its exclusive or with the row before it in that plane, which for a layer's first is the last of
+//! the layer below. A plane begins with a word that says which of those are not zero, and only they follow. A word
+//! likewise begins with a byte that says which of its bytes, lowest first, are not zero, and only they follow.
+
+use alloc::vec::Vec;
+use alloc::{format, vec};
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::chunk::room;
+use super::{Chunk, Grid, Unloaded};
+use crate::bits::{Page, ones, project};
+use crate::cells::{Cells, Changes, Patch, classify};
+use crate::{Bounds, Voxel};
+
+const VERSION: u32 = 1;
+
+/// Reads only as [`VERSION`], so that a later form is refused by name before anything else is read.
+struct Version;
+
+impl Serialize for Version {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        VERSION.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Version {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match u32::deserialize(deserializer)? {
+            VERSION => Ok(Self),
+            other => Err(D::Error::custom(format!(
+                "the voxels are stored in version {other}, and only {VERSION} is known"
+            ))),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Chunk", deny_unknown_fields)]
+struct StoredChunk<T> {
+    version: Version,
+    key: [i32; 3],
+    values: Vec<T>,
+    cells: Vec<u8>,
+    checksum: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Grid", deny_unknown_fields)]
+struct StoredGrid<C> {
+    version: Version,
+    view: Option<Bounds>,
+    unloaded_solid: bool,
+    /// The loaded chunks, in the order of their keys.
+    chunks: Vec<C>,
+}
+
+/// Equal chunks are stored alike.
+impl<T: Voxel + Serialize> Serialize for Chunk<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let values = self.cells.distinct();
+        let cells = encode(&self.cells, &values);
+        let checksum = checksum(self.key(), values.len(), &cells);
+        StoredChunk { version: Version, key: self.key(), values, cells, checksum }
+            .serialize(serializer)
+    }
+}
+
+/// Damaged data is refused, and so is a solid past [`Bounds::LIMIT`].
+impl<'de, T: Voxel + Deserialize<'de>> Deserialize<'de> for Chunk<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredChunk::<T> { key, values, cells, checksum: expected, .. } =
+            Deserialize::deserialize(deserializer)?;
+        let damaged = |cause| D::Error::custom(format!("the chunk {key:?} is damaged: {cause}"));
+        if checksum(key, values.len(), &cells) != expected {
+            return Err(damaged("its checksum is wrong"));
+        }
+        let room = room(key).map_err(D::Error::custom)?;
+        let chunk = Self::new(key, decode(&cells, &values).map_err(damaged)?);
+        if room.union(chunk.bounds()) != room {
+            return Err(damaged("it has a solid past the limit"));
+        }
+        Ok(chunk)
+    }
+}
+
+/// The voxels, the view box, which chunks are loaded and what the others count as.
+impl<T: Voxel + Serialize> Serialize for Grid<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let chunk = |key| self.chunk(key).cloned().unwrap_or_else(|| Chunk::new(key, Cells::new()));
+        let mut chunks: Vec<_> = self.loaded().map(chunk).collect();
+        chunks.sort_unstable_by_key(Chunk::key);
+        let unloaded_solid = self.unloaded == Unloaded::Solid;
+        StoredGrid { version: Version, view: self.view, unloaded_solid, chunks }
+            .serialize(serializer)
+    }
+}
+
+/// It refuses what a [`Chunk`] does, and two chunks with one key.
+impl<'de, T: Voxel + Deserialize<'de>> Deserialize<'de> for Grid<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredGrid::<Chunk<T>> { view, unloaded_solid, chunks, .. } =
+            Deserialize::deserialize(deserializer)?;
+        let unloaded = if unloaded_solid { Unloaded::Solid } else { Unloaded::Empty };
+        let mut grid = Self { view, unloaded, ..Self::new() };
+        for chunk in chunks {
+            if let Some(twin) = grid.insert_chunk(chunk) {
+                return Err(D::Error::custom(format!(
+                    "the chunk {:?} is stored twice",
+                    twin.key()
+                )));
+            }
+        }
+        Ok(grid)
+    }
+}
+
+/// 32-bit FNV-1a, which notices every change of a single byte.
+fn checksum(key: [i32; 3], values: usize, cells: &[u8]) -> u32 {
+    let head = [key[0], key[1], key[2], values as i32].map(i32::to_le_bytes);
+    let bytes = head.as_flattened().iter().chain(cells);
+    bytes.fold(0x811c_9dc5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+/// With no value there are none.
+fn plane_count(values: usize) -> usize {
+    if values == 0 { 0 } else { 1 + values.next_power_of_two().ilog2() as usize }
+}
+
+fn encode<T: Voxel>(cells: &Cells<T>, values: &[T]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut put = |word: u64| {
+        let word = word.to_le_bytes();
+        bytes.push(word.iter().rfold(0, |used, &byte| used << 1 | u8::from(byte != 0)));
+        bytes.extend(word.into_iter().filter(|&byte| byte != 0));
+    };
+    let mut planes: Vec<(Page, u64)> = vec![([0; 64], 0); plane_count(values.len())];
+    for y in 0..64 {
+        cells.classes(y, (0, &[u64::MAX; 64]), |value, first, rows| {
+            for bit in ones((values.partition_point(|&other| other < value) as u64) << 1 | 1) {
+                planes[bit].0[first..].iter_mut().zip(rows).for_each(|(all, row)| *all |= row);
+            }
+        });
+        for (plane, last) in &mut planes {
+            let steps =
+                core::mem::replace(plane, [0; 64]).map(|row| row ^ core::mem::replace(last, row));
+            let [_, used] = project(0, steps.into_iter());
+            put(used);
+            ones(used).for_each(|z| put(steps[z]));
+        }
+    }
+    bytes
+}
+
+fn decode<T: Voxel>(mut bytes: &[u8], values: &[T]) -> Result<Cells<T>, &'static str> {
+    if values.len() > 64 * 64 * 64 {
+        return Err("it has more values than cells");
+    }
+    let mut take = || -> Result<u64, &'static str> {
+        let mut next =
+            || bytes.split_off_first().copied().map(u64::from).ok_or("its cells are cut off");
+        ones(next()?).try_fold(0, |word, place| Ok(word | next()? << (8 * place)))
+    };
+    let (mut cells, mut patch, mut changes) = (Cells::new(), Patch::new(), Changes::default());
+    let mut planes: Vec<Page> = vec![[0; 64]; plane_count(values.len())];
+    let mut is_used = vec![false; values.len()];
+    for y in (0..64).filter(|_| !values.is_empty()) {
+        for plane in &mut planes {
+            let (used, mut last) = (take()?, plane[63]);
+            for (z, row) in plane.iter_mut().enumerate() {
+                last ^= if used >> z & 1 == 1 { take()? } else { 0 };
+                *row = last;
+            }
+        }
+        patch.begin(y, 0..64);
+        let (bits, mut is_known) = ((1 << (planes.len() - 1)) - 1, true);
+        classify(
+            &|bit, run| &planes[1 + bit][run.clone()],
+            (bits, 0),
+            (0, &planes[0]),
+            &mut |index, first, rows| {
+                let Some(&value) = values.get(index as usize) else { return is_known = false };
+                is_used[index as usize] = true;
+                cells.stage(&mut patch, value, (first, rows));
+            },
+        );
+        if !is_known {
+            return Err("a cell has a value that is not listed");
+        }
+        cells.write(&mut patch, &[], &mut changes);
+    }
+    if !bytes.is_empty() || is_used.contains(&false) {
+        return Err("it holds more than its cells need");
+    }
+    cells.settle(changes);
+    Ok(cells)
+}

@@ -1,0 +1,62 @@
+//! Grids and chunks through `serde`.
+
+use serde_json::{Value, from_str, from_value, json, to_string, to_value};
+use voxel::{Bounds, Chunk, Grid, Unloaded, chunk_bounds};
+
+fn sample() -> Grid<char> {
+    let mut grid =
+        Grid::from_voxels([([0, 0, 0], 'b'), ([9, 0, 1], 'a'), ([63, 2, 63], 'c')]).unwrap();
+    grid.set_unloaded(Unloaded::Solid);
+    grid.insert_chunk(Chunk::empty([-1, 0, 0]).unwrap());
+    grid.set_view(Some(Bounds::new([0; 3], [9; 3])));
+    grid
+}
+
+#[test]
+fn version_1_stays_the_same() {
+    let text = include_str!("grid-v1.json").trim_end();
+    assert_eq!(to_string(&sample()).unwrap(), text);
+    let grid: Grid<char> = from_str(text).unwrap();
+    assert_eq!(
+        (&grid, grid.view(), grid.unloaded()),
+        (&sample(), sample().view(), Unloaded::Solid)
+    );
+    assert!(grid.is_loaded([-1, 0, 0]) && !grid.is_loaded([1, 0, 0]));
+}
+
+#[test]
+fn terrain_takes_a_fraction_of_a_bit_a_cell_and_a_uniform_chunk_next_to_nothing() {
+    let size = |chunk: Chunk<u8>| {
+        let stored = to_value(&chunk).unwrap();
+        assert_eq!(from_value::<Chunk<u8>>(stored.clone()).unwrap(), chunk);
+        stored["cells"].as_array().unwrap().len()
+    };
+    let hills = |[x, y, z]: [i32; 3]| {
+        let depth = (32.0 + 20.0 * (x as f32 / 11.0).sin() * (z as f32 / 14.0).cos()) as i32 - y;
+        (depth >= 0).then_some(depth.min(3) as u8)
+    };
+    assert!(
+        size(Chunk::from_fn([0; 3], hills).unwrap()) < chunk_bounds([0; 3]).volume() as usize / 8
+    );
+    // A byte a layer, and one row.
+    assert_eq!(size(Chunk::from_fn([0; 3], |_| Some(1)).unwrap()), 64 + 10);
+}
+
+#[test]
+fn damaged_data_is_refused_with_its_cause() {
+    let refusal = |damage: &dyn Fn(&mut Value)| {
+        let mut stored = to_value(sample()).unwrap();
+        damage(&mut stored);
+        from_value::<Grid<char>>(stored).unwrap_err().to_string()
+    };
+    assert!(refusal(&|grid| grid["version"] = json!(2)).contains("version 2"));
+    assert!(
+        refusal(&|grid| grid["chunks"][0] = grid["chunks"][1].clone()).contains("stored twice")
+    );
+    assert!(refusal(&|grid| grid["chunks"][1]["key"][2] = json!(7)).contains("checksum"));
+    assert!(refusal(&|grid| grid["chunks"][1]["values"] = json!(['a', 'b'])).contains("checksum"));
+    for byte in 0..to_value(sample()).unwrap()["chunks"][1]["cells"].as_array().unwrap().len() {
+        let flip = |byte: &mut Value| *byte = json!(byte.as_u64().unwrap() ^ 4);
+        assert!(refusal(&|grid| flip(&mut grid["chunks"][1]["cells"][byte])).contains("checksum"));
+    }
+}
