@@ -10,12 +10,12 @@ use glam::IVec3;
 use voxel::{ChangeTracker, Face, Facing, Grid, Mesh, Mesher, Quad, Voxel};
 
 use crate::draw_list::MAX_QUADS;
-use crate::frame::pack_color;
 use crate::gpu::Gpu;
 use crate::table::{Table, Texel};
 use crate::{Color, RenderError, Renderer};
 
-const GLASS_OPACITY: f32 = 0.45;
+/// The alpha of glass that is given none: 45%.
+const GLASS_ALPHA: u8 = 115;
 
 /// Up to [`MAX_QUADS`] quads of one chunk that face one way.
 pub(super) struct Page {
@@ -81,13 +81,26 @@ impl VoxelMesh {
 
     /// Makes it show `grid`, within the grid's view box, and returns how many chunks that changed.
     ///
-    /// Only stale chunks are meshed, so call it every frame. Voxels that are not opaque are drawn as glass.
+    /// Only stale chunks are meshed, so call it every frame. Voxels that are not opaque are drawn as glass,
+    /// and those that are no cubes are not drawn.
     /// `color` is asked only about the faces that are meshed: to change its answers, start a new mesh.
     /// If the device cannot hold the quads, the mesh is left empty.
     pub fn update<T: Voxel>(
         &mut self,
         grid: &Grid<T>,
         mut color: impl FnMut(T, Face) -> Color,
+    ) -> Result<usize, RenderError> {
+        self.update_rgba(grid, |voxel, face| {
+            let [r, g, b] = color(voxel, face);
+            [r, g, b, GLASS_ALPHA]
+        })
+    }
+
+    /// [`update`](Self::update), with each glass as opaque as its alpha says. That of an opaque voxel is ignored.
+    pub fn update_rgba<T: Voxel>(
+        &mut self,
+        grid: &Grid<T>,
+        mut color: impl FnMut(T, Face) -> [u8; 4],
     ) -> Result<usize, RenderError> {
         let keys = self.tracker.changes(grid);
         for chunk in keys.iter().filter_map(|key| self.chunks.remove(key)) {
@@ -96,34 +109,39 @@ impl VoxelMesh {
         let mut mesh = Mesh::new();
         for &key in &keys {
             self.mesher.mesh_chunk(grid, key, &mut mesh);
-            if !mesh.is_empty() {
+            if !mesh.quads().is_empty() {
                 let chunk = self.store(&mesh, &mut color);
                 self.chunks.insert(key, chunk);
             }
             Table::check(&self.gpu, "voxel quads", self.end)
                 .inspect_err(|_| *self = Self::empty(self.gpu.clone()))?;
         }
-        self.table.upload(&self.gpu);
+        let uploaded = self.gpu.guarded(|| {
+            self.table.upload(&self.gpu);
+            Ok(())
+        });
+        uploaded.inspect_err(|_| *self = Self::empty(self.gpu.clone()))?;
         Ok(keys.len())
     }
 
     fn store<T: Voxel>(
         &mut self,
         mesh: &Mesh<T>,
-        color: &mut impl FnMut(T, Face) -> Color,
+        color: &mut impl FnMut(T, Face) -> [u8; 4],
     ) -> Chunk {
         let (mut min, mut max) = (IVec3::MAX, IVec3::MIN);
-        let mut pages = Vec::new();
+        let (mut pages, mut texels) = (Vec::new(), Vec::new());
         for face in Face::ALL {
-            let mut texels = [Vec::new(), Vec::new()];
-            for quad in mesh.quads_facing(face) {
-                let [cell, size] =
-                    [quad.cell(), quad.size()].map(|v| IVec3::from(v.map(i32::from)));
-                (min, max) = (min.min(cell), max.max(cell + size));
-                texels[usize::from(quad.value().is_opaque())]
-                    .push(texel(quad, color(quad.value(), face)));
-            }
-            for (is_opaque, texels) in [false, true].into_iter().zip(texels) {
+            for (is_opaque, range) in
+                [(true, mesh.opaque_range(face)), (false, mesh.translucent_range(face))]
+            {
+                texels.clear();
+                for quad in &mesh.quads()[range] {
+                    let [cell, size] =
+                        [quad.cell(), quad.size()].map(|v| IVec3::from(v.map(i32::from)));
+                    (min, max) = (min.min(cell), max.max(cell + size));
+                    texels.push(texel(quad, color(quad.value(), face)));
+                }
                 for quads in texels.chunks(MAX_QUADS) {
                     let start = self.free.pop().unwrap_or(self.end);
                     self.end = self.end.max(start + MAX_QUADS);
@@ -146,7 +164,7 @@ impl VoxelMesh {
 }
 
 /// What `quad` in `voxel.wgsl` reads. The width and height run along the two axes after the normal's.
-fn texel<T: Voxel>(quad: &Quad<T>, color: Color) -> Texel {
+fn texel<T: Voxel>(quad: &Quad<T>, [r, g, b, alpha]: [u8; 4]) -> Texel {
     let (cell, size, face) = (quad.cell(), quad.size(), quad.face());
     let [u, v] = [1, 2].map(|next| (face.axis() + next) % 3);
     let mut occlusion = [0; 4];
@@ -156,7 +174,13 @@ fn texel<T: Voxel>(quad: &Quad<T>, color: Color) -> Texel {
     [
         u32::from_le_bytes([cell[0], cell[1], cell[2], face as u8]),
         u32::from_le_bytes([size[u], size[v], 0, 0]),
-        pack_color(color, if quad.value().is_opaque() { 1.0 } else { GLASS_OPACITY }),
+        // The shader tells glass by an alpha below 255.
+        u32::from_le_bytes([
+            r,
+            g,
+            b,
+            if quad.value().is_opaque() { u8::MAX } else { alpha.min(254) },
+        ]),
         u32::from_le_bytes(occlusion),
     ]
 }

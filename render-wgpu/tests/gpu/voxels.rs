@@ -257,5 +257,18 @@ fn glass_shows_what_is_behind_it(rig: &mut Rig) -> Outcome {
     let picture = rig.draw(&Frame { voxels: &[Voxels::new(&mesh)], ..overcast(camera) })?;
     let [red, green, blue] = picture.at(&camera, Vec4::new(0.5, 1.0, 0.5, 0.0));
     assert!(red > 80 && blue > 80 && green < 20, "{:?}", [red, green, blue]);
+
+    // Its own alpha decides how much.
+    let mut seen = |alpha| -> Result<_, Box<dyn std::error::Error>> {
+        let mut mesh = VoxelMesh::new(&rig.renderer);
+        mesh.update_rgba(&grid, |[r, g, b, _], _| [r, g, b, alpha])?;
+        let picture = rig.draw(&Frame { voxels: &[Voxels::new(&mesh)], ..overcast(camera) })?;
+        Ok(picture.at(&camera, Vec4::new(0.5, 1.0, 0.5, 0.0)))
+    };
+    let (clear, dense) = (seen(20)?, seen(235)?);
+    assert!(
+        clear[0] > red && red > dense[0] && clear[2] < blue && blue < dense[2],
+        "{clear:?}, {dense:?}"
+    );
     Ok(())
 }
