@@ -200,8 +200,10 @@ impl Painter {
             {
                 self.mesh = VoxelMesh::new(&self.renderer);
             }
-            let meshed =
-                self.mesh.update(&terrain.grid, |voxel, face| terrain.color(voxel, face))?;
+            let meshed = self.mesh.update_rgba(&terrain.grid, |voxel, face| {
+                let [r, g, b] = terrain.color(voxel, face);
+                [r, g, b, voxel.color[3]]
+            })?;
             if meshed > 0 {
                 log::debug!("meshed {meshed} chunks");
             }

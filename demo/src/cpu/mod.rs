@@ -10,7 +10,7 @@ use sdf4::{March, Ray, Vec4};
 use voxel::Voxel;
 
 use self::color::{from_color, to_color};
-use self::surface::surface;
+use self::surface::{surface, voxel_face};
 use crate::picture::Picture;
 use crate::trace::{Precision, Sight, Tracer};
 use crate::{Color, Terrain};
@@ -96,14 +96,34 @@ impl<'a> Sampler<'a> {
         self.tracer.cast_among(terrain, ray, Precision::Exact)
     }
 
-    /// `color` as it is seen through the first glass along a ray.
-    fn behind_glass(&self, color: [f32; 3], ray: Ray) -> Option<[f32; 3]> {
+    /// `color` as it is seen through the glass along a ray, up to `end`. As on the GPU, a face counts where the ray
+    /// enters glass from the air or from another kind.
+    fn behind_glass(&self, color: [f32; 3], ray: Ray, end: f32) -> Option<[f32; 3]> {
         self.opaque.as_ref()?;
-        let sight @ Sight::Voxel(hit) = self.tracer.cast(ray, Precision::Exact)? else {
-            return None;
-        };
-        let pane = surface(self.picture, sight).filter(|_| !hit.value.is_opaque())?;
-        Some(self.lighting.glass(&pane, f32::from(hit.value.color[3]) / 255.0, color))
+        let Sight::Voxel(first) = self.tracer.cast(ray, Precision::Exact)? else { return None };
+        let terrain = self.picture.scene.terrain().filter(|_| !first.value.is_opaque())?;
+        let ray = picking::Ray::new(ray.origin().truncate(), ray.direction().truncate()).ok()?;
+        let shown = terrain.grid.shown_bounds()?;
+        let steps = terrain.layout.cells_within(
+            ray.with_max_t(end.into()).ok()?,
+            picking::Bounds::new(shown.min, shown.max),
+        );
+        let (mut panes, mut before) = (Vec::new(), None);
+        for step in steps {
+            let voxel = terrain.grid.shown(step.cell);
+            if let (Some(glass), Some(face)) = (voxel.filter(|paint| !paint.is_opaque()), step.face)
+                && voxel != before
+            {
+                let pane = voxel_face(terrain, glass, step.cell, face.into(), step.t as f32);
+                panes.push((pane, f32::from(glass.color[3]) / 255.0));
+            }
+            before = voxel;
+        }
+        Some(
+            panes.iter().rfold(color, |behind, (pane, opacity)| {
+                self.lighting.glass(pane, *opacity, behind)
+            }),
+        )
     }
 
     fn ray(&self, pixel: Vec2) -> Ray {
@@ -125,7 +145,9 @@ impl<'a> Sampler<'a> {
             }
             None => self.lighting.backdrop(pixel.into()),
         };
-        let color = self.behind_glass(color, ray).unwrap_or(color);
+        let color = self
+            .behind_glass(color, ray, sight.map_or(self.march.range, Sight::distance))
+            .unwrap_or(color);
         let Some(hit) = self.tracer.cast_ghosts(ray, sight) else { return color.into() };
         let normal = self.picture.camera.slice_normal(hit.normal);
         self.lighting.ghost(pixel.into(), hit.object.1, normal, color).into()

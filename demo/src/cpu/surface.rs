@@ -2,6 +2,7 @@
 
 use render_wgpu::{Finish, Lighting, Surface, SurfacePoint};
 use sdf4::Vec4;
+use voxel::vox::Paint;
 use voxel::{Face, Voxel};
 
 use super::color::from_color;
@@ -11,13 +12,12 @@ use crate::trace::Sight;
 
 /// `None` for a ray that starts in a voxel.
 pub(super) fn surface(picture: &Picture, sight: Sight) -> Option<SurfacePoint> {
-    let (normal, color, openness, finish) = match sight {
+    let distance = sight.distance();
+    Some(match sight {
         Sight::Voxel(hit) => {
             let (terrain, face) = (picture.scene.terrain()?, Face::from(hit.face()?));
-            let [x, y, z] = face.normal().map(|component| component as f32);
-            let color = from_color(terrain.tinted_color(hit.value, face, hit.cell[1]));
             let openness = openness(terrain, face.neighbor(hit.cell), face, hit.point);
-            (Vec4::new(x, y, z, 0.0), color.into(), openness, Finish::Matte)
+            SurfacePoint { openness, ..voxel_face(terrain, hit.value, hit.cell, face, distance) }
         }
         Sight::Object(hit) => {
             let object = picture.object(hit.object);
@@ -29,10 +29,34 @@ pub(super) fn surface(picture: &Picture, sight: Sight) -> Option<SurfacePoint> {
             };
             let finish =
                 if object.surface == Surface::Floor { Finish::Floor } else { Finish::Glossy };
-            (picture.camera.slice_normal(hit.normal), color, 1.0, finish)
+            SurfacePoint {
+                distance,
+                normal: picture.camera.slice_normal(hit.normal),
+                color,
+                openness: 1.0,
+                finish,
+            }
         }
-    };
-    Some(SurfacePoint { distance: sight.distance(), normal, color, openness, finish })
+    })
+}
+
+/// With nothing around it.
+pub(super) fn voxel_face(
+    terrain: &Terrain,
+    voxel: Paint,
+    cell: [i32; 3],
+    face: Face,
+    distance: f32,
+) -> SurfacePoint {
+    let [x, y, z] = face.normal().map(|component| component as f32);
+    let color = from_color(terrain.tinted_color(voxel, face, cell[1])).into();
+    SurfacePoint {
+        distance,
+        normal: Vec4::new(x, y, z, 0.0),
+        color,
+        openness: 1.0,
+        finish: Finish::Matte,
+    }
 }
 
 /// Ambient occlusion at a point of a face, from the voxels around the empty `cell` in front of it.

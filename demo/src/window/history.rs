@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use voxel::vox::Paint;
 use web_time::SystemTime;
 
+use super::source::Source;
+use super::start::Start;
 use crate::terrain::rgb;
 use crate::{Object, Scene, read};
 
@@ -187,20 +189,19 @@ impl Log {
 
 #[derive(Debug)]
 pub(super) struct History {
-    /// The scene as its file has it.
-    pub(super) start: Scene,
+    pub(super) start: Start,
     pub(super) log: Log,
     /// For each step that is done, the changes that undo it.
     inverses: Vec<Vec<Change>>,
 }
 
 impl History {
-    /// Makes the steps of `log` in a scene that has just been read. One that has nothing to change in it stays in the
+    /// Makes the steps of `log` in a scene that `source` has just read. One that has nothing to change in it stays in the
     /// log, since a later version of the file may have that again.
-    pub(super) fn replay(log: Log, scene: &mut Scene) -> Self {
+    pub(super) fn replay(log: Log, source: &Source, scene: &mut Scene) -> Self {
         Id::assign(scene);
         let mut history = Self {
-            start: scene.clone(),
+            start: Start::new(source, scene),
             log: Log { done: Vec::new(), ..log },
             inverses: Vec::new(),
         };
@@ -288,22 +289,24 @@ impl History {
                 inverse
             }
             Change::Restart => {
-                let inverse = self.changes_to(scene)?;
-                *scene = self.start.clone();
+                let mut start = self.start.scene()?;
+                Id::assign(&mut start);
+                let inverse = self.changes_between(&start, scene)?;
+                *scene = start;
                 return Ok(inverse);
             }
         }])
     }
 
-    /// The changes that make `scene` of the one that it started as.
-    fn changes_to(&self, scene: &Scene) -> Result<Vec<Change>> {
+    /// The changes that make `scene` of `start`.
+    fn changes_between(&self, start: &Scene, scene: &Scene) -> Result<Vec<Change>> {
         let mut changes = Vec::new();
         for step in self.log.done.iter().rev().take_while(|step| step.change != Change::Restart) {
             if let (&Change::Voxel(cell, _), Some(terrain)) = (&step.change, scene.terrain()) {
                 changes.push(Change::voxel(cell, terrain.grid.get(cell)));
             }
         }
-        let mut first = by_id(&self.start);
+        let mut first = by_id(start);
         for (index, object) in scene.objects.iter().enumerate() {
             match first.remove(&Id::of(scene, object)) {
                 None => changes.push(Change::add(scene, index)?),

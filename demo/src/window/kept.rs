@@ -90,6 +90,11 @@ impl Keeper {
         Self { store, included: HashMap::new(), unstored: HashMap::new() }
     }
 
+    /// Says that this copy's next record of a scene will not include what is kept for it so far.
+    pub(super) fn leave_alone(&mut self, scene: &str) {
+        self.included.remove(scene);
+    }
+
     pub(super) fn has_stored_all(&self) -> bool {
         self.unstored.is_empty()
     }

@@ -26,6 +26,7 @@ mod ruler;
 mod screen;
 mod selection;
 mod source;
+mod start;
 #[cfg(test)]
 mod tests;
 mod theme;

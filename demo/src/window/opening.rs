@@ -42,6 +42,7 @@ impl Play {
         let (record, failure) = self.keeper.fetch(&source.digest);
         (self.messages, self.clock, self.digging) = Default::default();
         self.rig = Rig::new(scene.view);
+        self.source = source;
         self.replay(record.log, scene);
         if self.history.log.has_changes() {
             Motion::restore(&record.motions, &mut self.scene);
@@ -51,17 +52,16 @@ impl Play {
             self.messages.offer_restart("Your changes to this scene are back.");
         }
         self.kept = Some((Instant::now(), self.scene.time()));
-        if let Some(error) = failure.or(platform::show_address(&source).err()) {
+        if let Some(error) = failure.or(platform::show_address(&self.source).err()) {
             self.messages.report(Err(error));
         }
-        if source.is_file() {
-            self.file = Some(source.clone());
+        if self.source.is_file() {
+            self.file = Some(self.source.clone());
         }
-        self.source = source;
     }
 
     fn replay(&mut self, log: Log, mut scene: Scene) {
-        self.history = History::replay(log, &mut scene);
+        self.history = History::replay(log, &self.source, &mut scene);
         self.scene = scene;
         (self.hand, self.selected, self.left_out) = Default::default();
         self.last_frame = Instant::now();
@@ -76,11 +76,15 @@ impl Play {
         }
         self.let_go();
         self.keep();
+        let digest = self.source.digest.clone();
         match self.source.load() {
             Ok(scene) => {
+                if self.source.digest != digest {
+                    self.keeper.leave_alone(&self.source.digest);
+                }
                 let start = &self.history.start;
                 let same_view =
-                    scene.view == start.view && scene.terrain.is_some() == start.terrain.is_some();
+                    scene.view == start.view && scene.terrain.is_some() == start.has_voxels;
                 let moved = self.view_box_offset();
                 if same_view {
                     self.move_view_box(moved.map(|voxels| -voxels));

@@ -79,7 +79,7 @@ impl Play {
         Self {
             source: Source::default(),
             file: None,
-            history: History::replay(Default::default(), &mut scene),
+            history: History::replay(Default::default(), &Source::default(), &mut scene),
             keeper,
             kept: None,
             rig: Rig::new(scene.view),
@@ -240,9 +240,8 @@ impl Play {
 
     /// How far the view box is from where the file has it, in voxels along x and z.
     pub(super) fn view_box_offset(&self) -> [i32; 2] {
-        let [now, start] =
-            [&self.scene, &self.history.start].map(|scene| scene.terrain()?.grid.view());
-        now.zip(start)
+        let now = self.scene.terrain().and_then(|terrain| terrain.grid.view());
+        now.zip(self.history.start.view_box)
             .map_or([0; 2], |(now, start)| [0, 2].map(|axis| now.min[axis] - start.min[axis]))
     }
 

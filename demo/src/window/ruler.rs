@@ -5,11 +5,11 @@ use egui::{
     remap_clamp, vec2,
 };
 use render_wgpu::GHOST_COLORS;
-use sdf4::{Camera, Extent, Sdf, Vec4};
+use sdf4::{Camera, Extent, Pose, Sdf, Vec4};
 
 use super::play::Play;
 use super::theme::{self, FAINT, Layout, tidy};
-use crate::{Object, Scene};
+use crate::Object;
 
 /// The heights of the caption, the bars and the numbers.
 const HEIGHTS: [f32; 3] = [20.0, 46.0, 14.0];
@@ -18,15 +18,14 @@ const LOW_HEIGHTS: [f32; 3] = [20.0, 22.0, 12.0];
 const MIN_PITCH: f32 = 2.05;
 
 /// From where to where an object reaches on the ruler. A 3D object reaches all along w.
-fn span(scene: &Scene, object: &Object, camera: Camera) -> Rangef {
+fn span(object: &Object, pose: Pose, camera: Camera) -> Rangef {
     let slice = camera.off_slice().dot(camera.pose.position);
-    let [min, max] = camera.slice_range(&object.shape, scene.body(object).pose());
+    let [min, max] = camera.slice_range(&object.shape, pose);
     Rangef::new(slice + min, slice + max)
 }
 
-fn bounded(scene: &Scene) -> impl Iterator<Item = &Object> {
-    scene
-        .objects()
+fn bounded(objects: &[Object]) -> impl Iterator<Item = &Object> {
+    objects
         .iter()
         .filter(|object| object.visible && matches!(object.shape.extent(), Extent::Bounded(_)))
 }
@@ -42,7 +41,7 @@ fn axis_name(axis: Vec4) -> Option<String> {
 impl Play {
     pub(super) fn ruler(&mut self, ui: &mut Ui, layout: Layout) {
         // Voxels are the same at every w.
-        if (self.scene.terrain.is_some() && bounded(&self.scene).next().is_none())
+        if (self.scene.terrain.is_some() && bounded(self.scene.objects()).next().is_none())
             || ui.available_width() < 160.0
         {
             return;
@@ -86,13 +85,15 @@ impl Play {
     pub(super) fn ruler_range(&self) -> Rangef {
         let (start, camera) = (&self.history.start, self.rig.camera());
         let middle = start.view.orbit.target.dot(self.rig.view().hidden_axis());
-        let reach = |scene| {
-            let spans = bounded(scene).map(|object| span(scene, object, camera));
+        let reach = |objects, pose: &dyn Fn(&Object) -> Pose| {
+            let spans = bounded(objects).map(|object| span(object, pose(object), camera));
             spans.map(|span| (span.max - middle).max(middle - span.min)).fold(0.0, f32::max)
         };
-        let least =
-            (1.25 * reach(start)).max(start.view.height().min(12.0) / 4.0).max(middle.abs() * 1e-3);
-        let needed = reach(&self.scene).max(0.999 * (self.rig.slice_position() - middle).abs());
+        let least = (1.25 * reach(&start.objects, &|object| object.previous))
+            .max(start.view.height().min(12.0) / 4.0)
+            .max(middle.abs() * 1e-3);
+        let needed = reach(self.scene.objects(), &|object| self.scene.body(object).pose())
+            .max(0.999 * (self.rig.slice_position() - middle).abs());
         let half = least * (needed / least).log2().ceil().max(0.0).exp2();
         Rangef::new(middle - half, middle + half)
     }
@@ -105,7 +106,7 @@ impl Play {
         let pitch = (rect.height() / lanes as f32).min(9.0);
         let top = rect.center().y - pitch * (lanes - 1) as f32 / 2.0;
         for (index, object) in objects().enumerate().take(1000) {
-            let span = span(&self.scene, object, camera);
+            let span = span(object, self.scene.body(object).pose(), camera);
             let [left, right] =
                 [span.min, span.max].map(|end| remap_clamp(end, range, rect.x_range().shrink(1.0)));
             let bar = Rect::from_x_y_ranges(

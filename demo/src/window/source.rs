@@ -21,6 +21,8 @@ pub(crate) struct Source {
     pub(super) given: Option<Arc<BTreeMap<String, Vec<u8>>>>,
     /// Stands for the contents of all that the last good load read, whatever the names.
     pub(super) digest: String,
+    /// Those contents.
+    contents: Arc<BTreeMap<PathBuf, Vec<u8>>>,
     /// Each file that the last load asked for.
     files: Vec<(PathBuf, Stamp)>,
     /// The stamps at the last look.
@@ -84,6 +86,7 @@ impl Source {
         // A checkout may have changed the line endings of a built-in scene.
         let mut hasher =
             Sha256::new_with_prefix(self.built_in_text().unwrap_or_default().replace('\r', ""));
+        let mut read = BTreeMap::new();
         let scene = Scene::open_with(&self.name, |path| {
             let contents = match &self.given {
                 // A browser tells no folders.
@@ -100,10 +103,18 @@ impl Source {
             };
             hasher.update((contents.len() as u64).to_le_bytes());
             hasher.update(&contents);
+            read.insert(path.to_owned(), contents.clone());
             Ok(contents)
         })?;
-        self.digest = digest(hasher);
+        (self.digest, self.contents) = (digest(hasher), read.into());
         Ok(scene)
+    }
+
+    /// The scene of the last good load, whatever has become of its files.
+    pub(super) fn load_again(&self) -> Result<Scene, ReadError> {
+        Scene::open_with(&self.name, |path| {
+            self.contents.get(path).cloned().ok_or(std::io::ErrorKind::NotFound.into())
+        })
     }
 
     /// The name without folder or extension.

@@ -27,10 +27,11 @@ fn glass_is_seen_through_and_comes_back_with_its_file() {
         voxel::vox::Document::from_grid(&wall, [0; 3], |color| color).unwrap().to_bytes().unwrap();
     let scene = "camera = { position = [0, 0, 9], target = [0, 0, 0] }\nvoxels.file = 'a.vox'";
     let folder = Folder::new().with("a.vox", &file).with("a.toml", scene);
-    for options in ["--cpu", ""] {
-        let [red, _, blue] = folder.render(&format!("a.toml --size 32x32 {options}")).at([17, 15]);
-        assert!(red > 100 && blue > 70, "{red} of the wall and {blue} of the pane {options}");
-    }
+    let [cpu, any] = ["--cpu", ""]
+        .map(|options| folder.render(&format!("a.toml --size 32x32 {options}")).at([17, 15]));
+    assert!(cpu[0] > 100 && cpu[2] > 70, "{cpu:?} should have the wall's red and the pane's blue");
+    // A GPU, if there is one, also darkens the wall a little by its surroundings.
+    assert!((0..3).all(|i| cpu[i].abs_diff(any[i]) <= 8), "{cpu:?} and {any:?}");
     folder.run("export a.toml -o b.vox");
     assert_eq!(fs::read(folder.path("b.vox")).unwrap(), file);
 }

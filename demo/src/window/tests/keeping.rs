@@ -169,6 +169,29 @@ fn a_reload_makes_the_changes_again_on_top_of_the_new_file() {
 }
 
 #[test]
+fn a_file_that_is_saved_with_anothers_content_leaves_that_ones_changes() {
+    let home = Home::new();
+    let row = home.file("row.toml", ROW);
+    let mut play = home.open(&row);
+    edit(&mut play);
+    play.open(home.file("die.toml", DIE));
+    play.add(TOYS[1]);
+    save(&mut play, ROW);
+    settle(&mut play);
+    assert_eq!(cells(&home.open(&row)), EDITED);
+}
+
+#[test]
+fn a_restart_goes_back_to_the_last_good_load_though_the_file_is_gone() {
+    let home = Home::new();
+    let mut play = home.open(&home.file("row.toml", ROW));
+    edit(&mut play);
+    fs::remove_file(&play.source.name).unwrap();
+    play.restart();
+    assert_edited(&play, false);
+}
+
+#[test]
 fn changes_that_cannot_be_stored_are_reported_once_and_last_as_long_as_the_window() {
     let home = Home::new();
     home.file("state", "in the way");
