@@ -9,24 +9,33 @@ fuzz_target!(|data: &[u8]| {
     let Some((&[count, far, repeats], cells)) = data.split_first_chunk() else { return };
     let key = [[0, -1, 1 << 18, i32::MAX][usize::from(far % 4)], 0, 0];
     let values: Vec<u8> = (0..count % 9).map(|n| n / (1 + repeats % 2)).collect();
-    // Zeros leave the remaining planes as they are, so a short input can be whole.
-    for padding in 0..=64 * 4 {
+    let load = |padding: usize| {
         let cells = [cells, &vec![0; padding]].concat();
         let head = [key[0], key[1], key[2], values.len() as i32].map(i32::to_le_bytes);
         let checksum = (head.as_flattened().iter().chain(&cells))
             .fold(0x811c_9dc5, |hash: u32, &byte| {
                 (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
             });
-        let stored = json!({"version": 1, "key": key, "values": values, "cells": cells, "checksum": checksum});
-        match from_value::<Chunk<u8>>(stored) {
-            Ok(chunk) => return check(chunk),
-            Err(error) if error.to_string().contains("cut off") => {}
-            Err(_) => return,
-        }
+        from_value::<Chunk<u8>>(
+            json!({"version": 1, "key": key, "values": values, "cells": cells, "checksum": checksum}),
+        )
+    };
+    // Zeros leave the remaining planes as they are, so with just enough of them a short input can be whole.
+    let is_short =
+        |&padding: &usize| load(padding).is_err_and(|error| error.to_string().contains("cut off"));
+    if let Ok(chunk) = load(Vec::from_iter(0..512).partition_point(is_short)) {
+        check(chunk);
     }
 });
 
 fn check(chunk: Chunk<u8>) {
+    // Going cell by cell through a full chunk would take all the fuzzer's time.
+    if chunk.len() > 20_000 {
+        return assert_eq!(
+            to_value(&chunk).and_then(from_value::<Chunk<u8>>).unwrap().len(),
+            chunk.len()
+        );
+    }
     let rebuilt = Grid::from_voxels(chunk.iter()).expect("its cells are within the limit");
     let mut grid = Grid::new();
     grid.insert_chunk(chunk.clone());

@@ -70,7 +70,7 @@ impl Region {
     #[cfg(feature = "alloc")]
     pub(crate) fn encloses(self, bounds: Bounds) -> bool {
         let corner = |n: usize| [0, 1, 2].map(|i| [bounds.min, bounds.max][n >> i & 1][i]);
-        (0..8).all(|n| self.contains(corner(n)))
+        self.bounds().union(bounds) == self.bounds() && (0..8).all(|n| self.contains(corner(n)))
     }
 
     /// Whether it has a cell of `bounds`, which is not empty.
@@ -86,7 +86,7 @@ impl Region {
 
     /// Its cells in one row of `part`, which lies within its bounds and within one chunk, as the bits of a chunk's row.
     #[cfg(feature = "alloc")]
-    #[inline]
+    #[inline(always)]
     pub(crate) fn row(self, part: Bounds, y: i32, z: i32) -> u64 {
         let (mut first, mut last) = (part.min[0], part.max[0]);
         if let Self::Ball(Ball { center, reach }) = self {

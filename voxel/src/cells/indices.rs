@@ -2,8 +2,12 @@
 
 use core::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u64x4};
+
 use super::{Code, INDEX, INDEX_SHIFT, Layer};
 use crate::bits::Page;
+use crate::wide::Wide;
 
 impl Layer {
     /// Sorts solid cells in stored rows by their indices.
@@ -41,29 +45,25 @@ impl Layer {
         }
     }
 
-    /// The quickest [`index`](Self::index) for a great many cells in `rows`, whose first and last are stored. There must
-    /// be at most eight [`index_bits`](Self::index_bits).
+    /// The low eight bits of every index, for reading a great many. All rows must be stored.
     ///
-    /// Three rounds of swaps transpose each 8 × 8 bits of eight planes, so that byte j of word k is the index at 8j + k.
-    #[inline(always)]
-    pub(crate) fn byte_indexer(
-        &self,
-        rows: Range<usize>,
-        bytes: &mut [Page; 8],
-    ) -> impl Fn(usize, usize) -> usize {
-        let (first, count) =
-            (self.rank(rows.start), self.rank(rows.end - 1) + 1 - self.rank(rows.start));
-        for (page, plane) in bytes.iter_mut().zip(self.index_planes::<8>()) {
-            page[..count].copy_from_slice(&plane[first..][..count]);
-        }
-        swap_bits::<1>(bytes, 0x5555_5555_5555_5555);
-        swap_bits::<2>(bytes, 0x3333_3333_3333_3333);
-        swap_bits::<4>(bytes, 0x0f0f_0f0f_0f0f_0f0f);
-        let high = (self.codes().1 >> INDEX_SHIFT) as usize & !255;
-        #[inline(always)]
-        move |x, z| {
-            high | usize::from((bytes[x % 8][(self.rank(z) - first) % 64] >> (x & 56)) as u8)
-        }
+    /// Three rounds of swaps transpose each 8 × 8 bits of eight planes, so that byte j of page k is the index at 8j + k.
+    pub(crate) fn bytes(&self, wide: Wide, pages: &mut [Page; 8]) {
+        let planes = self.index_planes::<8>();
+        dispatch!(wide.level(), simd => {
+            for z in (0..64).step_by(4) {
+                let mut words = [u64x4::splat(simd, 0); 8];
+                for k in 0..8 {
+                    words[k] = u64x4::from_slice(simd, &planes[k][..64][z..z + 4]);
+                }
+                swap_bits::<1, _>(&mut words, 0x5555_5555_5555_5555);
+                swap_bits::<2, _>(&mut words, 0x3333_3333_3333_3333);
+                swap_bits::<4, _>(&mut words, 0x0f0f_0f0f_0f0f_0f0f);
+                for k in 0..8 {
+                    words[k].store_slice(&mut pages[k][z..z + 4]);
+                }
+            }
+        });
     }
 
     /// The stored rows of the lowest bits of the index.
@@ -77,16 +77,14 @@ impl Layer {
     }
 }
 
-/// Swaps the bits of `mask` in each page with those `STEP` higher in the page `STEP` before it.
+/// Swaps the bits of `mask` in each word with those `STEP` higher in the word `STEP` before it.
 #[inline(always)]
-fn swap_bits<const STEP: usize>(pages: &mut [Page; 8], mask: u64) {
-    for pages in pages.chunks_exact_mut(2 * STEP) {
-        let (low, high) = pages.split_at_mut(STEP);
-        for (low, high) in low.as_flattened_mut().iter_mut().zip(high.as_flattened_mut()) {
-            let change = (*low >> STEP ^ *high) & mask;
-            *low ^= change << STEP;
-            *high ^= change;
-        }
+fn swap_bits<const STEP: usize, S: Simd>(words: &mut [u64x4<S>; 8], mask: u64) {
+    for pair in 0..4 {
+        let low = pair / STEP * 2 * STEP + pair % STEP;
+        let change = (words[low] >> STEP as u32 ^ words[low + STEP]) & mask;
+        words[low] ^= change << STEP as u32;
+        words[low + STEP] ^= change;
     }
 }
 

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::{Cells, Code, Layer, Palette, VOLUME, Values, code, offset};
-use crate::bits::{Page, count, extent, mask, ones, project};
+use crate::bits::{Page, count, extent, mask, ones, project, spread};
 use crate::grid::child_bit;
 use crate::{Bounds, Voxel};
 
@@ -71,7 +71,13 @@ impl Patch {
             self.flips[bit][self.rows.clone()].fill(0);
         }
         self.mixed |= flipped;
-        ones(flipped.into()).for_each(|bit| include(&mut self.flips[bit]));
+        if let [row] = cells {
+            // In noise the flipped bits cannot be predicted, and the mixed ones can.
+            ones(self.mixed.into())
+                .for_each(|bit| self.flips[bit][first] |= row & spread(flipped, bit));
+        } else {
+            ones(flipped.into()).for_each(|bit| include(&mut self.flips[bit]));
+        }
     }
 
     /// Writes it to `layer`, and returns the xs and zs at which that changed something.

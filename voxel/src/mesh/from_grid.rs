@@ -10,6 +10,7 @@ use crate::bits::{mask, ones, ranges};
 use crate::cells::{CLEAR, Cells, INDEX, Layer, Layers, NON_CUBE, SOLID};
 use crate::grid::{keys_of, local_range};
 use crate::voxel::{blocks, covers};
+use crate::wide::Wide;
 use crate::{Bounds, Chunk, Face, Grid, Voxel, chunk_bounds};
 
 const CLEAR_PLANE: usize = CLEAR.ilog2() as usize;
@@ -21,6 +22,7 @@ pub(super) struct GridSource<'a, T> {
     neighbors: [Option<Front<'a, T>>; 6],
     /// The part itself.
     own: Front<'a, T>,
+    wide: Wide,
 }
 
 /// Some cells of one chunk that may hide the part's faces.
@@ -60,7 +62,7 @@ impl<'a, T: Voxel> GridSource<'a, T> {
         volume.load(&chunk.cells.layers, part);
         let has_clear = volume.layers[1] | volume.layers[2] != 0;
         let own = Front::new(&chunk.cells, part, has_clear);
-        let mut source = Self { cells: &chunk.cells, neighbors: [None; 6], own };
+        let mut source = Self { cells: &chunk.cells, neighbors: [None; 6], own, wide: volume.wide };
         if chunk.cells.palette().is_none() {
             volume.compare_each(&chunk.cells);
         }
@@ -259,12 +261,12 @@ impl<T: Voxel> Source for GridSource<'_, T> {
                 quads.extend(rectangles.iter().map(|&rectangle| make(rectangle, value)));
             }
             1..=2 => with_planes!(2),
-            3..=8 if rectangles.len() > 48 => {
-                let (zs, mut bytes) = (
-                    rectangles[0].cell()[1]..rectangles[rectangles.len() - 1].cell()[1] + 1,
-                    [[0; 64]; 8],
-                );
-                let index = layer.byte_indexer(zs, &mut bytes);
+            3..=8
+                if rectangles.len() > 32 && layer.stored() == u64::MAX && palette.len() <= 256 =>
+            {
+                let mut bytes = [[0; 64]; 8];
+                layer.bytes(self.wide, &mut bytes);
+                let index = |x: usize, z: usize| usize::from((bytes[x % 8][z] >> (x & 56)) as u8);
                 append(
                     quads,
                     rectangles,

@@ -43,6 +43,29 @@ struct Runs {
     shades: Shades,
 }
 
+impl Runs {
+    /// `joined` and `lasts` for a block, as in [`load`]. Runs along z, as on the x axis, must be `ahead` by 1.
+    #[inline(always)]
+    fn find<const AXIS: usize, S: Simd>(
+        &self,
+        simd: S,
+        unlike: &Rows,
+        may_join: u64,
+        z: usize,
+        ahead: usize,
+    ) -> [Block<S>; 2] {
+        let faces = load(simd, &self.faces, z, ahead);
+        let behind = if AXIS == 0 { load(simd, &self.faces, z, 0) } else { faces << 1 };
+        let joined = faces & behind & !load(simd, unlike, z, ahead) & may_join;
+        let goes_on = if AXIS == 0 {
+            load(simd, &self.faces, z, 2) & !load(simd, unlike, z, 2) & may_join
+        } else {
+            joined >> 1
+        };
+        [joined, faces & !goes_on]
+    }
+}
+
 /// The options, and the memory for merging.
 #[derive(Clone)]
 pub(super) struct Merger {
@@ -137,7 +160,11 @@ impl Merger {
             let done = y - usize::from(AXIS != 1);
             if self.runs[done % 2].used != 0 {
                 let rows = self.finish::<AXIS, S>(simd, done, y);
-                let count = self.collect::<AXIS>(done, rows);
+                let count = if self.occlusion {
+                    self.collect::<AXIS, true>(done, rows)
+                } else {
+                    self.collect::<AXIS, false>(done, rows)
+                };
                 if count > 0 {
                     pass.client.take(pass.face, done - 1, &self.found[..count]);
                 }
@@ -182,33 +209,25 @@ impl Merger {
             [pass.volume.differs(TANGENTS[AXIS][0], y), pass.volume.differs(TANGENTS[AXIS][1], y)]
         };
         let may_join = if self.greedy { u64::MAX } else { 0 };
+        let (may_continue, mut intact) =
+            (if AXIS != 1 && below.used == 0 { 0 } else { may_join }, 0);
         for z in blocks(now.used) {
             let faces = load(simd, &now.faces, z, 1);
-            let behind = if AXIS == 0 { load(simd, &now.faces, z, 0) } else { faces << 1 };
-            let joined = faces & behind & !load(simd, along_u, z, 1) & may_join;
-            let goes_on = if AXIS == 0 {
-                load(simd, &now.faces, z, 2) & !load(simd, along_u, z, 2) & may_join
-            } else {
-                joined >> 1
-            };
+            let [joined, lasts] = now.find::<AXIS, S>(simd, along_u, may_join, z, 1);
             store(joined, &mut now.joined, z);
-            store(faces & !goes_on, &mut now.lasts, z);
-        }
+            store(lasts, &mut now.lasts, z);
 
-        let (before, ahead) = if AXIS == 1 { (&*now, 0) } else { (below, 1) };
-        let (may_continue, mut intact) = (if before.used == 0 { 0 } else { may_join }, 0);
-        for z in blocks(now.used) {
-            let (faces, joined, lasts) = (
-                load(simd, &now.faces, z, 1),
-                load(simd, &now.joined, z, 1),
-                load(simd, &now.lasts, z, 1),
-            );
-            let uneven = (joined ^ load(simd, &before.joined, z, ahead))
-                | (lasts ^ load(simd, &before.lasts, z, ahead));
-            let good = faces
-                & load(simd, &before.faces, z, ahead)
-                & !(load(simd, along_v, z, 1) | uneven)
-                & may_continue;
+            // The row before. In this layer it is worked out again, since loading what was only just stored would stall.
+            let (old_faces, [old_joined, old_lasts]) = if AXIS == 1 {
+                (load(simd, &now.faces, z, 0), now.find::<AXIS, S>(simd, along_u, may_join, z, 0))
+            } else {
+                (
+                    load(simd, &below.faces, z, 1),
+                    [load(simd, &below.joined, z, 1), load(simd, &below.lasts, z, 1)],
+                )
+            };
+            let uneven = (joined ^ old_joined) | (lasts ^ old_lasts);
+            let good = faces & old_faces & !(load(simd, along_v, z, 1) | uneven) & may_continue;
             if AXIS == 0 {
                 for n in 0..4 {
                     intact = good[n] & (intact | !joined[n]);
@@ -245,10 +264,10 @@ impl Merger {
 
     /// Measures the quads that end in some rows of a layer, and returns how many there are.
     #[inline(always)]
-    fn collect<const AXIS: usize>(&mut self, y: usize, rows: u64) -> usize {
+    fn collect<const AXIS: usize, const SHADED: bool>(&mut self, y: usize, rows: u64) -> usize {
         let (Runs { joined, shades, .. }, found, mut count) =
             (&self.runs[y % 2], &mut *self.found, 0);
-        let (continued, occlusion) = (&*self.continued, self.occlusion);
+        let continued = &*self.continued;
         for z in ones(rows) {
             let (ends, row) = (self.ends[z + 1], Rectangle::face(AXIS, [0, y - 1, z]));
             let mut put = |rectangle: Rectangle| {
@@ -256,7 +275,7 @@ impl Merger {
                 count += 1;
             };
             let (wide, tall) = (joined[z + 1], continued[y][z + 1]);
-            if ends & (wide | tall) == 0 && !occlusion {
+            if ends & (wide | tall) == 0 && !SHADED {
                 ones(ends).for_each(|x| put(row.moved(AXIS, x)));
                 continue;
             }
@@ -278,7 +297,7 @@ impl Merger {
                         continued[y - height][z + 1]
                     };
                 }
-                let shade = if occlusion { occlusion::byte(shades, x, z + 1) } else { 0 };
+                let shade = if SHADED { occlusion::byte(shades, x, z + 1) } else { 0 };
                 put(row.moved(AXIS, x).grown(width, height).shaded(shade));
             }
         }

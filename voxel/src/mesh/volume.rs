@@ -160,7 +160,7 @@ pub(super) trait Source {
     /// The value of a solid of the part.
     fn value(&self, cell: [usize; 3]) -> Self::Value;
 
-    /// Appends what `make` gives for each rectangle of a layer and its value. They come in the order of z.
+    /// Appends what `make` gives for each rectangle of a layer and its value.
     #[inline(always)]
     fn extend<Q: Copy>(
         &self,

@@ -309,3 +309,17 @@ fn a_chunk_of_too_many_values_for_a_palette_agrees_with_brute_force() {
     assert!(is_indexed(&grid));
     model.check_cells(&grid);
 }
+
+/// Layers with all their rows and many values, whose indices the mesher reads as bytes, or else from many planes.
+#[test]
+fn noise_in_many_values_agrees_with_brute_force() {
+    for count in [7, 200, 3000] {
+        let slab = Bounds::new([50, 0, 0], [70, 2, 63]);
+        let noise = |[x, y, z]: [i32; 3]| {
+            Some(((x * x * 31 + y * 1009 + z * x * 17) % count) as u16).filter(|n| n % 7 > 0)
+        };
+        let mut model = Model::new();
+        slab.cells().for_each(|cell| model.set(cell, noise(cell)));
+        model.check_meshes(&Grid::from_fn(slab, noise).unwrap());
+    }
+}

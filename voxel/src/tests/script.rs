@@ -63,6 +63,8 @@ impl Voxel for Block {
 struct Input<'a> {
     bytes: &'a [u8],
     corner: Cell,
+    /// Whether boxes may cover whole layers. Such a script is cut short, to keep the model quick.
+    is_large: bool,
 }
 
 impl Input<'_> {
@@ -78,11 +80,11 @@ impl Input<'_> {
         from_fn(|i| (self.corner[i] + offset[i]).clamp(Bounds::LIMIT.min[i], Bounds::LIMIT.max[i]))
     }
 
-    /// At most two sides are long, and then seldom, which keeps the model quick.
+    /// Most are small, or long on one side.
     fn bounds(&mut self) -> Bounds {
         let (mut first, mut last) = (self.offset(), self.offset());
         match usize::from(self.byte()) {
-            255 => (first, last) = ([-1, first[1], -1], [64, first[1], 64]),
+            192.. if self.is_large => (first, last) = ([-1, first[1], -1], [64, first[1], 64]),
             axis if axis % 12 < 3 => last[axis % 12] = i32::from(self.byte().cast_signed()) % 71,
             _ => {}
         }
@@ -92,7 +94,7 @@ impl Input<'_> {
 
     fn region(&mut self) -> Region {
         let (offset, bounds) = (self.offset(), self.bounds());
-        let ball = Ball::new(self.place(offset), f32::from(self.byte()) / 48.0);
+        let ball = Ball::new(self.place(offset), f32::from(self.byte()) / 64.0);
         let fits = Bounds::LIMIT.union(ball.bounds()) == Bounds::LIMIT;
         if fits && self.byte().is_multiple_of(2) { ball.into() } else { bounds.into() }
     }
@@ -110,7 +112,8 @@ fn solids(grid: &Grid<Block>) -> BTreeMap<Cell, Block> {
 }
 
 pub(crate) fn run(bytes: &[u8]) {
-    let mut input = Input { bytes, corner: [0; 3] };
+    let mut input = Input { bytes, corner: [0; 3], is_large: false };
+    input.is_large = input.byte() % 32 == 9;
     input.corner =
         from_fn(|_| [0, 64, -256, 16, 0, 1 << 24, -(1 << 24)][usize::from(input.byte()) % 7]);
     let probe = input.region();
@@ -120,7 +123,7 @@ pub(crate) fn run(bytes: &[u8]) {
         model.loaded = Some(BTreeSet::new());
     }
     let mut tracker = ChangeTracker::new();
-    for _ in 0..24 {
+    for _ in 0..if input.is_large { 4 } else { 24 } {
         if input.bytes.is_empty() {
             break;
         }
