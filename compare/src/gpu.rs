@@ -81,7 +81,7 @@ impl Plain {
         for (_, object) in scene.iter() {
             let (center, to_local) =
                 (object.pose().position, object.pose().rotation.inverse().to_matrix());
-            match object.shape().as_primitive() {
+            match object.shape().structure().primitive() {
                 Some(Primitive::Hypersphere(ball)) => {
                     balls.push([center, Vec4::splat(ball.radius())])
                 }

@@ -54,7 +54,7 @@ impl Plain {
         let mut plain = Self::default();
         for (_, object) in scene.iter() {
             let Pose { position, rotation } = object.pose();
-            match object.shape().as_primitive() {
+            match object.shape().structure().primitive() {
                 Some(Primitive::Hypersphere(ball)) => plain.balls.push((position, ball.radius())),
                 Some(Primitive::Hypercube(cube)) => {
                     plain.boxes.push((position, rotation.inverse().to_matrix(), cube.half_size()));

@@ -113,8 +113,8 @@ impl<'a> Picture<'a> {
 
 /// Whether an object has cells to tint and edges to draw.
 pub(crate) fn has_cells(object: &Object) -> bool {
-    matches!(object.shape.as_primitive(), Some(Primitive::Hypercube(_)))
-        || object.shape.as_polytope().is_some()
+    matches!(object.shape.structure().primitive(), Some(Primitive::Hypercube(_)))
+        || object.shape.structure().polytope().is_some()
 }
 
 /// A renderer, with the meshes of the voxels that it last drew.

@@ -41,6 +41,17 @@ pub enum PhysicsError {
     Empty,
     /// A fixed body was given a velocity or a spin.
     Fixed,
+    /// A part was named that the shape does not have.
+    NoSuchPart {
+        /// The number given.
+        part: u32,
+        /// How many parts there are.
+        count: u32,
+    },
+    /// An endless shape was to be cast.
+    EndlessCast,
+    /// A cast's direction is zero.
+    NoDirection,
 }
 
 impl fmt::Display for PhysicsError {
@@ -66,6 +77,11 @@ impl fmt::Display for PhysicsError {
                 f.write_str("an endless shape has no mass: make it fixed or kinematic")
             }
             Self::Empty => f.write_str("an empty shape has no mass: make it fixed or kinematic"),
+            Self::NoSuchPart { part, count } => {
+                write!(f, "there is no part {part}: the shape has {count}, numbered from 0")
+            }
+            Self::EndlessCast => f.write_str("an endless shape cannot be cast"),
+            Self::NoDirection => f.write_str("a cast's direction must not be zero"),
             Self::Fixed => f.write_str("a fixed body cannot move: make it kinematic"),
         }
     }

@@ -8,7 +8,6 @@ extern crate alloc;
 extern crate std;
 
 mod contact;
-mod moments;
 mod reflect;
 #[cfg(any(test, feature = "proptest"))]
 pub mod strategies;
@@ -16,8 +15,9 @@ pub mod strategies;
 pub use contact::{
     Contact, Manifold, ManifoldPoint, Placed, contact, distance, manifold, touching_pairs,
 };
-pub use moments::moments;
 pub use reflect::{bounce, reflect};
+#[doc(no_inline)]
+pub use sdf4::moments;
 
 #[cfg(feature = "alloc")]
 mod body;
@@ -29,7 +29,7 @@ mod solver;
 mod world;
 #[cfg(feature = "alloc")]
 pub use {
-    body::{Body, BodyBuilder, BodyKind, CombineRule, Layers, Spring},
+    body::{Body, BodyBuilder, BodyKind, CombineRule, Layers, PartProperties, Spring},
     error::PhysicsError,
-    world::{BodyHandle, ContactEvent, ContactPair, QueryFilter, World},
+    world::{BodyHandle, BodyPart, ContactEvent, ContactPair, Filter, QueryFilter, World},
 };

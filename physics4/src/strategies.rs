@@ -130,7 +130,7 @@ fn radius(shape: &dyn Sdf) -> f32 {
 /// The shape's rotation, and its outermost point along `way`. Only a half-space must turn to have one.
 fn face(shape: &dyn Sdf, rotation: Rotor, way: Vec4) -> Option<(Rotor, Vec4)> {
     let local = rotation.inverse() * way;
-    if let Some(Primitive::HalfSpace(plane)) = shape.as_primitive() {
+    if let Some(Primitive::HalfSpace(plane)) = shape.structure().primitive() {
         let outward = plane.outward();
         let level = outward.w == 0.0 && way.w == 0.0 && outward.dot(way) < -0.99;
         // Half a turn could be made in any plane, and a 3D one keeps to those without w.
@@ -140,9 +140,9 @@ fn face(shape: &dyn Sdf, rotation: Rotor, way: Vec4) -> Option<(Rotor, Vec4)> {
         let rotation = Rotor::from_rotation_arc(via, way) * Rotor::from_rotation_arc(outward, via);
         return Some((rotation, Vec4::ZERO));
     }
-    let support = shape.as_primitive().and_then(|primitive| primitive.support(local));
+    let support = shape.structure().primitive().and_then(|primitive| primitive.support(local));
     #[cfg(feature = "alloc")]
-    let support = support.or_else(|| Some(shape.as_polytope()?.support(local)));
+    let support = support.or_else(|| Some(shape.structure().polytope()?.support(local)));
     // The second look mends the rounding of the first.
     let seen_from_afar = || shape.closest_point(shape.closest_point(local * (1e3 * radius(shape))));
     let tip = support.unwrap_or_else(seen_from_afar);

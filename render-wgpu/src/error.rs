@@ -27,6 +27,8 @@ pub enum RenderError {
         /// The most that it may take.
         limit: usize,
     },
+    /// A shape holds one of this type, from [`Shape::custom`](sdf4::Shape::custom), which the GPU cannot run.
+    CustomShape(&'static str),
     /// The device cannot hold so much.
     TooLarge {
         /// What there is too much of.
@@ -97,6 +99,9 @@ impl fmt::Display for RenderError {
             }
             Self::TooLarge { what, count, limit } => {
                 write!(f, "cannot draw {count} {what}: this device's limit is {limit}")
+            }
+            Self::CustomShape(name) => {
+                write!(f, "the GPU cannot run a shape of the type {name}: draw it as a `WgslShape`")
             }
             Self::OutOfMemory => f.write_str("the device is out of memory"),
             Self::Device(message) => write!(f, "the device refused to draw: {message}"),

@@ -1,4 +1,5 @@
-use crate::{Pose, Vec4};
+use crate::algebra::along;
+use crate::{Frame, Pose, Vec4};
 
 /// A box along the axes, its boundary included.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -15,6 +16,9 @@ pub struct Aabb {
 }
 
 impl Aabb {
+    /// All of space.
+    pub const ALL: Self = Self { min: Vec4::splat(f32::NEG_INFINITY), max: Vec4::INFINITY };
+
     /// The box that reaches `half_size` each way from `center`.
     #[inline]
     pub fn from_center(center: Vec4, half_size: Vec4) -> Self {
@@ -50,6 +54,13 @@ impl Aabb {
         self.min.abs().max(self.max.abs()).max_element()
     }
 
+    /// Likewise, of its finite sides alone.
+    #[inline]
+    pub(crate) fn finite_magnitude(self) -> f32 {
+        let finite = |corner: Vec4| corner.map(|side| if side.is_finite() { side } else { 0.0 });
+        Self { min: finite(self.min), max: finite(self.max) }.magnitude()
+    }
+
     /// Whether `point` is in it or on it.
     #[inline]
     pub fn contains(self, point: Vec4) -> bool {
@@ -60,6 +71,59 @@ impl Aabb {
     #[inline]
     pub fn intersects(self, other: Self) -> bool {
         (self.min.max(other.min) - self.max.min(other.max)).max_element() <= 0.0
+    }
+
+    /// What lies in both, if they overlap or touch.
+    #[inline]
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let shared = Self { min: self.min.max(other.min), max: self.max.min(other.max) };
+        (shared.size().min_element() >= 0.0).then_some(shared)
+    }
+
+    /// The least box around its points with `normal.dot(point) <= offset`, if there are any. Sides may be infinite.
+    pub fn behind(self, normal: Vec4, offset: f32) -> Option<Self> {
+        let lowest = normal.zip(self.support(-normal), along);
+        let mut clipped = self;
+        for axis in (0..4).filter(|&axis| normal[axis].abs() > Frame::PARALLEL) {
+            let mut others = lowest;
+            others[axis] = 0.0;
+            let end = (offset - others.element_sum()) / normal[axis];
+            if normal[axis] > 0.0 {
+                clipped.max[axis] = clipped.max[axis].min(end);
+            } else {
+                clipped.min[axis] = clipped.min[axis].max(end);
+            }
+        }
+        (clipped.size().min_element() >= 0.0).then_some(clipped)
+    }
+
+    /// The outward normal and the offset of the low or the high side on each axis in turn, unless it is infinite.
+    #[inline]
+    pub(crate) fn side(self, index: usize) -> Option<(Vec4, f32)> {
+        let (axis, high) = (index / 2, index % 2 == 1);
+        let side = if high {
+            (Vec4::AXES[axis], self.max[axis])
+        } else {
+            (Vec4::ZERO - Vec4::AXES[axis], -self.min[axis])
+        };
+        side.1.is_finite().then_some(side)
+    }
+
+    /// The greatest `direction.dot(point)` of its points. Sides may be infinite.
+    #[inline]
+    pub(crate) fn reach(self, direction: Vec4) -> f32 {
+        direction.zip(self.support(direction), along).element_sum()
+    }
+
+    #[inline]
+    pub(crate) fn scaled(self, factor: f32) -> Self {
+        Self { min: self.min * factor, max: self.max * factor }
+    }
+
+    /// The box with w = 0.
+    #[inline]
+    pub(crate) fn flattened(self) -> Self {
+        Self { min: self.min.with_w(0.0), max: self.max.with_w(0.0) }
     }
 
     /// The least box around both.
@@ -77,18 +141,24 @@ impl Aabb {
     /// The least box around this one when it is put at `pose`.
     #[inline]
     pub fn transform(self, pose: Pose) -> Self {
-        let matrix = pose.rotation.to_matrix();
-        Self::from_center(matrix * self.center() + pose.position, matrix.abs() * self.half_size())
+        Frame::from(pose).bound(self)
+    }
+
+    /// Its 16 corners.
+    pub fn corners(self) -> impl Iterator<Item = Vec4> {
+        (0..16).map(move |bits| self.corner(bits))
+    }
+
+    /// The corner that is on the high side along the axes whose bits are set.
+    fn corner(self, bits: usize) -> Vec4 {
+        self.support(core::array::from_fn(|axis| (bits >> axis & 1) as f32 - 0.5).into())
     }
 
     /// The ends of its 32 edges.
     pub fn edges(self) -> impl Iterator<Item = [Vec4; 2]> {
-        let corner = move |bits: usize| {
-            self.support(core::array::from_fn(|i| (bits >> i & 1) as f32 - 0.5).into())
-        };
         let starts = |axis: usize| (0..16).filter(move |bits| bits >> axis & 1 == 0);
         (0..4).flat_map(move |axis| {
-            starts(axis).map(move |bits| [corner(bits), corner(bits | 1 << axis)])
+            starts(axis).map(move |bits| [self.corner(bits), self.corner(bits | 1 << axis)])
         })
     }
 
@@ -127,6 +197,18 @@ impl Extent {
         }
     }
 
+    /// The same as a box, whose sides are infinite where it is endless.
+    #[inline]
+    pub fn bounds(self) -> Aabb {
+        match self {
+            Self::Bounded(aabb) => aabb,
+            Self::Prism(Aabb { min, max }) => {
+                Aabb { min: min.with_w(f32::NEG_INFINITY), max: max.with_w(f32::INFINITY) }
+            }
+            Self::Endless => Aabb::ALL,
+        }
+    }
+
     /// Whether `point` is within it.
     #[inline]
     pub fn contains(self, point: Vec4) -> bool {
@@ -140,7 +222,18 @@ impl Extent {
             (Self::Endless, _) | (_, Self::Endless) => true,
             (Self::Bounded(a), Self::Bounded(b)) => a.intersects(b),
             (Self::Prism(a), Self::Prism(b) | Self::Bounded(b))
-            | (Self::Bounded(a), Self::Prism(b)) => flatten(a).intersects(flatten(b)),
+            | (Self::Bounded(a), Self::Prism(b)) => a.flattened().intersects(b.flattened()),
+        }
+    }
+
+    /// The least extent around both. That of a bounded shape and a 3D object is endless.
+    #[inline]
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Bounded(a), Self::Bounded(b)) => Self::Bounded(a.union(b)),
+            (Self::Prism(a), Self::Prism(b)) => Self::Prism(a.union(b)),
+            _ => Self::Endless,
         }
     }
 
@@ -165,7 +258,7 @@ impl Extent {
     pub(crate) fn with_aabb(self, change: impl FnOnce(Aabb) -> Aabb) -> Self {
         match self {
             Self::Bounded(aabb) => Self::Bounded(change(aabb)),
-            Self::Prism(aabb) => Self::Prism(flatten(change(aabb))),
+            Self::Prism(aabb) => Self::Prism(change(aabb).flattened()),
             Self::Endless => Self::Endless,
         }
     }
@@ -185,9 +278,4 @@ impl Extent {
             Aabb { min, max: side(1.0).max(min) }
         })
     }
-}
-
-#[inline]
-fn flatten(aabb: Aabb) -> Aabb {
-    Aabb { min: aabb.min.with_w(0.0), max: aabb.max.with_w(0.0) }
 }

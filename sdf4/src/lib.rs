@@ -12,6 +12,8 @@ extern crate alloc;
 extern crate std;
 
 mod algebra;
+#[cfg(feature = "alloc")]
+mod bvh;
 mod camera;
 mod csg;
 mod error;
@@ -19,11 +21,14 @@ mod extent;
 mod interop;
 mod march;
 mod moments;
+mod piece;
 #[cfg(feature = "alloc")]
 mod polytope;
+pub mod precise;
 mod primitive;
 mod ray;
 mod real;
+mod region;
 #[cfg(feature = "alloc")]
 mod scene;
 mod sdf;
@@ -32,16 +37,20 @@ mod shape;
 mod span;
 #[cfg(any(test, feature = "proptest"))]
 pub mod strategies;
+mod structure;
 #[cfg(test)]
 mod tests;
 
-pub use algebra::{Bivector, Mat4, Plane, Pose, Rotor, Vec4};
+pub use algebra::{Bivector, Frame, Mat4, Plane, Pose, Rotor, Vec4};
+#[cfg(feature = "alloc")]
+pub use bvh::Bvh;
 pub use camera::{Camera, CameraError, Orbit, Projected, Projection};
 pub use csg::{Combine, Csg, Intersect, Modified, Modifier, Operation, Repeat, Subtract, Union};
 pub use error::ShapeError;
 pub use extent::{Aabb, Extent};
 pub use march::{Cast, Hit, March};
-pub use moments::Moments;
+pub use moments::{Moments, moments};
+pub use piece::{Cell, Facet, Foot, Piece, PieceKind, Tangent, for_each_piece, part_at};
 #[cfg(feature = "alloc")]
 pub use polytope::{
     OffError, OffErrorKind, Polytope, PolytopeCell, PolytopeError, PolytopeFace, Regular,
@@ -52,8 +61,10 @@ pub use primitive::{
     Hypersphere, Primitive, Sphere, Spherinder, Spheritorus, Tiger, Torisphere, Torus,
 };
 pub use ray::{Ray, RayError};
+pub use region::Region;
 #[cfg(feature = "alloc")]
 pub use scene::{Object, ObjectHandle, Scene};
 pub use sdf::Sdf;
 #[cfg(feature = "alloc")]
-pub use shape::{Instruction, IntoShape, Shape};
+pub use shape::{CustomShape, Instruction, IntoShape, Shape};
+pub use structure::{Part, Parts, Structure, SupportMap};

@@ -56,6 +56,19 @@ impl<O> Cast<O> {
         }
     }
 
+    /// The same outcome, with another name for its object.
+    #[inline]
+    pub fn map<T>(self, rename: impl FnOnce(O) -> T) -> Cast<T> {
+        match self {
+            Self::Hit(Hit { distance, point, normal, object }) => {
+                Cast::Hit(Hit { distance, point, normal, object: rename(object) })
+            }
+            Self::Inside(object) => Cast::Inside(rename(object)),
+            Self::Miss => Cast::Miss,
+            Self::OutOfSteps { distance } => Cast::OutOfSteps { distance },
+        }
+    }
+
     /// The outcome for `ray`, from that for its image in a frame whose unit is `scale` long.
     #[inline]
     pub(crate) fn leave<T>(
@@ -128,7 +141,11 @@ impl March {
 
     /// Sphere-traces `sdf` within its extent. [`Sdf::cast`] does this where there is no closed form.
     pub fn trace(self, sdf: &(impl Sdf + ?Sized), ray: Ray) -> Cast {
-        let Some([mut t, end]) = self.clip(sdf.extent(), ray) else { return Cast::Miss };
+        self.trace_within(sdf, sdf.extent(), ray)
+    }
+
+    pub(crate) fn trace_within(self, sdf: &(impl Sdf + ?Sized), extent: Extent, ray: Ray) -> Cast {
+        let Some([mut t, end]) = self.clip(extent, ray) else { return Cast::Miss };
         let mut distance = sdf.distance(ray.at(t));
         // The value that counts as a hit. It is lowered while the ray leaves the surface that it started on.
         let mut level = 0.0;

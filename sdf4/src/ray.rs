@@ -1,4 +1,4 @@
-use crate::Vec4;
+use crate::{Pose, Vec4};
 
 /// A half-line, with a finite origin and a unit direction.
 ///
@@ -40,6 +40,16 @@ impl Ray {
     #[inline]
     pub fn direction(self) -> Vec4 {
         self.direction
+    }
+
+    /// The ray as it is seen from something at `pose`.
+    #[inline]
+    #[must_use]
+    pub fn to_local(self, pose: Pose) -> Self {
+        Self {
+            origin: pose.inverse_transform_point(self.origin),
+            direction: pose.inverse_transform_vector(self.direction),
+        }
     }
 
     /// The point `distance` along it.

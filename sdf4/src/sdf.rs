@@ -1,17 +1,12 @@
-use crate::{Cast, Extent, March, Pose, Primitive, Ray, Vec4};
+use crate::{Cast, Extent, March, Moments, Pose, Ray, Structure, Vec4, moments, piece};
 #[cfg(feature = "alloc")]
-use {
-    crate::Polytope,
-    alloc::{boxed::Box, sync::Arc},
-};
-
-/// Most steps of the search for a surface point in a field that is not exact.
-const CLOSEST_POINT_STEPS: usize = 64;
+use alloc::{boxed::Box, sync::Arc};
 
 /// A solid, given by its signed distance field.
 ///
 /// Only [`distance`](Self::distance) is required, and any `Fn(Vec4) -> f32` has that. The field must be
-/// 1-Lipschitz: it may change no faster than the point moves. Give an [`extent`](Self::extent) too if there is one.
+/// 1-Lipschitz: it may change no faster than the point moves. Give an [`extent`](Self::extent) too if there is one,
+/// and a [`structure`](Self::structure) if the shape is convex or made of parts.
 ///
 /// ```
 /// use sdf4::{Aabb, Extent, Sdf, Vec4};
@@ -63,21 +58,34 @@ pub trait Sdf {
         lipschitz_bounds(self, from, to)
     }
 
-    /// Whether `point` is inside or on the surface.
+    /// Whether `point` is inside or on the surface. The opening of a flush cut is neither, though the field is zero there.
     fn contains(&self, point: Vec4) -> bool {
-        self.distance(point) <= 0.0
+        let distance = self.distance(point);
+        distance < 0.0 && -distance > piece::Tangent::rounding(point, 0.0)
+            || distance <= 0.0 && piece::touches(&Borrowed(self), point)
     }
 
-    /// The nearest point of the surface, for an exact field or a polytope.
+    /// The nearest point of the real surface, also where the field is only a bound.
     ///
-    /// In other fields it is where a bounded walk along the gradient ends: as a rule a nearby surface point.
+    /// For a blend or a bare field it is the nearest that a local search finds. `point` itself if there is no surface.
     fn closest_point(&self, point: Vec4) -> Vec4 {
-        descend(self, point)
+        piece::closest_point(&Borrowed(self), point)
     }
 
-    /// What `ray` meets first: in closed form for convex primitives and polytopes, and otherwise by marching.
+    /// What `ray` meets first. Only the parts along it are asked, and only rings, blends and bare fields are marched.
     fn cast(&self, ray: Ray, march: March) -> Cast {
-        march.trace(self, ray)
+        match self.structure() {
+            Structure::Field | Structure::Blend(_) => march.trace(self, ray),
+            structure => piece::cast(&Borrowed(self), structure, ray, march),
+        }
+    }
+
+    /// Shows `visit` the moments of each [part](Structure::part_count) that has any volume, by rising number or, for
+    /// some [`Parts`](crate::Parts) of your own, in several shares. Where parts overlap, the lowest number has the overlap.
+    ///
+    /// [`moments`](crate::moments) sums them. A `Shape` works them out once. Override this if you know a closed form.
+    fn part_moments(&self, visit: &mut dyn FnMut(u32, Moments)) {
+        moments::weigh_parts(&Borrowed(self), visit);
     }
 
     /// A bound on the solid. Endless by default.
@@ -117,26 +125,9 @@ pub trait Sdf {
         matches!(self.extent(), Extent::Prism(_))
     }
 
-    /// The primitive that this is, if it is one, so that exact methods can be chosen.
-    fn as_primitive(&self) -> Option<Primitive> {
-        None
-    }
-
-    /// Like [`as_primitive`](Self::as_primitive), but also for a primitive that has been moved, turned and scaled.
-    fn as_posed_primitive(&self) -> Option<(Primitive, Pose)> {
-        Some((self.as_primitive()?, Pose::IDENTITY))
-    }
-
-    /// The polytope that this is, if it is one.
-    #[cfg(feature = "alloc")]
-    fn as_polytope(&self) -> Option<&Polytope> {
-        None
-    }
-
-    /// Like [`as_polytope`](Self::as_polytope), but also for a polytope that has been moved and turned, though not scaled.
-    #[cfg(feature = "alloc")]
-    fn as_posed_polytope(&self) -> Option<(&Polytope, Pose)> {
-        Some((self.as_polytope()?, Pose::IDENTITY))
+    /// What it is made of, so that queries can take a more exact and a faster path than the field alone allows.
+    fn structure(&self) -> Structure<'_> {
+        Structure::Field
     }
 }
 
@@ -164,16 +155,11 @@ macro_rules! forward_sdf {
             reach(direction: $crate::Vec4, margin: f32) -> f32;
             is_exact() -> bool;
             ignores_w() -> bool;
-            as_primitive() -> Option<$crate::Primitive>;
-            as_posed_primitive() -> Option<($crate::Primitive, $crate::Pose)>;
-            #[cfg(feature = "alloc")]
-            as_polytope() -> Option<&$crate::Polytope>;
-            #[cfg(feature = "alloc")]
-            as_posed_polytope() -> Option<(&$crate::Polytope, $crate::Pose)>;
+            part_moments(visit: &mut dyn FnMut(u32, $crate::Moments)) -> ();
+            structure() -> $crate::Structure<'_>;
         }
     };
-    ($dispatch:ident: $($(#[$meta:meta])* $method:ident($($name:ident: $type:ty),*) -> $result:ty;)*) => {$(
-        $(#[$meta])*
+    ($dispatch:ident: $($method:ident($($name:ident: $type:ty),*) -> $result:ty;)*) => {$(
         #[inline]
         fn $method(&self, $($name: $type),*) -> $result {
             $dispatch!(self, inner => $crate::Sdf::$method(inner, $($name),*))
@@ -187,6 +173,20 @@ macro_rules! pointee {
         let $inner = &**$pointer;
         $body
     }};
+}
+
+/// Lets a default method pass on `self`, which may have no size, as a `&dyn Sdf`.
+struct Borrowed<'a, T: ?Sized>(&'a T);
+
+macro_rules! borrowed {
+    ($borrowed:expr, $inner:ident => $body:expr) => {{
+        let $inner = $borrowed.0;
+        $body
+    }};
+}
+
+impl<T: Sdf + ?Sized> Sdf for Borrowed<'_, T> {
+    forward_sdf!(borrowed);
 }
 
 // `&T` and `Box<T>` cannot be covered for every `T`, because they may be closures too.
@@ -221,17 +221,19 @@ pub(crate) fn convex_bounds(sdf: &impl Sdf, from: Vec4, to: Vec4) -> [f32; 2] {
     [middle - (greatest - middle).abs(), greatest.max(middle)]
 }
 
-/// Walks from `point` to the surface, by steps that never pass it.
-pub(crate) fn descend(sdf: &(impl Sdf + ?Sized), mut point: Vec4) -> Vec4 {
-    for _ in 0..if sdf.is_exact() { 1 } else { CLOSEST_POINT_STEPS } {
-        let (distance, gradient) = sdf.distance_and_gradient(point);
-        let settled = distance.abs() <= f32::EPSILON * point.abs().max_element();
-        point -= gradient.normalize_or(Vec4::Y) * distance;
-        if settled {
-            break;
-        }
-    }
-    point
+/// How many times as fast as the margin the box of [`Sdf::reach`] can grow. Then a point that lies g outside the
+/// shape's extent along some axis has a field of at least g over this, which lets a tree of bounds pass it over.
+#[cfg(feature = "alloc")]
+pub(crate) fn growth(sdf: &impl Sdf) -> f32 {
+    let extent = sdf.extent();
+    let Some(aabb) = extent.aabb().filter(|_| !sdf.is_exact()) else { return 1.0 };
+    let size = aabb.size().max_element().max(1e-3 * aabb.magnitude()).max(f32::MIN_POSITIVE);
+    let rate = |margin: f32| {
+        let grown = extent.measure(|axis| sdf.reach(axis, margin)).aabb().unwrap_or(aabb);
+        (grown.max - aabb.max).max(aabb.min - grown.min).max_element() / margin
+    };
+    // Twice the rate covers the margins in between, and any turn of the shape.
+    2.0 * [size / 16.0, size, 64.0 * size].into_iter().map(rate).fold(1.0, f32::max)
 }
 
 /// Central differences. The field's scale is unknown, so the step grows until rounding stops changing the answer.

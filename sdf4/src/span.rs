@@ -1,7 +1,7 @@
 //! Closed-form casts against convex solids.
 
 use crate::real::sqrt;
-use crate::{Cast, Hit, March, Ray, Sdf, Vec4};
+use crate::{Aabb, Cast, Hit, March, Ray, Sdf, Vec4};
 
 /// The stretch of a whole line that lies in a convex solid. It is empty if `enter > exit`.
 #[derive(Clone, Copy, Debug)]
@@ -39,12 +39,18 @@ impl Span {
     /// Where every coordinate is within `half_size`, which may be infinite.
     #[inline(always)]
     pub(crate) fn cuboid(half_size: Vec4, ray: Ray) -> Self {
+        Self::aabb(Aabb { min: -half_size, max: half_size }, ray)
+    }
+
+    /// The slab test, for a box whose sides may be infinite.
+    #[inline(always)]
+    pub(crate) fn aabb(aabb: Aabb, ray: Ray) -> Self {
         // Mirrored, so that the ray runs toward + on every axis.
-        let signs = Vec4::ONE.copysign(ray.direction);
-        let (origin, speed) = (ray.origin * signs, ray.direction.abs());
+        let (signs, speed) = (Vec4::ONE.copysign(ray.direction), ray.direction.abs());
+        let (low, high) = ((aabb.min - ray.origin) * signs, (aabb.max - ray.origin) * signs);
         // 0/0 is a ray that runs along a side, and so is within that pair of sides all the way.
-        let enters = ((-half_size - origin) / speed).max(Vec4::splat(f32::NEG_INFINITY));
-        let exits = ((half_size - origin) / speed).min(Vec4::splat(f32::INFINITY));
+        let enters = (low.min(high) / speed).max(-Vec4::INFINITY);
+        let exits = (low.max(high) / speed).min(Vec4::INFINITY);
         let (enter, exit) = (enters.max_element(), exits.min_element());
         if enter > exit {
             return Self::EMPTY;

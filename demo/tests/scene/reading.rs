@@ -165,7 +165,10 @@ fn with_no_camera_everything_is_in_sight() {
 fn paths_are_relative_to_the_scene_file() {
     let text = "[[object]]\nshape = { type = 'polytope', file = 'modèles/côté.OFF' }";
     let files = [("été/a.toml", text.as_bytes()), ("été/modèles/côté.OFF", SIMPLEX.as_bytes())];
-    assert_eq!(open(&files).unwrap().objects()[0].shape.as_polytope().unwrap().cells().len(), 5);
+    assert_eq!(
+        open(&files).unwrap().objects()[0].shape.structure().polytope().unwrap().cells().len(),
+        5
+    );
 }
 
 #[test]
@@ -197,7 +200,7 @@ fn a_polytope_file_opens_turning_above_a_floor() {
     scene.run_until(3.0);
     let pose = body(&scene, "simplex").pose();
     assert!((pose.rotation * Vec4::W).distance(start * Vec4::W) > 0.5);
-    for &vertex in scene.objects()[0].shape.as_polytope().unwrap().vertices() {
+    for &vertex in scene.objects()[0].shape.structure().polytope().unwrap().vertices() {
         let vertex = pose.transform_point(vertex);
         let seen = scene.view.camera(0.0).project(vertex, 16.0 / 9.0).unwrap();
         assert!(

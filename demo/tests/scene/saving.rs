@@ -102,7 +102,7 @@ fn the_keys_of_a_saved_scene_are_read_for_ever() {
         .map(|cell| terrain.grid.get(cell).map(|paint| paint.color));
     assert_eq!(colors, [None, Some([200, 184, 154, 255]), Some([255, 0, 0, 255])]);
     assert_eq!(terrain.grid.view().unwrap().min[0], 1);
-    assert_eq!(scene.objects()[0].shape.as_polytope().unwrap().cells().len(), 5);
+    assert_eq!(scene.objects()[0].shape.structure().polytope().unwrap().cells().len(), 5);
 }
 
 #[test]

@@ -1,5 +1,6 @@
-use super::{Body, BodyKind, CombineRule, Inertia, Layers, Material, Outline};
+use super::{Body, BodyKind, CombineRule, Inertia, Layers, Material, Outline, PartProperties};
 use crate::error::{MAX_INPUT, PhysicsError, number, vector};
+use alloc::{boxed::Box, collections::BTreeMap};
 use sdf4::{Bivector, Moments, Plane, Pose, Rotor, Sdf, Shape, Vec4};
 
 /// The masses that the solver's arithmetic has room for, in kilograms.
@@ -37,6 +38,7 @@ pub(crate) struct Plan {
     body: Body,
     weight: Weight,
     moments: Option<Moments>,
+    parts: BTreeMap<u32, PartProperties>,
 }
 
 impl<S> BodyBuilder<S> {
@@ -60,6 +62,7 @@ impl<S> BodyBuilder<S> {
             damping: [0.0; 2],
             outline: Outline::ENDLESS,
             material: Material::USUAL,
+            part_materials: Box::default(),
             layers: Layers::ALL,
             sensor: false,
             spring: None,
@@ -70,7 +73,12 @@ impl<S> BodyBuilder<S> {
         };
         Self {
             shape: shape.into(),
-            plan: Plan { body, weight: Weight::Density(1.0), moments: None },
+            plan: Plan {
+                body,
+                weight: Weight::Density(1.0),
+                moments: None,
+                parts: BTreeMap::new(),
+            },
         }
     }
 
@@ -134,10 +142,28 @@ impl<S> BodyBuilder<S> {
         self
     }
 
-    /// How the mass is spread, in place of what [`moments`](crate::moments) gives: to load a die, or to
-    /// integrate a combined shape only once.
+    /// How the mass is spread, in place of what [`moments`](crate::moments) gives and of any part's density: to load a die.
     pub fn moments(mut self, moments: Moments) -> Self {
         self.plan.moments = Some(moments);
+        self
+    }
+
+    /// Gives one [part](sdf4::Structure::part_count) of the shape its own density or material. The operands of its sharp
+    /// unions are numbered from 0 as they are written. Where parts overlap, the lowest number has the overlap.
+    ///
+    /// ```
+    /// use physics4::{BodyBuilder, PartProperties, World};
+    /// use sdf4::{Csg, Cube, IntoShape};
+    ///
+    /// let (handle, head) = (Cube::new([0.1, 1.0, 0.1])?, Cube::new([0.5, 0.2, 0.2])?.translated([0.0, 0.6, 0.0, 0.0])?);
+    /// let hammer = BodyBuilder::dynamic(handle.union(head).build()?).density(700.0);
+    /// let mut world = World::new();
+    /// let hammer = world.insert(hammer.part(1, PartProperties::new().density(7800.0).friction(0.2)))?;
+    /// assert!((world[hammer].mass() - (7.0 + 156.0)).abs() < 0.01);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn part(mut self, number: u32, properties: PartProperties) -> Self {
+        self.plan.parts.insert(number, properties);
         self
     }
 
@@ -217,8 +243,27 @@ impl<S> BodyBuilder<S> {
 }
 
 impl Plan {
+    /// The shape's moments, with each part's volume weighted by its density over the body's.
+    fn weigh(&self, shape: &dyn Sdf) -> Option<Moments> {
+        if self.parts.values().all(|part| part.density.is_none()) {
+            return sdf4::moments(shape);
+        }
+        let (usual, mut sum) = (
+            if let Weight::Density(density) = self.weight { density } else { 1.0 },
+            None::<Moments>,
+        );
+        shape.part_moments(&mut |part, moments| {
+            let density = self.parts.get(&part).and_then(|own| own.density).unwrap_or(usual);
+            let weighted = Moments { volume: moments.volume * (density / usual), ..moments };
+            if weighted.volume > 0.0 {
+                sum = Some(sum.map_or(weighted, |sum| sum.combined(weighted)));
+            }
+        });
+        sum
+    }
+
     pub(crate) fn build(self, shape: &dyn Sdf) -> Result<Body, PhysicsError> {
-        let mut body = self.body;
+        let mut body = self.body.clone();
         body.material.checked()?;
         number("linear damping", body.damping[0], [0.0, MAX_INPUT])?;
         number("angular damping", body.damping[1], [0.0, MAX_INPUT])?;
@@ -227,13 +272,22 @@ impl Plan {
             Weight::Density(density) => number("density", density, MASSES)?,
             Weight::Mass(mass) => number("mass", mass, MASSES)?,
         };
+        let check = |(&part, own): (&u32, &PartProperties)| {
+            let count = shape.structure().part_count();
+            number("density", own.density.unwrap_or(0.0), [0.0, MAX_INPUT])?;
+            if part < count {
+                Ok((part, own.material(body.material).checked()?))
+            } else {
+                Err(PhysicsError::NoSuchPart { part, count })
+            }
+        };
+        body.part_materials = self.parts.iter().map(check).collect::<Result<_, _>>()?;
         body.outline = Outline::new(shape, Vec4::ZERO);
         let prism = body.outline.is_prism();
 
         if body.kind == BodyKind::Dynamic {
             body.outline.extent.aabb().ok_or(PhysicsError::Endless)?;
-            let moments =
-                self.moments.or_else(|| crate::moments(shape)).ok_or(PhysicsError::Empty)?;
+            let moments = self.moments.or_else(|| self.weigh(shape)).ok_or(PhysicsError::Empty)?;
             body.mass = match self.weight {
                 Weight::Density(density) => number("mass", density * moments.volume, MASSES)?,
                 Weight::Mass(mass) => mass,

@@ -4,16 +4,19 @@ mod builder;
 mod inertia;
 mod material;
 mod outline;
+mod part;
 mod spring;
 
 pub use builder::BodyBuilder;
 pub(crate) use inertia::{Inertia, Tensor, apply, scale};
 pub(crate) use material::Material;
 pub use material::{CombineRule, Layers};
-pub(crate) use outline::{Outline, Surface};
+pub(crate) use outline::Outline;
+pub use part::PartProperties;
 pub use spring::Spring;
 
 use crate::error::{PhysicsError, bivector, duration, vector};
+use alloc::boxed::Box;
 use sdf4::{Bivector, Pose, Rotor, Vec4};
 
 /// The cap on each component of a velocity, in m/s, and of a spin, in rad/s.
@@ -61,7 +64,9 @@ pub struct Body {
     /// Linear, then angular.
     pub(crate) damping: [f32; 2],
     pub(crate) outline: Outline,
-    pub(crate) material: Material,
+    material: Material,
+    /// Of the parts that differ from the whole, by rising number.
+    part_materials: Box<[(u32, Material)]>,
     pub(crate) layers: Layers,
     pub(crate) sensor: bool,
     pub(crate) spring: Option<Spring>,
@@ -320,6 +325,12 @@ impl Body {
         self.spring.take()
     }
 
+    #[inline]
+    pub(crate) fn material_of(&self, part: u32) -> Material {
+        let own = self.part_materials.binary_search_by_key(&part, |&(number, _)| number);
+        own.map_or(self.material, |index| self.part_materials[index].1)
+    }
+
     pub(crate) fn is_dynamic(&self) -> bool {
         self.kind == BodyKind::Dynamic
     }
@@ -336,12 +347,6 @@ impl Body {
     pub(crate) fn acceleration(&self, gravity: Vec4) -> Vec4 {
         let gravity = if self.is_dynamic() { gravity * self.gravity_scale } else { Vec4::ZERO };
         (gravity + self.force * self.inverse_mass()) * self.free_axes
-    }
-
-    /// Where its velocity and spin would take it in a short `time`.
-    pub(crate) fn pose_after(&self, time: f32) -> Pose {
-        let rotation = Rotor::exp(self.spin * time) * self.pose.rotation;
-        Pose::new(self.center + self.velocity * time - rotation * self.local_center, rotation)
     }
 
     /// Ends a step of `time` in which it moved by `shift`, turned by `turn`, and came to `velocity` and `spin`.

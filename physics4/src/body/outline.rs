@@ -1,27 +1,17 @@
-use crate::moments::scattered;
-use sdf4::{Aabb, Extent, Pose, Primitive, Sdf, Vec4};
+use crate::contact::Surface;
+use sdf4::{Aabb, Extent, Frame, Piece, Pose, Sdf, Vec4};
 
 /// The radius that stands for an endless shape's, in meters.
 const FAR: f32 = 1e6;
 
-/// Places tried in search of the thickest part of a shape.
-const CORE_SAMPLES: u32 = 512;
-
-/// What kind of surface a shape is known to have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Surface {
-    /// Convex with flat sides.
-    Flat,
-    /// A sphere or a hypersphere, which turning does not move.
-    Ball,
-    Convex,
-    Any,
-}
+/// The steps of each climb into the solid. They grow from a ten-thousandth of its size as long as the depth does.
+const CLIMB_STEPS: u32 = 40;
 
 /// What a world needs to know of a shape without evaluating it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Outline {
     pub(crate) extent: Extent,
+    /// It is a ball only if turning does not move it, and any if it has several pieces.
     pub(crate) surface: Surface,
     /// It lies within this distance of the center of mass; in x, y and z for a 3D body.
     pub(crate) radius: f32,
@@ -46,29 +36,26 @@ impl Outline {
             Extent::Prism(_) if !shape.ignores_w() => Extent::Endless,
             extent => extent,
         };
-        let surface = match shape.as_posed_primitive() {
-            Some((Primitive::Sphere(_) | Primitive::Hypersphere(_), pose))
-                if pose.position == center =>
-            {
-                Surface::Ball
-            }
-            Some((Primitive::Cube(_) | Primitive::Hypercube(_) | Primitive::HalfSpace(_), _)) => {
-                Surface::Flat
-            }
-            Some((primitive, _)) if primitive.is_convex() => Surface::Convex,
-            None if shape.as_posed_polytope().is_some() => Surface::Flat,
-            _ => Surface::Any,
+        let whole = Piece::whole(shape, Frame::IDENTITY);
+        let surface = match whole.map(|piece| (Surface::of(&piece), piece.center())) {
+            Some((Surface::Ball, own)) if own != center => Surface::Convex,
+            Some((surface, _)) => surface,
+            None => Surface::Any,
         };
         let Some(aabb) = extent.aabb() else {
             return Self { surface, ..Self::ENDLESS };
         };
         let half = aabb.half_size();
-        let radius = match shape.as_polytope() {
-            Some(polytope) => {
-                polytope.vertices().iter().map(|v| v.distance(center)).fold(0.0, f32::max)
+        let radius = match whole {
+            _ if surface == Surface::Ball => half.x,
+            Some(piece) if piece.has_flat_core() && !piece.is_prism() => {
+                let mut farthest = 0.0_f32;
+                piece.for_each_extreme_point(|_, vertex| {
+                    farthest = farthest.max(vertex.distance(center))
+                });
+                farthest + piece.radius()
             }
-            None if surface == Surface::Ball => half.x,
-            None => ((aabb.center() - center).abs() + half).length(),
+            _ => ((aabb.center() - center).abs() + half).length(),
         };
         let half = if matches!(extent, Extent::Prism(_)) { half.with_w(FAR) } else { half };
         Self { extent, surface, radius, core: center, thickness: half.min_element() }
@@ -77,12 +64,19 @@ impl Outline {
     /// The same with a core that is truly inside the shape, whose center of mass may lie in a hollow.
     pub(crate) fn with_core(self, shape: &dyn Sdf) -> Self {
         let aabb = self.extent.aabb().unwrap_or_default();
-        let samples = if self.surface == Surface::Any { CORE_SAMPLES } else { 0 };
         let mut best = (self.core, -shape.distance(self.core));
-        for point in (0..samples).map(|index| aabb.min + aabb.size() * scattered(index)) {
-            let depth = -shape.distance(point);
-            if depth > best.1 {
-                best = (point, depth);
+        // From the surface nearest to each of a few places, climb against the gradient to the ridge of the field.
+        let starts =
+            aabb.corners().step_by(3).map(|corner| corner.midpoint(self.core)).chain([self.core]);
+        for start in starts.filter(|_| self.surface == Surface::Any) {
+            let mut point =
+                if shape.distance(start) < 0.0 { start } else { shape.closest_point(start) };
+            for _ in 0..CLIMB_STEPS {
+                let (distance, gradient) = shape.distance_and_gradient(point);
+                if -distance > best.1 {
+                    best = (point, -distance);
+                }
+                point -= gradient * (-0.7 * distance).max(1e-4 * self.radius);
             }
         }
         Self { core: best.0, thickness: best.1.max(1e-3 * self.thickness), ..self }

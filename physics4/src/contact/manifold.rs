@@ -1,6 +1,7 @@
 //! A small set of contacts, and how a larger one is thinned to it.
 
-use super::{Contact, Placed};
+use super::point::Contact;
+use super::tolerance::RESOLUTION;
 use sdf4::{Mat4, Vec4};
 
 /// Room for candidates before they are thinned. Two cubes cut each other in at most 20 corners.
@@ -43,18 +44,16 @@ impl Manifold {
         Self { points: [ManifoldPoint::default(); ROOM], len: 0 }
     }
 
-    /// Replaces the points by the contacts of `a` and `b` whose distance is at most `margin`.
     #[inline]
-    pub fn update(&mut self, a: &Placed<'_>, b: &Placed<'_>, margin: f32) {
+    pub(super) fn clear(&mut self) {
         self.len = 0;
-        let swap = b.kind().rank() < a.kind().rank();
-        let (first, second) = if swap { (b, a) } else { (a, b) };
-        super::collide(first, second, margin, self);
+    }
+
+    /// Thins it to no more than [`Self::CAPACITY`].
+    #[inline]
+    pub(super) fn fit(&mut self) {
         if self.len > Self::CAPACITY {
             self.thin(Self::CAPACITY - 1, 0.0);
-        }
-        if swap {
-            self.map(Contact::flipped);
         }
     }
 
@@ -99,7 +98,7 @@ impl Manifold {
         let mut known = self.points[..self.len].iter_mut().map(|point| &mut point.contact);
         match known.find(|old| is_like(**old, contact, spacing)) {
             // Rounding must not choose between them: the later one may be the less settled.
-            Some(old) if contact.distance < old.distance - 1e-3 * spacing => *old = contact,
+            Some(old) if contact.distance < old.distance - RESOLUTION * spacing => *old = contact,
             Some(_) => {}
             None => self.push(contact, id, margin),
         }
@@ -127,10 +126,24 @@ impl Manifold {
     }
 
     pub(super) fn retain(&mut self, keep: impl Fn(&Contact) -> bool) {
-        let len = core::mem::take(&mut self.len);
-        for index in 0..len {
-            self.points[self.len] = self.points[index];
-            self.len += usize::from(keep(&self.points[index].contact));
+        self.filter_map(|contact| Some(contact).filter(&keep));
+    }
+
+    pub(super) fn filter_map(&mut self, change: impl Fn(Contact) -> Option<Contact>) {
+        self.filter_map_points(|ManifoldPoint { contact, id }| {
+            Some(ManifoldPoint { contact: change(contact)?, id })
+        });
+    }
+
+    pub(super) fn filter_map_points(
+        &mut self,
+        change: impl Fn(ManifoldPoint) -> Option<ManifoldPoint>,
+    ) {
+        for index in 0..core::mem::take(&mut self.len) {
+            if let Some(point) = change(self.points[index]) {
+                self.points[self.len] = point;
+                self.len += 1;
+            }
         }
     }
 
@@ -207,22 +220,22 @@ impl Manifold {
         let mean = points.clone().sum::<Vec4>() / self.len as f32;
         let mut places = [Vec4::ZERO; ROOM];
         let outer = |a: Vec4, b: Vec4| Mat4::from_cols(a * b.x, a * b.y, a * b.z, a * b.w);
-        let mut spread = Mat4::ZERO;
+        let mut scatter = Mat4::ZERO;
         for (place, point) in places.iter_mut().zip(points) {
             *place = point - mean;
-            spread += outer(*place, *place);
+            scatter += outer(*place, *place);
         }
         // Directions less than about 3% as wide as the patch are not stretched to the full.
-        let floor = 1e-3 * spread.diagonal().element_sum() + f32::MIN_POSITIVE;
-        spread += Mat4::from_diagonal(Vec4::splat(floor));
-        // Elimination leaves the inverse of the spread's Cholesky factor.
+        let floor = 1e-3 * scatter.diagonal().element_sum() + f32::MIN_POSITIVE;
+        scatter += Mat4::from_diagonal(Vec4::splat(floor));
+        // Elimination leaves the inverse of the scatter matrix's Cholesky factor.
         let mut stretch = Mat4::IDENTITY;
         for axis in 0..4 {
-            let column = spread.col(axis);
+            let column = scatter.col(axis);
             let scale = 1.0 / libm::sqrtf(column[axis].max(floor));
             let factor = column * scale;
             stretch -= outer(factor - Vec4::AXES[axis], stretch.row(axis) * scale);
-            spread -= outer(factor, factor);
+            scatter -= outer(factor, factor);
         }
         for place in &mut places[..self.len] {
             *place = stretch * *place;

@@ -1,229 +1,225 @@
-//! A shape at a pose, sorted by the routine that suits it.
+//! A shape at a pose, and the pairs of pieces by which two of them can touch.
 
-use sdf4::{Extent, Mat4, Pose, Primitive, Sdf, Vec4};
-
-/// The sine under which a direction counts as lying along a prism or a plane. Rotors round to a hundredth of it.
-pub(super) const PARALLEL: f32 = 1e-5;
+use super::manifold::Manifold;
+use super::point::Contact;
+use super::tolerance::RESOLUTION;
+use core::cell::Cell;
+use sdf4::{Aabb, Frame, Piece, Pose, Ray, Region, Sdf, Vec4, for_each_piece};
 
 /// A shape at a pose, ready to be tested against many others.
 #[derive(Clone, Copy)]
 pub struct Placed<'a> {
-    solid: Solid<'a>,
-    pub(super) position: Vec4,
-    pub(super) axes: Mat4,
-}
-
-#[derive(Clone, Copy)]
-enum Solid<'a> {
-    Primitive(Primitive),
-    #[cfg(feature = "alloc")]
-    Polytope(&'a sdf4::Polytope),
-    Field(&'a dyn Sdf),
-}
-
-/// What the choice of routine needs to know.
-#[derive(Clone, Copy)]
-pub(super) enum Kind {
-    /// A 3D or 4D ball, with its radius.
-    Ball(f32),
-    /// With its normal in its own frame.
-    HalfSpace(Vec4),
-    /// A 3D or 4D box, with its half size. A 3D one's is zero in w.
-    Box(Vec4),
-    /// Any other shape with a support function.
-    Convex,
-    Field,
-}
-
-impl Kind {
-    /// Routines take the shape of lower rank first.
-    #[inline]
-    pub(super) fn rank(self) -> u8 {
-        match self {
-            Self::Ball(_) => 0,
-            Self::HalfSpace(_) => 1,
-            Self::Box(_) => 2,
-            Self::Convex => 3,
-            Self::Field => 4,
-        }
-    }
+    shape: &'a dyn Sdf,
+    frame: Frame,
+    /// The shape as one piece, if it is no more than that.
+    pub(crate) whole: Option<Piece<'a>>,
 }
 
 impl<'a> Placed<'a> {
     /// Puts `shape` at `pose`.
     #[inline]
     pub fn new(shape: &'a dyn Sdf, pose: Pose) -> Self {
-        let (position, axes) = (pose.position, pose.rotation.to_matrix());
-        match shape.as_primitive() {
-            Some(primitive) => Self { solid: Solid::Primitive(primitive), position, axes },
-            None => Self { solid: Solid::Field(shape), position, axes }.unwrapped(shape),
+        let frame = Frame::from(pose);
+        Self { shape, frame, whole: Piece::whole(shape, frame) }
+    }
+
+    /// A box around it in the world, whose sides may be infinite.
+    #[inline]
+    pub(crate) fn bounds(&self) -> Aabb {
+        self.bounds_in(Frame::IDENTITY)
+    }
+
+    #[inline]
+    fn bounds_in(&self, frame: Frame) -> Aabb {
+        match &self.whole {
+            Some(piece) => frame.local_frame(piece.frame).bound(piece.local_bounds()),
+            None => frame.local_frame(self.frame).bound(self.shape.extent().bounds()),
         }
     }
 
-    /// The primitive or polytope itself, if `shape` is only one of them at a pose.
-    fn unwrapped(self, shape: &'a dyn Sdf) -> Self {
-        let inner = shape.as_posed_primitive().map(|(inner, pose)| (Solid::Primitive(inner), pose));
-        #[cfg(feature = "alloc")]
-        let inner = inner.or_else(|| {
-            shape.as_posed_polytope().map(|(inner, pose)| (Solid::Polytope(inner), pose))
-        });
-        inner.map_or(self, |(solid, pose)| Self {
-            solid,
-            position: self.to_world(pose.position),
-            axes: self.axes * pose.rotation.to_matrix(),
-        })
+    /// Half the diagonal of its own box, w aside for a 3D shape. Infinite if it is endless.
+    pub(crate) fn size(&self) -> f32 {
+        self.whole.map_or_else(
+            || self.shape.extent().aabb().map_or(f32::INFINITY, |aabb| aabb.half_size().length()),
+            |piece| piece.size(),
+        )
     }
 
+    /// Visits its pieces that reach into `region` of its own frame, and puts them in the world.
     #[inline]
-    pub(super) fn kind(&self) -> Kind {
-        match self.solid {
-            Solid::Primitive(Primitive::Hypersphere(ball)) => Kind::Ball(ball.radius()),
-            Solid::Primitive(Primitive::Sphere(ball)) => Kind::Ball(ball.radius()),
-            Solid::Primitive(Primitive::HalfSpace(plane)) => Kind::HalfSpace(plane.outward()),
-            Solid::Primitive(Primitive::Hypercube(block)) => Kind::Box(block.half_size()),
-            Solid::Primitive(Primitive::Cube(block)) => Kind::Box(block.half_size().with_w(0.0)),
-            Solid::Primitive(other) if other.is_convex() => Kind::Convex,
-            #[cfg(feature = "alloc")]
-            Solid::Polytope(_) => Kind::Convex,
-            _ => Kind::Field,
+    fn pieces_in(&self, region: Region<'_>, visit: &mut dyn FnMut(&Piece<'_>)) {
+        match &self.whole {
+            Some(piece) => visit(piece),
+            None if self.frame.is_finite() => for_each_piece(self.shape, region, &mut |piece| {
+                let mut piece = *piece;
+                piece.frame = self.frame * piece.frame;
+                visit(&piece);
+            }),
+            None => {}
         }
     }
 
-    /// The shape, in its own frame.
-    #[inline]
-    pub(super) fn field(&self) -> &dyn Sdf {
-        match &self.solid {
-            Solid::Primitive(primitive) => primitive,
-            #[cfg(feature = "alloc")]
-            Solid::Polytope(polytope) => *polytope,
-            Solid::Field(field) => *field,
+    /// Visits all its pieces.
+    pub(crate) fn pieces(&self, visit: &mut dyn FnMut(&Piece<'_>)) {
+        self.pieces_in(Region::ALL, visit);
+    }
+
+    /// Visits the pieces that may be within `range` of `point`.
+    pub(crate) fn pieces_at(&self, point: Vec4, range: f32, visit: &mut dyn FnMut(&Piece<'_>)) {
+        self.pieces_in(
+            Region::new(Aabb::from_center(self.frame.to_local(point), Vec4::splat(range))),
+            visit,
+        );
+    }
+
+    /// Visits the pieces that `other` may come within `margin` of, while it goes along `direction` as far as `range`.
+    pub(crate) fn pieces_along(
+        &self,
+        other: &Piece<'_>,
+        direction: Vec4,
+        margin: f32,
+        range: &Cell<f32>,
+        visit: &mut dyn FnMut(&Piece<'_>),
+    ) {
+        if let Some(piece) = &self.whole {
+            return visit(piece);
+        }
+        let half = self.frame.local_frame(other.frame).bound(other.local_bounds()).half_size()
+            + Vec4::splat(margin);
+        if let Ok(ray) =
+            Ray::new(self.frame.to_local(other.center()), self.frame.local_vector(direction))
+        {
+            self.pieces_in(Region::swept(ray, half, range), visit);
         }
     }
 
-    #[cfg(feature = "alloc")]
-    pub(super) fn polytope(&self) -> Option<&'a sdf4::Polytope> {
-        if let Solid::Polytope(polytope) = self.solid { Some(polytope) } else { None }
-    }
-
-    pub(super) fn extent(&self) -> Extent {
-        self.field().extent()
-    }
-
-    /// Whether it is the same all along its own w axis.
+    /// `bounds` of its own frame, moved along `path` of the world and grown by `margin`.
     #[inline]
-    pub(super) fn is_prism(&self) -> bool {
-        match self.solid {
-            Solid::Primitive(Primitive::Sphere(_) | Primitive::Cube(_)) => true,
-            Solid::Primitive(
-                Primitive::Hypersphere(_) | Primitive::Hypercube(_) | Primitive::HalfSpace(_),
-            ) => false,
-            _ => self.field().ignores_w(),
-        }
+    fn swept(&self, bounds: Aabb, path: Vec4, margin: f32) -> Region<'static> {
+        let path = self.frame.local_vector(path);
+        let swept =
+            Aabb { min: bounds.min + path.min(Vec4::ZERO), max: bounds.max + path.max(Vec4::ZERO) };
+        // Boxes that only touch must not be parted by rounding.
+        let rounding = 8.0
+            * f32::EPSILON
+            * bounds
+                .min
+                .abs()
+                .max(bounds.max.abs())
+                .map(|side| if side.is_finite() { side } else { 0.0 })
+                .max_element();
+        Region::new(swept.grow(margin.max(0.0) + rounding))
     }
 
+    /// Where `other` can come within `margin` of it, while that goes along `path`.
     #[inline]
-    pub(super) fn w_axis(&self) -> Vec4 {
-        self.axes.col(3)
-    }
-
-    /// Whether it is the same all along the unit vector `direction`.
-    #[inline]
-    pub(super) fn ignores(&self, direction: Vec4) -> bool {
-        if let Kind::HalfSpace(normal) = self.kind() {
-            return (self.axes * normal).dot(direction).abs() <= PARALLEL;
-        }
-        let across = direction.reject_from_normalized(self.w_axis());
-        self.is_prism() && across.length_squared() <= PARALLEL * PARALLEL
-    }
-
-    pub(super) fn is_finite(&self) -> bool {
-        self.position.is_finite() && self.axes.columns.iter().all(|axis| axis.is_finite())
-    }
-
-    /// The middle of its bound, or its origin if it has none.
-    pub(super) fn center(&self) -> Vec4 {
-        self.extent().aabb().map_or(self.position, |aabb| self.to_world(aabb.center()))
-    }
-
-    /// How far its bound goes from the center, w aside for a prism. Infinite if it is endless.
-    pub(super) fn radius(&self) -> f32 {
-        match self.extent() {
-            Extent::Bounded(aabb) => aabb.half_size().length(),
-            Extent::Prism(aabb) if self.is_prism() => aabb.half_size().length(),
-            _ => f32::INFINITY,
-        }
-    }
-
-    pub(super) fn moved(&self, offset: Vec4) -> Self {
-        Self { position: self.position + offset, ..*self }
-    }
-
-    /// The same solid, with a prism's origin slid along it to the level of `point`.
-    pub(super) fn slid_to(&self, point: Vec4) -> Self {
-        let along = if self.is_prism() { (point - self.position).dot(self.w_axis()) } else { 0.0 };
-        self.moved(self.w_axis() * along)
-    }
-
-    #[inline]
-    pub(super) fn to_world(self, local_point: Vec4) -> Vec4 {
-        self.axes * local_point + self.position
-    }
-
-    #[inline]
-    pub(super) fn to_local(self, point: Vec4) -> Vec4 {
-        self.local_vector(point - self.position)
-    }
-
-    #[inline]
-    pub(super) fn local_vector(&self, vector: Vec4) -> Vec4 {
-        self.axes.transpose() * vector
-    }
-
-    pub(super) fn distance(&self, point: Vec4) -> f32 {
-        self.field().distance(self.to_local(point))
-    }
-
-    pub(super) fn is_bounded(&self) -> bool {
-        matches!(self.extent(), Extent::Bounded(_))
-    }
-
-    pub(super) fn normal(&self, point: Vec4) -> Vec4 {
-        self.axes * self.field().normal(self.to_local(point))
-    }
-
-    /// An upper bound on `direction.dot(point)` over the solid, which may be infinite.
-    pub(super) fn reach(&self, direction: Vec4) -> f32 {
-        let mut local = self.local_vector(direction);
-        if local.w.abs() <= PARALLEL && self.is_prism() {
-            local.w = 0.0;
-        }
-        self.field().reach(local, 0.0) + direction.dot(self.position)
-    }
-
-    /// A lower bound on how far `other` lies beyond it along `normal`.
-    pub(super) fn gap_along(&self, other: &Placed<'_>, normal: Vec4) -> f32 {
-        -other.reach(-normal) - self.reach(normal)
-    }
-
-    /// A convex shape's farthest point along `direction`, with a prism cut off at `length` each way from its origin.
-    pub(super) fn support(&self, direction: Vec4, length: f32) -> Vec4 {
-        let local = self.local_vector(direction);
-        let point = match self.solid {
-            Solid::Primitive(primitive) => primitive.support(local),
-            #[cfg(feature = "alloc")]
-            Solid::Polytope(polytope) => Some(polytope.support(local)),
-            Solid::Field(_) => None,
+    fn region_near(&self, other: &Piece<'_>, path: Vec4, margin: f32) -> Option<Region<'static>> {
+        let Some((normal, point)) = other.half_space() else {
+            return Some(self.swept(
+                self.frame.local_frame(other.frame).bound(other.local_bounds()),
+                path,
+                margin,
+            ));
         };
-        let point = point.expect("only convex shapes are asked for their support");
-        self.to_world(if self.is_prism() { point.with_w(length.copysign(local.w)) } else { point })
+        let offset =
+            normal.dot(point - self.frame.position) + normal.dot(path).max(0.0) + margin.max(0.0);
+        let own = self.shape.extent().bounds().grow(RESOLUTION * self.size().min(offset.abs()));
+        own.behind(self.frame.local_vector(normal), offset)
+            .map(|bounds| self.swept(bounds, Vec4::ZERO, 0.0))
+    }
+
+    /// Visits the pairs of its pieces and `other`'s that may come within `margin` while `other` goes along `path`.
+    ///
+    /// `visit` may lower the margin.
+    #[inline]
+    pub(crate) fn piece_pairs(
+        &self,
+        other: &Placed<'_>,
+        path: Vec4,
+        margin: &Cell<f32>,
+        visit: &mut dyn FnMut(&Piece<'_>, &Piece<'_>),
+    ) {
+        match (&self.whole, &other.whole) {
+            (Some(a), Some(b)) => visit(a, b),
+            // Each piece of the smaller asks the tree of the larger.
+            (Some(_), None) => {
+                other.pairs_by_piece_of(self, -path, margin, &mut |b, a| visit(a, b))
+            }
+            (None, None) if self.size() < other.size() => {
+                other.pairs_by_piece_of(self, -path, margin, &mut |b, a| visit(a, b))
+            }
+            (None, _) => self.pairs_by_piece_of(other, path, margin, visit),
+        }
+    }
+
+    fn pairs_by_piece_of(
+        &self,
+        other: &Placed<'_>,
+        path: Vec4,
+        margin: &Cell<f32>,
+        visit: &mut dyn FnMut(&Piece<'_>, &Piece<'_>),
+    ) {
+        let near = if other.whole.is_some() {
+            Region::ALL
+        } else {
+            other.swept(self.bounds_in(other.frame), -path, margin.get())
+        };
+        other.pieces_in(near, &mut |theirs| {
+            if let Some(region) = self.region_near(theirs, path, margin.get()) {
+                self.pieces_in(region, &mut |own| visit(own, theirs));
+            }
+        });
+    }
+
+    /// Mends contacts that lead out of a split piece into the rest of its part. It is the first in them unless `flipped`.
+    ///
+    /// Only the whole shape's field knows the way out there.
+    #[inline]
+    pub(crate) fn unbury(
+        &self,
+        piece: &Piece<'_>,
+        other: &Piece<'_>,
+        flipped: bool,
+        manifold: &mut Manifold,
+    ) {
+        if !piece.is_split() {
+            return;
+        }
+        let own = |contact: Contact| if flipped { contact.flipped() } else { contact };
+        let step = RESOLUTION * piece.size().min(other.size());
+        let field = |point: Vec4| self.shape.distance_and_gradient(self.frame.to_local(point));
+        let is_buried = |Contact { point_a, normal, distance, .. }: Contact| {
+            let (probe, mut in_part) = (point_a + normal * step, false);
+            if distance < 0.0 && field(probe).0 < -0.5 * step {
+                self.pieces_at(probe, step, &mut |next| {
+                    in_part |= next.part() == piece.part() && next.distance(probe) <= 0.0
+                });
+            }
+            in_part
+        };
+        // In the corner of a room the rim of a wall's patch is in the floor, so its middle is asked.
+        let points = manifold.points().iter().map(|point| own(point.contact).point_a);
+        let middle = points.sum::<Vec4>() / manifold.points().len() as f32;
+        if manifold
+            .deepest()
+            .is_some_and(|deepest| is_buried(Contact { point_a: middle, ..own(deepest) }))
+        {
+            manifold.map(|contact| {
+                let point = own(contact).point_b;
+                let (depth, gradient) = field(point);
+                let way_out = Contact::from_b(
+                    point,
+                    (self.frame.axes * gradient).normalize_or(Vec4::Y),
+                    depth,
+                );
+                if depth < 0.0 { own(way_out) } else { contact }
+            });
+        }
     }
 }
 
 impl core::fmt::Debug for Placed<'_> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.debug_struct("Placed")
-            .field("position", &self.position)
-            .field("axes", &self.axes)
-            .finish_non_exhaustive()
+        f.debug_struct("Placed").field("frame", &self.frame).finish_non_exhaustive()
     }
 }

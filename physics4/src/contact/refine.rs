@@ -5,15 +5,15 @@
 //! surfaces. The way from one to the other is a better normal. A weak spring keeps the pair from running along a flat
 //! patch; it is tied anew for each round, so on a round shape the pair still ends at the bottom.
 
-use super::escape::DEEP;
-use super::nearest::{Nearest, dot, narrow, widen};
-use super::spread::{LEVEL, SLACK, SPACING};
-use super::surface::{Tangent, rounding};
-use super::{Contact, Manifold, Placed, across_prisms};
-use sdf4::Vec4;
+use super::manifold::Manifold;
+use super::pair::{across_prisms, is_real};
+use super::point::Contact;
+use super::tolerance::{CLEARANCE, DEEP, LEVEL, RESOLUTION, SLACK, SLOP, SPACING, STRIDE};
+use sdf4::precise::{ActiveSet, DVec, DVec4};
+use sdf4::{Piece, Tangent, Vec4};
 
-/// How near the surfaces the points must come in each round, as a part of the smaller shape's radius.
-const TOLERANCES: [f32; 6] = [3e-4, 1e-5, 0.0, 0.0, 0.0, 0.0];
+/// How near the surfaces the points must come in each round, as a share of the smaller piece's size.
+const TOLERANCES: [f32; 6] = [3.0 * SLOP, 0.1 * SLOP, 0.0, 0.0, 0.0, 0.0];
 
 /// The most samples of each field in a round.
 const SAMPLES: usize = 24;
@@ -35,7 +35,7 @@ pub(super) enum Goal<'a> {
 /// The least of |q + `shift` − p|² + |q − `anchor`|² / `give`², for p behind the first's planes and q the second's.
 /// The two vectors whose squares those are make up the eight unknowns.
 struct Model {
-    planes: Nearest<8, Plane>,
+    planes: ActiveSet<8, Plane>,
     anchor: Vec4,
     shift: Vec4,
     give: f64,
@@ -44,27 +44,28 @@ struct Model {
 impl Model {
     /// False if the planes of one shape leave no room behind them.
     fn add(&mut self, (side, plane): Plane) -> bool {
-        let normal = widen(plane.normal);
+        let normal = DVec4::from(plane.normal);
         let first = f64::from(side == 0);
-        let row = [normal.map(|part| part * first), normal.map(|part| part * -self.give)];
-        let least = plane.precisely_at(self.anchor) + first * dot(normal, widen(self.shift));
-        self.planes.add(core::array::from_fn(|i| row[i / 4][i % 4]), least, (side, plane))
+        let row = [normal * first, normal * -self.give];
+        let least = plane.precisely_at(self.anchor) + first * normal.dot(self.shift.into());
+        self.planes.add(DVec(core::array::from_fn(|i| row[i / 4].0[i % 4])), least, (side, plane))
     }
 
     /// From p to the shifted q.
     fn gap(&self) -> Vec4 {
-        narrow(self.planes.point)
+        self.planes.point().round()
     }
 
     fn points(&self) -> [Vec4; 2] {
-        let pulled = narrow::<4>(core::array::from_fn(|i| self.planes.point[i + 4] * self.give));
+        let pulled =
+            Vec4::from(core::array::from_fn(|i| (self.planes.point().0[i + 4] * self.give) as f32));
         [self.anchor + (pulled + self.shift - self.gap()), self.anchor + pulled]
     }
 
     /// Moves `points` to the answer. Gives how far off their surfaces they last were, and their feet there.
     fn solve(
         &mut self,
-        shapes: [&Placed<'_>; 2],
+        shapes: [&Piece<'_>; 2],
         points: &mut [Vec4; 2],
         (size, tolerance): (f32, f32),
     ) -> Option<(f32, [Vec4; 2])> {
@@ -95,7 +96,7 @@ impl Model {
             // Planes that nearly face each other meet far away, where neither holds.
             let targets = self.points();
             let way = targets[0].distance(points[0]).max(targets[1].distance(points[1]));
-            let trusted = (4.0 * off).max(0.25 * size) / way;
+            let trusted = (4.0 * off).max(STRIDE * size) / way;
             arrived = trusted >= 1.0;
             let partway = || [0, 1].map(|side| points[side].lerp(targets[side], trusted));
             *points = if arrived { targets } else { partway() };
@@ -104,10 +105,10 @@ impl Model {
     }
 }
 
-/// The contact near `start`, which has the normal of `a` where they differ. `size` is the smaller shape's radius.
+/// The contact near `start`, which has the normal of `a` where they differ. `size` is the smaller piece's size.
 pub(super) fn refine(
-    a: &Placed<'_>,
-    b: &Placed<'_>,
+    a: &Piece<'_>,
+    b: &Piece<'_>,
     start: Contact,
     size: f32,
     goal: Goal<'_>,
@@ -116,14 +117,19 @@ pub(super) fn refine(
     let mut stretch = size * if let Goal::Deepest = goal { 64.0 * STRETCH } else { STRETCH };
     let Contact { mut normal, mut distance, .. } = start;
     let mut points = [start.point_a, start.point_b];
-    let (mut planes, mut found, mut last_step) = (Nearest::<8, Plane>::new(), None, f32::INFINITY);
+    let (mut planes, mut found, mut last_step) =
+        (ActiveSet::<8, Plane>::new(), None, f32::INFINITY);
     for (round, tolerance) in TOLERANCES.into_iter().enumerate() {
         // Shapes that are known to be apart stay where they are, since two corners have no other true normal.
-        let clear = if round == 0 { 0.05 } else { 0.01 * f32::from(distance < 1e-3 * size) } * size;
+        let clear = if round == 0 {
+            2.5 * CLEARANCE
+        } else {
+            SPACING * f32::from(distance < RESOLUTION * size)
+        } * size;
         let (gap, anchor) = (distance.max(clear), points[1]);
         let give = libm::sqrt(f64::from(stretch / gap));
         let shift = normal * (gap - distance);
-        let mut model = Model { planes: Nearest::new(), anchor, shift, give };
+        let mut model = Model { planes: ActiveSet::new(), anchor, shift, give };
         for (side, plane) in planes.active().iter().map(|plane| plane.tag) {
             // A hollow's plane lies inside the solid, and can keep a point from the rim with no sample showing it.
             let fresh = shapes[side].tangent(points[side] + plane.normal * (SPACING * size));
@@ -131,7 +137,8 @@ pub(super) fn refine(
                 && fresh.normal.dot(plane.normal) > 0.5;
             model.add((side, if stale { fresh } else { plane }));
         }
-        let noise = rounding(points[0] - a.position, size).max(rounding(anchor - b.position, size));
+        let noise = Tangent::rounding(points[0] - a.frame.position, size)
+            .max(Tangent::rounding(anchor - b.frame.position, size));
         let Some((error, feet)) =
             model.solve(shapes, &mut points, (size, noise.max(tolerance * size)))
         else {
@@ -160,15 +167,17 @@ pub(super) fn refine(
             return Some(old);
         }
         let slip = contact.slip().length();
-        if error <= 1e-4 * size + noise
-            && slip <= 1e-3 * size + 4.0 * noise
-            && contact.is_real(a, b, SPACING * size)
+        if error <= SLOP * size + noise
+            && slip <= RESOLUTION * size + 4.0 * noise
+            && is_real(contact, a, b, SPACING * size)
         {
             found = Some(contact);
         }
         let step = (points[1] - anchor).reject_from_normalized(normal).length();
         let sliding = (step - last_step).abs() < 0.1 * last_step && step < LEVEL * STRETCH * size;
-        if (sliding || step < 0.5 * SPACING * size) && error <= noise && slip <= 5e-5 * size + noise
+        if (sliding || step < 0.5 * SPACING * size)
+            && error <= noise
+            && slip <= 0.5 * SLOP * size + noise
         {
             break;
         }

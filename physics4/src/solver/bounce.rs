@@ -29,7 +29,7 @@ impl Solver {
             for (lane, &link) in group.links[..group.lanes].iter().enumerate() {
                 let impulse: f32 =
                     self.rows[group.rows.clone()].iter().map(|row| row.impulse.0[lane]).sum();
-                let patch = &mut contacts.patches[contacts.links[link as usize].pair as usize];
+                let patch = &mut contacts.patches[contacts.links[link as usize].patch as usize];
                 patch.impulse = (patch.impulse + impulse).max(0.0);
             }
         }
@@ -49,7 +49,7 @@ impl Solver {
             }
             for (lane, &link) in group.links[..group.lanes].iter().enumerate() {
                 let link = &contacts.links[link as usize];
-                let restitution = contacts.patches[link.pair as usize].material.restitution;
+                let restitution = contacts.patches[link.patch as usize].material.restitution;
                 let gains =
                     link.slots.map(|slot| Vec4::from(self.movers[slot as usize].gain.linear));
 

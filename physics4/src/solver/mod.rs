@@ -61,10 +61,11 @@ impl Motion {
     }
 }
 
-/// A pair that has contacts. A body's *slot* is its place among the awake bodies, from 1; all others share 0.
+/// A patch to be solved. A body's *slot* is its place among the awake bodies, from 1; all others share 0.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Link {
     pub(crate) pair: u32,
+    pub(crate) patch: u32,
     pub(crate) slots: [u32; 2],
     pub(crate) run: Run,
     /// How many of its points bore a load in the last step. They come first.
@@ -234,7 +235,7 @@ impl Solver {
                 let link = &contacts.links[index as usize];
                 ([slots[0][lane], slots[1][lane]], links[lane]) = (link.slots, index);
                 (patches[lane], points[lane]) =
-                    (&contacts.patches[link.pair as usize], contacts.points.get(link.run));
+                    (&contacts.patches[link.patch as usize], contacts.points.get(link.run));
             }
             let movers: Movers<'_> =
                 from_fn(|side| from_fn(|lane| &self.movers[slots[side][lane] as usize]));
@@ -295,7 +296,7 @@ impl Solver {
         for group in &self.groups {
             for (lane, &link) in group.links[..group.lanes].iter().enumerate() {
                 let link = &contacts.links[link as usize];
-                let patch = &mut contacts.patches[link.pair as usize];
+                let patch = &mut contacts.patches[link.patch as usize];
                 patch.impulse = 0.0;
                 for (point, row) in
                     contacts.points.get_mut(link.run).iter_mut().zip(&self.rows[group.rows.clone()])

@@ -23,16 +23,17 @@ pub(crate) struct Point {
     pub(crate) id: u32,
 }
 
-/// Where a pair's points lie in a [`Points`].
+/// Where a patch's points lie in a [`Points`].
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Run {
     start: u32,
     pub(crate) len: u32,
 }
 
-/// What the solver keeps for a pair of bodies, besides its points.
+/// What the solver keeps for two pieces that touch.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Patch {
+    pub(crate) run: Run,
     pub(crate) material: Material<f32>,
     /// The torque of rolling resistance on the second body as the last step ended.
     pub(crate) rolling: Bivector,
@@ -40,7 +41,7 @@ pub(crate) struct Patch {
     pub(crate) impulse: f32,
 }
 
-/// Every pair's points in one array, so that contacts come and go without allocating.
+/// Every patch's points in one array, so that contacts come and go without allocating.
 #[derive(Clone, Debug)]
 pub(crate) struct Points {
     points: Vec<Point>,

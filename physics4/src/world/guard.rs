@@ -7,7 +7,7 @@
 
 use super::{Shapes, State};
 use crate::body::Body;
-use crate::contact;
+use crate::manifold;
 use crate::solver::Motion;
 use sdf4::{Hypersphere, Pose, Sdf, Vec4};
 
@@ -100,8 +100,9 @@ fn sweep(body: &Body, path: Vec4, other: &Body, shape: &dyn Sdf) -> f32 {
         if bound >= core || shape.is_exact() {
             return bound;
         }
-        contact(shape, Pose::IDENTITY, &ball, Pose::from_position(point))
-            .map_or(bound, |contact| contact.distance + core)
+        let nearest =
+            manifold(shape, Pose::IDENTITY, &ball, Pose::from_position(point), core).deepest();
+        nearest.map_or(core, |contact| contact.distance) + core
     };
     let (mut share, mut here) = (0.0, distance(0.0));
     if here <= 0.0 {

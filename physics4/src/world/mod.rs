@@ -1,22 +1,25 @@
 //! The set of bodies, and how it goes on in time.
 
 mod broad;
+mod couple;
 mod event;
+mod filter;
 mod guard;
 mod narrow;
 mod pairs;
+mod patches;
 mod query;
 mod seams;
 mod slab;
 mod sleep;
 mod step;
-mod tree;
 
 pub use event::{ContactEvent, ContactPair};
-pub use query::QueryFilter;
+pub use filter::{Filter, QueryFilter};
+pub use query::BodyPart;
 
 use crate::error::{PhysicsError, duration, number, vector};
-use crate::solver::{Link, Patch, Point, Points, Solver};
+use crate::solver::{Link, Solver};
 use crate::{Body, BodyBuilder, Manifold};
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
@@ -79,9 +82,7 @@ struct State {
 
     broad: broad::BroadPhase,
     pairs: Slab<pairs::Pair>,
-    /// By pair.
-    patches: Vec<Patch>,
-    points: Points,
+    patches: patches::Patches,
     /// How many pairs and runs of points have been put wherever there was room.
     misplaced: usize,
     events: Vec<ContactEvent>,
@@ -95,9 +96,9 @@ struct State {
     sifted: Vec<pairs::Edge>,
     sensor_pairs: Vec<u32>,
     fixed_pairs: Vec<u32>,
-    footings: Vec<seams::Footing>,
+    stances: Vec<seams::Stance>,
     manifold: Manifold,
-    fresh: Vec<Point>,
+    drafts: patches::Drafts,
     islands: Vec<sleep::Islander>,
     found: Vec<u32>,
     /// By body: equal to `stamp` if it is a known neighbor of the body whose pairs are being found.
@@ -106,7 +107,8 @@ struct State {
 }
 
 impl World {
-    /// An empty world of [`Shape`]s, with gravity of 9.81 m/s² down y. For shapes of another type use `default`.
+    /// An empty world of [`Shape`]s, which may be [your own](Shape::custom), with gravity of 9.81 m/s² down y.
+    /// For shapes of another type use `default`.
     pub fn new() -> Self {
         Self::default()
     }
@@ -128,7 +130,7 @@ impl<S: Sdf> World<S> {
         Ok(handle)
     }
 
-    /// Goes on by `seconds`, from a nanosecond to a minute. Use one length throughout, best 1/60 or less.
+    /// Advances the simulation by `seconds`, from a nanosecond to a minute. Use one length throughout, best 1/60 or less.
     pub fn step(&mut self, seconds: f32) -> Result<(), PhysicsError> {
         self.state.step(duration(seconds)?, &|index| shape_at(&self.shapes, index));
         Ok(())
@@ -227,13 +229,17 @@ impl<S> World<S> {
 
     /// What the body touched as the last step ended. In each pair it is `a`.
     pub fn contacts(&self, handle: BodyHandle) -> impl Iterator<Item = ContactPair> {
-        self.touching(handle).filter(|edge| !self.state.pairs[edge.pair].sensor).map(move |edge| {
-            let pair = self.state.contact_pair(edge.pair);
-            if pair.a == handle {
-                pair
-            } else {
-                ContactPair { a: pair.b, b: pair.a, normal: -pair.normal, ..pair }
-            }
+        let edges = self.touching(handle).filter(|edge| !self.state.pairs[edge.pair].sensor);
+        edges.map(move |edge| self.state.contact_pair(edge.pair, None).seen_from(handle))
+    }
+
+    /// Like [`contacts`](Self::contacts), but with one pair for every two parts that touch.
+    pub fn part_contacts(&self, handle: BodyHandle) -> impl Iterator<Item = ContactPair> {
+        let state = &self.state;
+        self.touching(handle).flat_map(move |edge| {
+            state
+                .touching_parts(edge.pair)
+                .map(move |parts| state.contact_pair(edge.pair, Some(parts)).seen_from(handle))
         })
     }
 
@@ -297,7 +303,7 @@ impl State {
                 self.tracks[moved as usize].slot = place + 1;
             }
         }
-        self.broad.remove(index);
+        self.broad.bvh.remove(index);
         self.bodies.release(index);
         self.generations[index as usize] += 1;
     }

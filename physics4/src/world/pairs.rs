@@ -1,10 +1,10 @@
 //! The graph of bodies whose loose bounds overlap.
 
-use super::slab::{Slab, put};
+use super::patches::{List, Patches};
+use super::slab::Slab;
 use super::{MARGIN, State};
 use crate::BodyKind;
-use crate::solver::{Patch, Points, Run};
-use alloc::vec::Vec;
+use crate::solver::{Patch, Run};
 use sdf4::{Extent, Vec4};
 
 /// How much larger than needed a moving body's bound is made, as a share of its radius.
@@ -24,7 +24,7 @@ pub(super) struct Pair {
     places: [u32; 2],
     /// What is known of the pair holds until the sum of the two bodies' travel passes this.
     pub(super) expiry: f64,
-    pub(super) run: Run,
+    pub(super) patches: List,
     pub(super) sensor: bool,
     pub(super) touching: bool,
 }
@@ -42,27 +42,32 @@ pub(super) struct Edge {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Spare {
     pairs: Slab<Pair>,
-    patches: Vec<Patch>,
-    points: Points,
+    patches: Patches,
 }
 
 impl State {
     /// Lays the pairs and their points out in the order of their bodies, once many are out of place. A large world
-    /// would otherwise wait on memory at every pair. It changes no result.
+    /// would otherwise wait on memory at every pair.
     pub(super) fn tidy(&mut self) {
         if self.misplaced < MIN_MISPLACED.max(self.pairs.len().max(self.edges.len()) / 8) {
             return;
         }
         self.misplaced = 0;
-        let Spare { pairs, patches, points } = &mut self.spare;
+        let Spare { pairs, patches } = &mut self.spare;
         for index in 0..self.edges.len() {
             for place in 0..self.edges[index].len() {
                 let Edge { other, pair: old, .. } = self.edges[index][place];
                 if other as usize > index {
                     let mut pair = self.pairs[old];
-                    let run = core::mem::take(&mut pair.run);
-                    points.replace(&mut pair.run, self.points.get(run));
-                    patches.push(self.patches[old as usize]);
+                    for patch in self.patches.iter(pair.patches.take()) {
+                        let copy = Patch { run: Run::default(), ..self.patches.slab[patch] };
+                        patches.push(
+                            &mut pair.patches,
+                            copy,
+                            self.patches.touches[patch as usize],
+                            self.patches.points_of(patch),
+                        );
+                    }
                     let new = pairs.insert(pair);
                     for (body, place) in pair.bodies.into_iter().zip(pair.places) {
                         self.edges[body as usize][place as usize].pair = new;
@@ -72,10 +77,8 @@ impl State {
         }
         core::mem::swap(pairs, &mut self.pairs);
         core::mem::swap(patches, &mut self.patches);
-        core::mem::swap(points, &mut self.points);
         pairs.clear();
         patches.clear();
-        points.clear();
     }
 
     /// Whether the two can collide, or one can sense the other.
@@ -99,8 +102,7 @@ impl State {
     }
 
     /// Gives a body another bound, and the pairs that go with it.
-    pub(super) fn rebound(&mut self, index: u32, bound: Extent) {
-        self.broad.remove(index);
+    pub(super) fn update_bound(&mut self, index: u32, bound: Extent) {
         self.broad.insert(index, bound);
         self.tracks[index as usize].roomy = f64::NEG_INFINITY;
         self.stamp += 1;
@@ -129,22 +131,21 @@ impl State {
             bodies,
             places: bodies.map(|body| self.edges[body as usize].len() as u32),
             expiry: f64::NEG_INFINITY,
-            run: Run::default(),
+            patches: None,
             sensor: self.bodies[bodies[0]].sensor,
             touching: false,
         });
         self.misplaced += 1;
         self.edges[a as usize].push(Edge { other: b, pair, idle_until: f64::NEG_INFINITY });
         self.edges[b as usize].push(Edge { other: a, pair, idle_until: f64::NEG_INFINITY });
-        let material = self.bodies[a].material.combine(self.bodies[b].material);
-        put(&mut self.patches, pair, Patch { material, ..Patch::default() });
     }
 
     /// Says for how long what is now known of a pair holds.
     pub(super) fn set_expiry(&mut self, id: u32, expiry: f64) {
         let pair = &mut self.pairs[id];
         pair.expiry = expiry;
-        let idle_until = if pair.sensor || pair.run.len > 0 { f64::NEG_INFINITY } else { expiry };
+        let idle_until =
+            if pair.sensor || pair.patches.is_some() { f64::NEG_INFINITY } else { expiry };
         for (body, place) in pair.bodies.into_iter().zip(pair.places) {
             self.edges[body as usize][place as usize].idle_until = idle_until;
         }
@@ -153,11 +154,11 @@ impl State {
     /// Ends a pair, and wakes whichever of the two may have been leaning on the other.
     pub(super) fn unpair(&mut self, id: u32) {
         self.set_touching(id, false);
-        let Pair { bodies, places, run, .. } = self.pairs[id];
-        self.points.replace(&mut self.pairs[id].run, &[]);
+        let Pair { bodies, places, patches, .. } = self.pairs[id];
+        self.patches.replace(&mut self.pairs[id].patches, &mut self.drafts);
         self.pairs.release(id);
         for (body, place) in bodies.into_iter().zip(places) {
-            if run.len > 0 {
+            if patches.is_some() {
                 self.wake(body);
             }
             let edges = &mut self.edges[body as usize];
@@ -178,13 +179,14 @@ impl State {
         if !core::mem::take(&mut self.bodies[index].displaced) {
             return;
         }
-        self.rebound(index, self.loose_bound(index, Vec4::ZERO, 0.0));
+        self.update_bound(index, self.loose_bound(index, Vec4::ZERO, 0.0));
         for place in (0..self.edges[index as usize].len()).rev() {
             let Edge { other, pair, .. } = self.edges[index as usize][place];
             if self.interact(index, other) {
                 self.set_expiry(pair, f64::NEG_INFINITY);
                 // A fixed body is never awake to look at its own pairs.
-                if self.pairs[pair].run.len > 0 || self.bodies[index].kind == BodyKind::Fixed {
+                if self.pairs[pair].patches.is_some() || self.bodies[index].kind == BodyKind::Fixed
+                {
                     self.wake(other);
                 }
             } else {

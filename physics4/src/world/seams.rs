@@ -1,122 +1,125 @@
-//! Lets a body cross the seams between abutting fixed bodies without a bump.
-//!
-//! Coming up to a seam, a body finds a contact with the edge of the next tile, whose normal leans against the
-//! motion. But that tile lies wholly behind the plane of the body's contact with this one, and whatever keeps
-//! in front of that plane cannot touch it.
+//! Lets a body cross seams without a bump: those between the parts of any body, and those between fixed bodies.
 
 use super::{Shapes, State};
-use crate::body::Surface;
+use crate::contact::{Footing, Surface};
 use crate::solver::Point;
-use sdf4::Vec4;
+use crate::{BodyKind, Placed};
 
-/// A tile may stand this far proud of its neighbor's plane and still count as flush, in meters.
-const FLUSH: f32 = 1e-3;
-
-/// Normals that differ by less than this are the same.
-const SAME_NORMAL: f32 = 1e-4;
-
-/// A dynamic body's deepest contact with a fixed one.
+/// A patch, as the footing of one of its pieces on the other.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Footing {
+pub(super) struct Stance {
+    footing: Footing,
     pair: u32,
-    fixed: u32,
-    /// Which side of the pair the fixed body is.
+    patch: u32,
+    /// Which side of the pair the tile is.
     side: usize,
-    /// Out of the fixed body.
-    normal: Vec4,
-    /// On the fixed body.
-    point: Vec4,
-    gap: f32,
     covered: bool,
 }
 
 impl State {
-    /// Mends the contacts of a dynamic body with the fixed bodies in `pairs`.
-    pub(super) fn hide_seams(&mut self, mover: u32, shapes: Shapes<'_>) {
-        let mut footings = core::mem::take(&mut self.footings);
-        footings.clear();
-        for &pair in &self.fixed_pairs {
-            let side = usize::from(self.pairs[pair].bodies[0] == mover);
-            let fixed = self.pairs[pair].bodies[side];
-            let deepest =
-                self.points.get(self.pairs[pair].run).iter().min_by(|a, b| a.gap.total_cmp(&b.gap));
-            footings.extend(deepest.map(|&Point { normal, arms, gap, .. }| {
-                let (normal, point) = (
-                    if side == 0 { normal } else { -normal },
-                    self.bodies[fixed].center + arms[side],
-                );
-                Footing { pair, fixed, side, normal, point, gap, covered: false }
-            }));
+    /// Mends the contacts of a dynamic body with the fixed bodies in `fixed_pairs`.
+    pub(super) fn hide_fixed_seams(&mut self, mover: u32, shapes: Shapes<'_>) {
+        for place in 0..self.fixed_pairs.len() {
+            let pair = self.fixed_pairs[place];
+            self.list_stances(pair, usize::from(self.pairs[pair].bodies[0] == mover));
         }
-        // A plane that is itself an artifact of a seam hides nothing, so those are found first.
-        for index in 0..footings.len() {
-            footings[index].covered =
-                footings.iter().any(|cover| self.covers(cover, &footings[index], mover, shapes));
-        }
-        for footing in footings.iter().filter(|footing| footing.covered) {
-            if let Some(cover) = footings
-                .iter()
-                .find(|cover| !cover.covered && self.covers(cover, footing, mover, shapes))
-            {
-                self.level(footing, cover, mover, shapes);
+        self.hide_seams(shapes);
+    }
+
+    /// Mends the contacts of a pair at the seams within each of its bodies. Those of a fixed one are left for later.
+    #[inline]
+    pub(super) fn hide_own_seams(&mut self, pair: u32, shapes: Shapes<'_>) {
+        for side in 0..2 {
+            let several =
+                self.pairs[pair].patches.is_some_and(|first| self.patches.next(first).is_some());
+            if several && self.bodies[self.pairs[pair].bodies[side]].kind != BodyKind::Fixed {
+                self.list_stances(pair, side);
+                self.hide_seams(shapes);
             }
         }
-        self.footings = footings;
     }
 
-    /// How far a fixed body stands in front of a footing's plane.
-    fn rise(&self, fixed: u32, plane: &Footing, shapes: Shapes<'_>) -> f32 {
-        let body = &self.bodies[fixed];
-        if body.outline.extent.aabb().is_none() {
-            return f32::INFINITY;
+    fn list_stances(&mut self, pair: u32, side: usize) {
+        let tile = &self.bodies[self.pairs[pair].bodies[side]];
+        for patch in self.patches.iter(self.pairs[pair].patches) {
+            let touch = &self.patches.touches[patch as usize];
+            let deepest =
+                self.patches.points_of(patch).iter().min_by(|a, b| a.gap.total_cmp(&b.gap));
+            self.stances.extend(deepest.map(|&Point { normal, arms, gap, .. }| {
+                let (normal, point) =
+                    (if side == 0 { normal } else { -normal }, tile.center + arms[side]);
+                let footing = Footing {
+                    normal,
+                    point,
+                    gap,
+                    part: touch.parts[side],
+                    slider: touch.pieces[1 - side],
+                };
+                Stance { footing, pair, patch, side, covered: false }
+            }));
         }
-        let flat = body.outline.is_prism() && plane.normal.w.abs() < SAME_NORMAL;
-        let normal = if flat { plane.normal.with_w(0.0) } else { plane.normal };
-        shapes(fixed).reach(body.pose.inverse_transform_vector(normal), 0.0)
-            + normal.dot(body.pose.position - plane.point)
     }
 
-    fn covers(&self, cover: &Footing, footing: &Footing, mover: u32, shapes: Shapes<'_>) -> bool {
-        let outline = &self.bodies[mover].outline;
-        let flush = FLUSH.min(0.02 * outline.thickness);
-        let height = cover.normal.dot(footing.point - cover.point);
-        if height > flush
-            || cover.normal.distance_squared(footing.normal) < SAME_NORMAL * SAME_NORMAL
-        {
-            return false;
+    /// Levels those of `stances` that others cover, and empties it.
+    fn hide_seams(&mut self, shapes: Shapes<'_>) {
+        let mut stances = core::mem::take(&mut self.stances);
+        // A plane that is itself a ghost hides nothing, so those are found first.
+        for index in 0..stances.len() {
+            stances[index].covered =
+                stances.iter().any(|cover| self.covers(cover, &stances[index], shapes));
         }
-        // A body that is not convex can reach behind the plane, as a table's leg does over a ledge.
-        if outline.surface == Surface::Any && height < cover.gap.min(0.0) - flush {
-            return false;
+        for stance in stances.iter().filter(|stance| stance.covered) {
+            if let Some(cover) =
+                stances.iter().find(|cover| !cover.covered && self.covers(cover, stance, shapes))
+            {
+                self.level(stance, cover, shapes);
+            }
         }
-        let rise = self.rise(footing.fixed, cover, shapes);
-        // The normals of curved shapes come from a search, whose noise must not decide which of two is the true one.
-        let noise = if outline.surface >= Surface::Convex { 0.25 * flush } else { 0.0 };
-        rise <= flush && rise + noise < self.rise(cover.fixed, footing, shapes)
+        stances.clear();
+        self.stances = stances;
     }
 
-    /// Turns a covered pair's points to face as the cover does if they bear on a flat side, and else drops them.
-    fn level(&mut self, footing: &Footing, cover: &Footing, mover: u32, shapes: Shapes<'_>) {
-        let least_cosine = match self.bodies[mover].outline.surface {
+    fn tile<'s>(&self, stance: &Stance, shapes: Shapes<'s>) -> Placed<'s> {
+        let index = self.pairs[stance.pair].bodies[stance.side];
+        Placed::new(shapes(index), self.bodies[index].pose)
+    }
+
+    #[inline]
+    fn covers(&self, cover: &Stance, stance: &Stance, shapes: Shapes<'_>) -> bool {
+        stance.footing.is_under(&cover.footing)
+            && stance.footing.is_covered(
+                &self.tile(stance, shapes),
+                &cover.footing,
+                &self.tile(cover, shapes),
+            )
+    }
+
+    /// Turns a covered patch's points to face as the cover does if they bear on a flat side, and else drops them.
+    fn level(&mut self, stance: &Stance, cover: &Stance, shapes: Shapes<'_>) {
+        let least_cosine = match stance.footing.slider.surface {
             Surface::Flat => 0.7,
             Surface::Ball => f32::INFINITY,
             Surface::Convex | Surface::Any => 0.9998,
         };
-        let top = self.rise(footing.fixed, cover, shapes);
-
-        // It was judged by its cover, which may be gone by the next step.
-        self.set_expiry(footing.pair, f64::NEG_INFINITY);
-        let pair = &mut self.pairs[footing.pair];
-        if footing.normal.dot(cover.normal) < least_cosine {
-            self.points.replace(&mut pair.run, &[]);
-            return self.forget(footing.pair);
+        let (plane, mover) = (cover.footing, self.pairs[stance.pair].bodies[1 - stance.side]);
+        if stance.footing.normal.dot(plane.normal) < least_cosine {
+            self.patches.remove(&mut self.pairs[stance.pair].patches, stance.patch);
+            if self.pairs[stance.pair].patches.is_none() {
+                self.set_touching(stance.pair, false);
+            }
+        } else {
+            let top = stance.footing.rise(&self.tile(stance, shapes), &plane);
+            for point in self.patches.points.get_mut(self.patches.slab[stance.patch].run) {
+                point.normal = if stance.side == 0 { plane.normal } else { -plane.normal };
+                point.gap = plane
+                    .normal
+                    .dot(self.bodies[mover].center - plane.point + point.arms[1 - stance.side])
+                    - top;
+            }
         }
-        for point in self.points.get_mut(pair.run) {
-            point.normal = if footing.side == 0 { cover.normal } else { -cover.normal };
-            point.gap = cover
-                .normal
-                .dot(self.bodies[mover].center - cover.point + point.arms[1 - footing.side])
-                - top;
+        // It was judged by its cover, which may be gone by the next step unless they expire together.
+        if stance.pair != cover.pair {
+            self.set_expiry(stance.pair, f64::NEG_INFINITY);
         }
     }
 }

@@ -36,6 +36,11 @@ impl<T> Slab<T> {
         self.free.clear();
     }
 
+    /// Every place, released ones too.
+    pub(super) fn as_mut_slice(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+
     /// How many places are taken.
     pub(super) fn len(&self) -> usize {
         self.items.len() - self.free.len()

@@ -48,7 +48,7 @@ impl State {
     }
 
     /// Puts to sleep each island that has come to rest, and each kinematic body that stands still.
-    pub(super) fn lull(&mut self, time: f32) {
+    pub(super) fn update_sleep(&mut self, time: f32) {
         let mut drowsy = false;
         for &index in &self.awake {
             let body = &mut self.bodies[index];

@@ -27,14 +27,14 @@ impl State {
         self.settle_edits();
         if !self.awake.is_empty() {
             let substep = time / self.substeps as f32;
-            self.foresee(self.horizon(time));
+            self.predict_bounds(self.horizon(time));
             self.tidy();
             self.collide(shapes, time);
             let awake = self.awake.iter().map(|&index| &self.bodies[index]);
             let contacts = Contacts {
                 links: &self.links,
-                patches: &mut self.patches,
-                points: &mut self.points,
+                patches: self.patches.slab.as_mut_slice(),
+                points: &mut self.patches.points,
             };
             self.solver.solve(awake, contacts, self.gravity, (self.substeps, substep));
             self.guard(shapes);
@@ -47,7 +47,7 @@ impl State {
                     self.sense(id, shapes);
                 }
             }
-            self.lull(time);
+            self.update_sleep(time);
             self.follow_strays();
         }
         self.events.clear();
@@ -60,7 +60,7 @@ impl State {
     }
 
     /// Bounds where each awake body may go within `horizon` seconds.
-    fn foresee(&mut self, horizon: f32) {
+    fn predict_bounds(&mut self, horizon: f32) {
         let mut place = 0;
         while let Some(&index) = self.awake.get(place) {
             place += 1;
@@ -83,7 +83,7 @@ impl State {
             );
             track.roomy = track.travel + f64::from(room);
             if room < 0.0 {
-                self.rebound(index, self.loose_bound(index, shift, stray));
+                self.update_bound(index, self.loose_bound(index, shift, stray));
             }
         }
     }
@@ -109,7 +109,7 @@ impl State {
                 if stale {
                     self.refresh(id, shapes, step);
                 }
-                if self.pairs[id].run.len == 0 {
+                if self.pairs[id].patches.is_none() {
                     continue;
                 }
                 if track.slot == 0 {
@@ -125,8 +125,11 @@ impl State {
                 }
                 self.link(id);
             }
-            if refreshed && self.fixed_pairs.len() > 1 {
-                self.hide_seams(index, shapes);
+            let tiles = || {
+                self.fixed_pairs.iter().flat_map(|&id| self.patches.iter(self.pairs[id].patches))
+            };
+            if refreshed && tiles().nth(1).is_some() {
+                self.hide_fixed_seams(index, shapes);
             }
             for place in 0..self.fixed_pairs.len() {
                 self.link(self.fixed_pairs[place]);
@@ -155,10 +158,18 @@ impl State {
     #[inline]
     fn link(&mut self, id: u32) {
         let pair = &self.pairs[id];
-        if pair.run.len > 0 {
-            let slots = pair.bodies.map(|body| self.tracks[body as usize].slot);
-            let loaded = self.points.put_loaded_first(pair.run);
-            self.links.push(Link { pair: id, slots, run: pair.run, loaded });
+        let (slots, mut next) =
+            (pair.bodies.map(|body| self.tracks[body as usize].slot), pair.patches);
+        while let Some(patch) = next {
+            let run = self.patches.slab[patch].run;
+            self.links.push(Link {
+                pair: id,
+                patch,
+                slots,
+                run,
+                loaded: self.patches.points.put_loaded_first(run),
+            });
+            next = self.patches.next(patch);
         }
     }
 
@@ -184,7 +195,7 @@ impl State {
                     .room(index, body.outline.swept(body.pose, body.center, Vec4::ZERO, 0.0))
                     < 0.0
             {
-                self.rebound(index, self.loose_bound(index, Vec4::ZERO, 0.0));
+                self.update_bound(index, self.loose_bound(index, Vec4::ZERO, 0.0));
             }
         }
     }

@@ -43,7 +43,7 @@ fn integration_agrees_with_the_closed_forms() {
         Polytope::regular(Regular::Cell16, 1.0).unwrap().into(),
     ];
     for shape in shapes {
-        assert_close(moments(&Opaque(shape.clone())).unwrap(), moments(&shape).unwrap(), 0.02);
+        assert_close(moments(&Opaque(shape.clone())).unwrap(), moments(&shape).unwrap(), 0.01);
     }
 }
 
@@ -55,7 +55,7 @@ fn a_thin_shell_weighs_what_its_two_spheres_differ_by() {
     assert_close(
         moments(&shell).unwrap(),
         Moments { volume: PI * PI / 2.0 * fourth, centroid: Vec4::ZERO, covariance },
-        0.02,
+        0.01,
     );
 }
 

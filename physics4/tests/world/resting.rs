@@ -50,7 +50,8 @@ fn primitives() -> Result<Vec<Shape>, ShapeError> {
 }
 
 fn is_convex(shape: &Shape) -> bool {
-    shape.as_polytope().is_some() || shape.as_primitive().is_some_and(Primitive::is_convex)
+    shape.structure().polytope().is_some()
+        || shape.structure().primitive().is_some_and(Primitive::is_convex)
 }
 
 fn turn(plane: Plane, angle: f32) -> Rotor {
@@ -105,7 +106,7 @@ fn assert_lands_on_a_cell(name: &str, shape: &Shape, normals: &[Vec4]) {
     let mut noise = Noise(1);
     for (index, ground) in grounds().iter().enumerate() {
         let (mut world, die) = on(ground, hanging(shape, noise.rotor(), 1.0));
-        run(&mut world, 15.0);
+        run(&mut world, 8.0);
         let (strayed, pose) = (unrest(&mut world, die, 1.0), body(&world, die).pose());
         let tilts = normals.iter().map(|&normal| (pose.rotation * normal).distance(-Vec4::Y));
         let tilt = tilts.fold(f32::MAX, f32::min);
@@ -164,7 +165,7 @@ fn every_primitive_lands_without_sinking_or_gaining_energy() {
                 least = least.min(energy(body));
                 let gain = energy(body) - least;
                 // The side of a ring that slaps down after the first moves some 5 cm in a step.
-                assert!(gap > -0.025 && gain < 0.015, "{shape:?} on {index}: {gap}, {gain}");
+                assert!(gap > -0.015 && gain < 0.015, "{shape:?} on {index}: {gap}, {gain}");
             });
             assert!(gap.abs() < SAG, "{shape:?} on {index} ends at {gap}");
         }

@@ -1,10 +1,10 @@
 //! Chooses how each of a frame's objects is drawn, and on which pixels.
 
 use bytemuck::Zeroable;
-use sdf4::{Aabb, Extent, Instruction, Primitive, Sdf};
+use sdf4::{Aabb, Extent, Primitive, Sdf, Structure};
 
 use super::off_slice::Span;
-use super::placement::{Placement, ROUNDING, carved_half_space, lone_leaf};
+use super::placement::{Placement, ROUNDING, carved_half_space};
 use super::program::{MAX_STEPS, Programs, primitive_code};
 use super::section::{Facet, section};
 use super::tracers::{Instance, Look, Tracer};
@@ -122,15 +122,15 @@ impl<'a> ObjectBatch<'a> {
             work,
         };
         let lone = match object.geometry {
-            Geometry::Shape(shape) => lone_leaf(shape.program()),
+            Geometry::Shape(shape) => Some(shape.structure().unplaced()),
             Geometry::Wgsl(..) => None,
         };
         Ok(match lone {
-            Some((Instruction::Polytope(polytope), scale, pose)) => {
+            Some((Structure::Polytope(polytope), scale, pose)) => {
                 let (facets, hull) = section(polytope, scale, placement.within(pose), look);
                 cut(&tracers.section, Body::Section(facets), Some(hull), 1.0)
             }
-            Some((&Instruction::Primitive(primitive), scale, pose)) => {
+            Some((Structure::Primitive(primitive), scale, pose)) => {
                 let (tracer, instance, hull) =
                     lone_primitive(tracers, primitive, scale, placement.within(pose), look);
                 let steps = if std::ptr::eq(tracer, &tracers.primitive) { MAX_STEPS } else { 2 };

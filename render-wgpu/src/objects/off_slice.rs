@@ -1,8 +1,8 @@
 //! What shows the parts of objects that the slice misses: ghosts and projected edges.
 
-use sdf4::{Camera, Instruction, Pose, Primitive, Sdf, Vec4};
+use sdf4::{Camera, Pose, Primitive, Sdf, Structure, Vec4};
 
-use super::placement::{Placement, lone_leaf};
+use super::placement::Placement;
 use super::{Geometry, Object};
 use crate::{Color, Line};
 
@@ -89,14 +89,14 @@ impl Object<'_> {
 
     fn world_edges(&self) -> Option<Vec<[Vec4; 2]>> {
         let (Geometry::Shape(shape), true) = (self.geometry, self.edges) else { return None };
-        let (leaf, scale, inner) = lone_leaf(shape.program())?;
+        let (leaf, scale, inner) = shape.structure().unplaced();
         let pose = self.pose * inner;
         let place = |point: Vec4| pose.transform_point(point * scale);
         match leaf {
-            Instruction::Primitive(Primitive::Hypercube(cube)) => {
+            Structure::Primitive(Primitive::Hypercube(cube)) => {
                 Some(cube.edges().map(|edge| edge.map(place)).collect())
             }
-            Instruction::Polytope(polytope) => {
+            Structure::Polytope(polytope) => {
                 let vertices: Vec<_> = polytope.vertices().iter().copied().map(place).collect();
                 Some(
                     polytope

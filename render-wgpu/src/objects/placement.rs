@@ -108,22 +108,6 @@ fn crossing(a: Vec4, b: Vec4) -> Option<glam::Vec3> {
         .then(|| (below + (above - below) * (below.w / (below.w - above.w))).truncate())
 }
 
-/// A primitive or a polytope that is only posed and scaled: it is scaled first, and then put at the pose.
-pub(super) fn lone_leaf(mut program: &[Instruction]) -> Option<(&Instruction, f32, Pose)> {
-    let (mut scale, mut outer) = (1.0, Pose::IDENTITY);
-    loop {
-        match program {
-            [leaf] => return Some((leaf, scale, outer)),
-            [.., Instruction::Leave(Modifier::Scale(factor))] => scale *= factor,
-            [.., Instruction::Leave(Modifier::Pose { pose, .. })] => {
-                outer = outer * Pose { position: pose.position * scale, ..*pose };
-            }
-            _ => return None,
-        }
-        program = &program[1..program.len() - 1];
-    }
-}
-
 /// A half-space that holds the whole shape, as its outward normal and offset, if the shape was carved from one.
 pub(super) fn carved_half_space(program: &[Instruction]) -> Option<(sdf4::Vec4, f32)> {
     let mut rest =
@@ -135,7 +119,9 @@ pub(super) fn carved_half_space(program: &[Instruction]) -> Option<(sdf4::Vec4, 
     let (mut normal, mut offset, mut above) = (first.outward(), 0.0, 0);
     for instruction in rest {
         match (instruction, above) {
-            (Instruction::Primitive(_) | Instruction::Polytope(_), _) => above += 1,
+            (Instruction::Primitive(_) | Instruction::Polytope(_) | Instruction::Custom(_), _) => {
+                above += 1
+            }
             (Instruction::Combine(how), 1) if how.operation == sdf4::Operation::Union => {
                 return None;
             }

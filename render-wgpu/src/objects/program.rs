@@ -150,6 +150,7 @@ impl Programs {
                     plane_turns += polytope.cells().len().div_ceil(PLANES_PER_TURN);
                     (distances, is_simple) = (distances + 1, false);
                 }
+                Instruction::Custom(custom) => return Err(RenderError::CustomShape(custom.name())),
                 Instruction::Combine(how) => {
                     let code = match how.operation {
                         Operation::Union => 1,

@@ -41,8 +41,10 @@ fn assert_same_fields(rig: &mut Rig, shapes: impl IntoIterator<Item = Shape>) ->
 
 fn every_primitive_has_the_same_field(rig: &mut Rig) -> Outcome {
     let (listed, random) = (scenes::primitives()?, sample(strategies::primitives(), 200));
-    let kinds: HashSet<_> =
-        listed.iter().filter_map(|shape| Some(discriminant(&shape.as_primitive()?))).collect();
+    let kinds: HashSet<_> = listed
+        .iter()
+        .filter_map(|shape| Some(discriminant(&shape.structure().primitive()?)))
+        .collect();
     for primitive in &random {
         assert!(
             kinds.contains(&discriminant(primitive)),

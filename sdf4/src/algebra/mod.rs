@@ -1,6 +1,7 @@
 //! Vectors, planes and rotations of four-dimensional space.
 
 mod bivector;
+mod frame;
 mod mat4;
 mod pose;
 mod quat;
@@ -8,6 +9,8 @@ mod rotor;
 mod vec4;
 
 pub use bivector::{Bivector, Plane};
+pub use frame::Frame;
+pub(crate) use frame::along;
 pub use mat4::Mat4;
 pub use pose::Pose;
 pub use rotor::Rotor;

@@ -30,6 +30,8 @@ impl Vec4 {
     pub const ZERO: Self = Self::splat(0.0);
     /// All ones.
     pub const ONE: Self = Self::splat(1.0);
+    /// All positive infinity.
+    pub const INFINITY: Self = Self::splat(f32::INFINITY);
     /// The unit vector along x.
     pub const X: Self = Self::new(1.0, 0.0, 0.0, 0.0);
     /// The unit vector along y.

@@ -1,5 +1,5 @@
 use crate::real::Real;
-use crate::{Extent, Sdf, ShapeError, Vec4, error};
+use crate::{Extent, Part, Parts, Region, Sdf, ShapeError, Structure, Vec4, error};
 
 /// A way to make one solid of two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,6 +27,10 @@ pub struct Combine {
 }
 
 impl Combine {
+    pub(crate) const fn sharp(operation: Operation) -> Self {
+        Self { operation, blend: 0.0 }
+    }
+
     pub(crate) fn new(operation: Operation, blend: f32) -> Result<Self, ShapeError> {
         Ok(Self { operation, blend: error::length_or_zero("a blend", blend)? })
     }
@@ -85,9 +89,7 @@ impl Combine {
     /// Which of the parts' extents has the kind of the result's.
     pub(crate) fn kind(self, a: Extent, b: Extent) -> Extent {
         match (self.operation, a, b) {
-            (Operation::Union, Extent::Bounded(_), Extent::Bounded(_)) => a,
-            (Operation::Union, Extent::Prism(_), Extent::Prism(_)) => a,
-            (Operation::Union, ..) => Extent::Endless,
+            (Operation::Union, ..) => a.union(b),
             (Operation::Intersect, Extent::Endless, _)
             | (Operation::Intersect, _, Extent::Bounded(_)) => b,
             (Operation::Intersect | Operation::Subtract, ..) => a,
@@ -104,61 +106,123 @@ impl Combine {
     }
 }
 
+/// Two shapes, sharply joined.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Joined<A, B> {
+    pub(crate) a: A,
+    pub(crate) b: B,
+    pub(crate) operation: Operation,
+}
+
+/// The methods of `Sdf` that follow from `self.operands()`.
+macro_rules! combined_field {
+    () => {
+        #[inline]
+        fn distance(&self, point: Vec4) -> f32 {
+            let (a, combine, b) = self.operands();
+            combine.field(a.distance(point), b.distance(point))
+        }
+
+        fn normal(&self, point: Vec4) -> Vec4 {
+            self.distance_and_gradient(point).1.normalize_or(Vec4::Y)
+        }
+
+        fn distance_and_gradient(&self, point: Vec4) -> (f32, Vec4) {
+            let (a, combine, b) = self.operands();
+            combine.gradient(a.distance_and_gradient(point), b.distance_and_gradient(point))
+        }
+
+        fn distance_bounds(&self, from: Vec4, to: Vec4) -> [f32; 2] {
+            let (a, combine, b) = self.operands();
+            combine.bounds(a.distance_bounds(from, to), b.distance_bounds(from, to))
+        }
+
+        fn extent(&self) -> Extent {
+            let (a, combine, b) = self.operands();
+            combine.kind(a.extent(), b.extent()).measure(|axis| self.reach(axis, 0.0))
+        }
+
+        fn reach(&self, direction: Vec4, margin: f32) -> f32 {
+            let (a, combine, b) = self.operands();
+            combine.reach(a, b, direction, margin)
+        }
+
+        fn ignores_w(&self) -> bool {
+            let (a, _, b) = self.operands();
+            a.ignores_w() && b.ignores_w()
+        }
+    };
+}
+
+impl<A, B> Joined<A, B> {
+    #[inline]
+    fn operands(&self) -> (&A, Combine, &B) {
+        (&self.a, Combine::sharp(self.operation), &self.b)
+    }
+}
+
+impl<A: Sdf, B: Sdf> Sdf for Joined<A, B> {
+    combined_field!();
+
+    fn structure(&self) -> Structure<'_> {
+        match self.operation {
+            Operation::Union => Structure::Parts(self),
+            Operation::Intersect => Structure::Intersection(&self.a, &self.b),
+            Operation::Subtract => Structure::Difference(&self.a, &self.b),
+        }
+    }
+}
+
+impl<A: Sdf, B: Sdf> Parts for Joined<A, B> {
+    fn count(&self) -> u32 {
+        self.a.structure().part_count().saturating_add(self.b.structure().part_count())
+    }
+
+    fn visit(&self, _: &Region<'_>, visit: &mut dyn FnMut(Part<'_>)) {
+        let [first, second] = [self.a.structure(), self.b.structure()].map(Structure::part_count);
+        visit(Part { shape: &self.a, pose: None, number: 0, count: first });
+        visit(Part { shape: &self.b, pose: None, number: first, count: second });
+    }
+}
+
 macro_rules! combination {
     ($name:ident, $method:literal) => {
         #[doc = concat!("Two shapes, as [`Csg::", $method, "`](crate::Csg::", $method, ") joins them.")]
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub struct $name<A, B> {
-            a: A,
-            b: B,
-            combine: Combine,
+            sharp: Joined<A, B>,
+            blend: f32,
         }
 
         impl<A, B> $name<A, B> {
             pub(super) fn new(a: A, b: B) -> Self {
-                Self { a, b, combine: Combine { operation: Operation::$name, blend: 0.0 } }
+                Self { sharp: Joined { a, b, operation: Operation::$name }, blend: 0.0 }
             }
 
             /// Rounds the join, wherever the two fields are within `width` of each other. Zero keeps it sharp.
             pub fn blend(self, width: f32) -> Result<Self, ShapeError> {
-                Ok(Self { combine: Combine::new(Operation::$name, width)?, ..self })
+                Ok(Self { blend: Combine::new(Operation::$name, width)?.blend, ..self })
+            }
+
+            #[inline]
+            fn operands(&self) -> (&A, Combine, &B) {
+                (
+                    &self.sharp.a,
+                    Combine { operation: Operation::$name, blend: self.blend },
+                    &self.sharp.b,
+                )
             }
         }
 
         impl<A: Sdf, B: Sdf> Sdf for $name<A, B> {
-            #[inline]
-            fn distance(&self, point: Vec4) -> f32 {
-                self.combine.field(self.a.distance(point), self.b.distance(point))
-            }
+            combined_field!();
 
-            fn normal(&self, point: Vec4) -> Vec4 {
-                self.distance_and_gradient(point).1.normalize_or(Vec4::Y)
-            }
-
-            fn distance_and_gradient(&self, point: Vec4) -> (f32, Vec4) {
-                self.combine.gradient(
-                    self.a.distance_and_gradient(point),
-                    self.b.distance_and_gradient(point),
-                )
-            }
-
-            fn distance_bounds(&self, from: Vec4, to: Vec4) -> [f32; 2] {
-                self.combine
-                    .bounds(self.a.distance_bounds(from, to), self.b.distance_bounds(from, to))
-            }
-
-            fn extent(&self) -> Extent {
-                self.combine
-                    .kind(self.a.extent(), self.b.extent())
-                    .measure(|axis| self.reach(axis, 0.0))
-            }
-
-            fn reach(&self, direction: Vec4, margin: f32) -> f32 {
-                self.combine.reach(&self.a, &self.b, direction, margin)
-            }
-
-            fn ignores_w(&self) -> bool {
-                self.a.ignores_w() && self.b.ignores_w()
+            fn structure(&self) -> Structure<'_> {
+                if self.blend > 0.0 {
+                    Structure::Blend(&self.sharp)
+                } else {
+                    self.sharp.structure()
+                }
             }
         }
 
@@ -167,8 +231,8 @@ macro_rules! combination {
             fn build(self) -> Result<crate::Shape, ShapeError> {
                 crate::Shape::combine(
                     Operation::$name,
-                    self.combine.blend,
-                    [self.a.build()?, self.b.build()?],
+                    self.blend,
+                    [self.sharp.a.build()?, self.sharp.b.build()?],
                 )
             }
         }

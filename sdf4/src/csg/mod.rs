@@ -5,6 +5,8 @@ mod modified;
 mod modifier;
 mod repeat;
 
+#[cfg(feature = "alloc")]
+pub(crate) use combine::Joined;
 pub use combine::{Combine, Intersect, Operation, Subtract, Union};
 pub use modified::Modified;
 pub use modifier::Modifier;
@@ -57,14 +59,15 @@ pub trait Csg: Sdf + Sized {
     }
 
     /// The shape `factor` times as large, about the origin.
-    ///
-    /// A primitive stays one for [`Sdf::as_posed_primitive`]. A polytope keeps its exact casts and closest points,
-    /// but no longer offers its vertices, so contacts search its field: build it at its size where they must be fast.
     fn scaled(self, factor: f32) -> Result<Modified<Self>, ShapeError> {
         Modified::within_range(self, Modifier::Scale(error::length("a scale", factor)?))
     }
 
     /// The shape grown by `radius` all round, which rounds its edges.
+    ///
+    /// This is an offset of the field, and not of the solid. Where the field is only a bound, edges stay sharp. Where a
+    /// cutter ends flush with a surface, the field is zero across the opening, and rounding puts a lid on it: let the
+    /// cutter stand out by twice the radius, or round first and cut after.
     fn rounded(self, radius: f32) -> Result<Modified<Self>, ShapeError> {
         Modified::within_range(
             self,
@@ -73,6 +76,22 @@ pub trait Csg: Sdf + Sized {
     }
 
     /// The shape hollowed out, leaving a wall of `thickness` inside its surface.
+    ///
+    /// This is an offset of the field, so the shell of a union keeps walls wherever its parts meet. To hollow rooms
+    /// that are joined, subtract the union of their insides from the union of their outsides:
+    ///
+    /// ```
+    /// use sdf4::{Csg, Hypercube, Sdf, Vec4};
+    ///
+    /// let rooms = |side: f32| {
+    ///     let next_door = Hypercube::new([side + 2.0, side, side, side])?.translated([4.0, 0.0, 0.0, 0.0])?;
+    ///     Ok::<_, sdf4::ShapeError>(Hypercube::new([side; 4])?.union(next_door))
+    /// };
+    /// let between = Vec4::X * 1.5;
+    /// assert!(!rooms(4.0)?.subtract(rooms(3.6)?).contains(between));
+    /// assert!(rooms(4.0)?.shell(0.6)?.contains(between));
+    /// # Ok::<(), sdf4::ShapeError>(())
+    /// ```
     fn shell(self, thickness: f32) -> Result<Modified<Self>, ShapeError> {
         Modified::within_range(self, Modifier::Shell(error::length("a thickness", thickness)?))
     }

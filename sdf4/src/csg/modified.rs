@@ -1,7 +1,9 @@
 use super::Modifier;
 use crate::error::MAX_REACH;
-use crate::sdf::descend;
-use crate::{Aabb, Cast, Extent, March, Pose, Primitive, Ray, Sdf, ShapeError, Vec4};
+use crate::{
+    Aabb, Cast, Extent, Frame, March, Mat4, Moments, Ray, Sdf, ShapeError, Structure, Vec4,
+    moments, piece,
+};
 
 /// A shape that has been posed, scaled, rounded, hollowed, mirrored, repeated or extruded by [`Csg`](crate::Csg).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,6 +13,11 @@ pub struct Modified<S> {
 }
 
 impl<S> Modified<S> {
+    #[cfg(feature = "alloc")]
+    pub(crate) fn operands(&self) -> (&S, Modifier) {
+        (&self.shape, self.modifier)
+    }
+
     pub(crate) fn new(shape: S, modifier: Modifier) -> Self {
         Self { shape, modifier }
     }
@@ -30,51 +37,6 @@ impl<S: Sdf> Modified<S> {
                 Err(ShapeError::TooSmall(factor))
             }
             _ => Ok(modified),
-        }
-    }
-}
-
-impl Modifier {
-    /// The cast of the modified shape by way of `inner`'s own, if the modifier takes rays to rays.
-    #[inline]
-    pub(crate) fn cast(&self, inner: &impl Sdf, ray: Ray, march: March) -> Option<Cast> {
-        let origin = self.local_point(ray.origin);
-        match *self {
-            Self::Pose { to_local, .. } => {
-                let cast = inner.cast(Ray { origin, direction: to_local * ray.direction }, march);
-                Some(cast.leave(ray, 1.0, |normal| to_local.transpose() * normal, ()))
-            }
-            Self::Scale(factor) => {
-                let cast = inner.cast(Ray { origin, ..ray }, march.scaled(1.0 / factor));
-                Some(cast.leave(ray, factor, |normal| normal, ()))
-            }
-            _ => None,
-        }
-    }
-
-    /// Likewise for the closest point.
-    pub(crate) fn closest_point(&self, inner: &impl Sdf, point: Vec4) -> Option<Vec4> {
-        match *self {
-            Self::Pose { pose, .. } => {
-                Some(pose.transform_point(inner.closest_point(self.local_point(point))))
-            }
-            Self::Scale(factor) => Some(inner.closest_point(self.local_point(point)) * factor),
-            _ => None,
-        }
-    }
-
-    /// The posed primitive that a posed primitive becomes.
-    pub(crate) fn posed_primitive(
-        &self,
-        (primitive, inner): (Primitive, Pose),
-    ) -> Option<(Primitive, Pose)> {
-        match *self {
-            Self::Pose { pose, .. } => Some((primitive, pose * inner)),
-            Self::Scale(factor) => Some((
-                primitive.resized(factor).ok()?,
-                Pose { position: inner.position * factor, ..inner },
-            )),
-            _ => None,
         }
     }
 }
@@ -102,11 +64,56 @@ impl<S: Sdf> Sdf for Modified<S> {
     }
 
     fn closest_point(&self, point: Vec4) -> Vec4 {
-        self.modifier.closest_point(&self.shape, point).unwrap_or_else(|| descend(self, point))
+        let inner = || self.shape.closest_point(self.modifier.local_point(point));
+        match self.modifier {
+            Modifier::Pose { pose, .. } => pose.transform_point(inner()),
+            Modifier::Scale(factor) => inner() * factor,
+            _ => piece::closest_point(self, point),
+        }
     }
 
+    #[inline]
     fn cast(&self, ray: Ray, march: March) -> Cast {
-        self.modifier.cast(&self.shape, ray, march).unwrap_or_else(|| march.trace(self, ray))
+        let origin = || self.modifier.local_point(ray.origin);
+        match self.modifier {
+            Modifier::Pose { to_local, .. } => {
+                let cast = self
+                    .shape
+                    .cast(Ray { origin: origin(), direction: to_local * ray.direction }, march);
+                cast.leave(ray, 1.0, |normal| to_local.transpose() * normal, ())
+            }
+            Modifier::Scale(factor) => {
+                let cast =
+                    self.shape.cast(Ray { origin: origin(), ..ray }, march.scaled(1.0 / factor));
+                cast.leave(ray, factor, |normal| normal, ())
+            }
+            _ => piece::cast(self, self.structure(), ray, march),
+        }
+    }
+
+    fn part_moments(&self, visit: &mut dyn FnMut(u32, Moments)) {
+        let dimensions = if self.shape.ignores_w() { 3 } else { 4 };
+        let mut map = |change: &dyn Fn(Moments) -> Moments| {
+            self.shape.part_moments(&mut |part, moments| visit(part, change(moments)));
+        };
+        match self.modifier {
+            Modifier::Pose { pose, .. } => map(&|moments| {
+                let moved = moments.transformed(Frame::from(pose));
+                if dimensions == 3 { moved.section(1.0) } else { moved }
+            }),
+            Modifier::Scale(factor) => map(&|moments| moments.scaled(factor, dimensions)),
+            // n places that are s apart have the variance s² (n² − 1) / 12.
+            Modifier::Repeat(repeat) => map(&|moments| {
+                let (counts, span) = (repeat.last + Vec4::ONE, repeat.spacing * repeat.last);
+                let variances = span * repeat.spacing * (counts + Vec4::ONE) / 12.0;
+                Moments {
+                    volume: moments.volume * counts.element_product(),
+                    centroid: moments.centroid + span * 0.5,
+                    covariance: moments.covariance + Mat4::from_diagonal(variances),
+                }
+            }),
+            _ => moments::weigh_parts(self, visit),
+        }
     }
 
     fn extent(&self) -> Extent {
@@ -126,20 +133,9 @@ impl<S: Sdf> Sdf for Modified<S> {
         self.shape.ignores_w() && self.modifier.keeps_ignoring_w()
     }
 
-    fn as_primitive(&self) -> Option<Primitive> {
-        self.as_posed_primitive()
-            .filter(|(_, pose)| *pose == Pose::IDENTITY)
-            .map(|(primitive, _)| primitive)
-    }
-
-    fn as_posed_primitive(&self) -> Option<(Primitive, Pose)> {
-        self.modifier.posed_primitive(self.shape.as_posed_primitive()?)
-    }
-
-    #[cfg(feature = "alloc")]
-    fn as_posed_polytope(&self) -> Option<(&crate::Polytope, Pose)> {
-        let Modifier::Pose { pose, .. } = self.modifier else { return None };
-        self.shape.as_posed_polytope().map(|(polytope, inner)| (polytope, pose * inner))
+    #[inline]
+    fn structure(&self) -> Structure<'_> {
+        Structure::Modified(&self.shape, &self.modifier)
     }
 }
 

@@ -1,7 +1,7 @@
 use super::Repeat;
 use crate::error::MAX_REACH;
 use crate::real::{Real, dot, product};
-use crate::{Extent, Mat4, Pose, ShapeError, Vec4};
+use crate::{Extent, Mat4, Pose, Primitive, ShapeError, Vec4};
 
 /// Bounds that say nothing, and that sums leave finite.
 pub(super) const UNKNOWN: [f32; 2] = [-1e30, 1e30];
@@ -178,7 +178,7 @@ impl Modifier {
             // Rounding may close a hollow, and the field inside does not know of it.
             Self::Round(radius) => {
                 radius == 0.0
-                    || inner.as_posed_primitive().is_some_and(|(solid, _)| solid.is_convex())
+                    || inner.structure().unplaced().0.primitive().is_some_and(Primitive::is_convex)
             }
             Self::Extrude(_) => inner.ignores_w(),
             Self::Shell(_) | Self::Mirror(_) | Self::Repeat(_) => false,

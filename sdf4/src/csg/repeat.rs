@@ -1,6 +1,7 @@
 use super::modifier::UNKNOWN;
+use crate::primitive::Product;
 use crate::real::{Real, product};
-use crate::{Extent, Primitive, Sdf, ShapeError, Vec4};
+use crate::{Extent, Pose, Primitive, Sdf, ShapeError, Vec4};
 
 const MAX_COUNT: u32 = 1 << 16;
 
@@ -42,7 +43,8 @@ impl Repeat {
             Extent::Prism(aabb) => (aabb.center(), aabb.half_size().with_w(f32::INFINITY)),
             Extent::Endless => (Vec4::ZERO, Vec4::splat(f32::INFINITY)),
         };
-        let guarded = match shape.as_primitive() {
+        let (inner, _, pose) = shape.structure().unplaced();
+        let guarded = match inner.primitive().filter(|_| pose == Pose::IDENTITY) {
             Some(Primitive::Hypercone(_)) => counts[3] > 1,
             primitive => primitive.is_none(),
         };
@@ -137,7 +139,7 @@ impl Repeat {
             .map(|axis| self.neighbor(axis, point.to_array(), offset));
         let nearest =
             neighbors.min_by(|a, b| self.box_distance(*a).total_cmp(&self.box_distance(*b)));
-        crate::primitive::box_gradient(self.half_size, nearest.unwrap_or(offset).into())
+        Product::new(self.half_size.into(), []).sample(nearest.unwrap_or(offset).into()).1
     }
 
     pub(super) fn bounds(&self, [from, to]: [Vec4; 2], [low, high]: [f32; 2]) -> [f32; 2] {
@@ -163,7 +165,7 @@ impl Repeat {
     }
 
     /// The least distance from a cell to a box in another cell.
-    fn clearance(&self) -> f32 {
+    pub(crate) fn clearance(&self) -> f32 {
         self.axes()
             .map(|axis| 0.5 * self.spacing[axis] - self.half_size[axis])
             .fold(f32::INFINITY, f32::min)

@@ -108,7 +108,7 @@ mod allocated {
             Instruction::Combine(Combine { operation, blend }) => {
                 Call::Combine { operation, blend }
             }
-            Instruction::Enter(_) => return None,
+            Instruction::Enter(_) | Instruction::Custom(_) => return None,
             Instruction::Leave(modifier) => match modifier {
                 Modifier::Pose { pose, .. } => Call::Posed(pose),
                 Modifier::Scale(factor) => Call::Scaled(factor),
@@ -165,6 +165,15 @@ mod allocated {
 
     impl Serialize for Shape {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            for instruction in self.program() {
+                if let Instruction::Custom(custom) = instruction {
+                    let message = format_args!(
+                        "a shape of your own, here {}, has no stored form",
+                        custom.name()
+                    );
+                    return Err(serde::ser::Error::custom(message));
+                }
+            }
             // Collected, because some formats need the length first.
             self.program().iter().filter_map(call).collect::<Vec<_>>().serialize(serializer)
         }

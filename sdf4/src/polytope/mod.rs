@@ -1,12 +1,10 @@
 //! Convex polytopes.
 
-mod closest;
 mod cloud;
 mod error;
 mod moments;
 mod off;
 mod planes;
-mod precise;
 mod regular;
 mod section;
 #[cfg(test)]
@@ -20,8 +18,9 @@ pub use off::{OffError, OffErrorKind};
 pub use regular::Regular;
 pub use section::SectionEdge;
 
+use crate::precise::{DVec4, project};
 use crate::span::Span;
-use crate::{Aabb, Cast, Extent, March, Moments, Ray, Sdf, Vec4};
+use crate::{Aabb, Cast, Extent, March, Moments, Ray, Sdf, Structure, Vec4};
 
 /// A convex solid with flat cells: a [regular one](Self::regular), [any other](Self::new), or
 /// [one from a file](Self::from_off).
@@ -221,8 +220,8 @@ impl Sdf for Polytope {
         spans.fold(Span::ALL, Span::intersect).cast(self, ray, march)
     }
 
-    fn as_polytope(&self) -> Option<&Self> {
-        Some(self)
+    fn structure(&self) -> Structure<'_> {
+        Structure::Polytope(self)
     }
 
     fn extent(&self) -> Extent {
@@ -240,9 +239,16 @@ impl Sdf for Polytope {
         let (cell, distance) = highest(&self.cells, |cell| cell.distance(point));
         let slack = f32::EPSILON * self.aabb.magnitude();
         if distance <= slack {
-            point - cell.normal * distance
-        } else {
-            closest::project(&self.cells, point, slack)
+            return point - cell.normal * distance;
         }
+        // Rounded planes that should share a vertex miss each other by about the slack.
+        let slack = f64::from(slack) + 1e-14 * f64::from(distance);
+        let highest = |point: DVec4| {
+            let height =
+                |cell: &PolytopeCell| point.dot(cell.normal.into()) - f64::from(cell.offset);
+            let planes = self.cells.iter().map(|cell| (cell.normal, height(cell)));
+            planes.filter(|plane| plane.1 > slack).reduce(|a, b| if b.1 > a.1 { b } else { a })
+        };
+        project(point.into(), highest).map_or(self.moments.centroid, DVec4::round)
     }
 }

@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 use core::array::from_fn;
 
 use super::cloud::Cloud;
-use super::precise::DVec4;
 use super::{PolytopeCell, PolytopeError};
 use crate::Vec4;
+use crate::precise::{DVec, DVec4};
 
 /// How far a vertex may stray from a cell's plane, as a share of the polytope's radius.
 /// Files written with three decimals need this much; a shallower dent passes for rounding.
@@ -56,7 +56,7 @@ pub(super) fn fit_cells(
 /// that is left is the one along which the points vary least.
 fn fit_normal(points: &[DVec4]) -> Option<DVec4> {
     let inner = |a: DVec4, b: DVec4| points.iter().map(|p| p.dot(a) * p.dot(b)).sum::<f64>();
-    let mut axes: [DVec4; 4] = from_fn(|i| DVec4(from_fn(|j| f64::from(i == j))));
+    let mut axes: [DVec4; 4] = from_fn(|i| DVec(from_fn(|j| f64::from(i == j))));
     let least_spread = THINNEST * THINNEST * points.iter().map(|p| p.dot(*p)).sum::<f64>();
     for step in 0..3 {
         let spreads = (step..4).map(|i| (inner(axes[i], axes[i]), i));

@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 use core::array::from_fn;
 
-use super::precise::DVec4;
 use super::{Polytope, PolytopeError};
+use crate::precise::{DVec, DVec4};
 
 /// The convex regular 4D polytopes, by their number of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,8 +61,8 @@ impl Regular {
                 let w = 1.0 / libm::sqrt(5.0);
                 let base =
                     [[1.0, 1.0, 1.0], [1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0]];
-                let mut vertices = base.map(|[x, y, z]| DVec4([x, y, z, -w])).to_vec();
-                vertices.push(DVec4([0.0, 0.0, 0.0, 4.0 * w]));
+                let mut vertices = base.map(|[x, y, z]| DVec([x, y, z, -w])).to_vec();
+                vertices.push(DVec([0.0, 0.0, 0.0, 4.0 * w]));
                 let dual = vertices.iter().map(|&v| v * -1.0).collect();
                 (vertices, dual)
             }
@@ -117,7 +117,7 @@ fn orbit(point: [f64; 4]) -> Vec<DVec4> {
             let sign = |i: usize| if signs >> i & 1 == 1 { -1.0 } else { 1.0 };
             let image = from_fn(|i| sign(i) * point[turn[i ^ swap]]);
             if points.iter().all(|known| known.0 != image) {
-                points.push(DVec4(image));
+                points.push(DVec(image));
             }
         }
     }

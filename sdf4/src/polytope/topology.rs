@@ -3,9 +3,9 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::precise::DVec4;
 use super::{PolytopeCell, PolytopeError, PolytopeFace};
 use crate::Vec4;
+use crate::precise::{DVec, DVec4};
 
 /// Vertices closer than this share of the polytope's radius are one vertex, written twice.
 const SAME_VERTEX: f64 = 1e-6;
@@ -24,7 +24,7 @@ pub(super) fn weld(vertices: &[Vec4], cells: &mut [Vec<u32>]) -> Vec<Vec4> {
     let reach = SAME_VERTEX * used.iter().map(|&v| (at(v) - center).length()).fold(0.0, f64::max);
 
     // Twins are neighbors along any direction. This one is askew to the usual symmetries.
-    let askew = DVec4([0.313, 0.427, 0.541, 0.653]).normalize();
+    let askew = DVec([0.313, 0.427, 0.541, 0.653]).normalize();
     let mut sorted: Vec<(f64, usize)> = used.iter().map(|&v| (at(v).dot(askew), v)).collect();
     sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut original: Vec<usize> = (0..vertices.len()).collect();

@@ -56,11 +56,12 @@ impl Solid for Capsule {
         let half = 0.5 * self.length;
         let cap =
             |y: f32| Span::ball(XYZW, self.radius, Ray { origin: ray.origin - Vec4::Y * y, ..ray });
-        let barrel = ball::span([(XYZW - Vec4::Y, self.radius), (Vec4::Y, half)], ray);
+        let barrel =
+            Span::ball(XYZW - Vec4::Y, self.radius, ray).intersect(Span::ball(Vec4::Y, half, ray));
         Some(cap(half).hull(cap(-half)).hull(barrel))
     }
 
-    fn spread(&self) -> Option<Moments> {
+    fn solid_moments(&self) -> Option<Moments> {
         let (r, h) = (self.radius, 0.5 * self.length);
         let (barrel, caps) = (8.0 / 3.0 * PI * r * r * r * h, 0.5 * PI * PI * (r * r) * (r * r));
         let share = caps / (barrel + caps);
@@ -69,9 +70,5 @@ impl Solid for Capsule {
         let along = mix(h * h / 3.0, h * h + 32.0 / (15.0 * PI) * r * h + r * r / 6.0);
         let across = mix(r * r / 5.0, r * r / 6.0);
         ball::centered(barrel + caps, [across, along, across, across])
-    }
-
-    fn resized(&self, factor: f32) -> Result<Self, ShapeError> {
-        Self::new(self.radius * factor, self.length * factor)
     }
 }

@@ -1,9 +1,6 @@
-use super::Solid;
-use super::ball;
-use super::hypercube::box_gradient;
+use super::{Product, ProductSolid};
 use crate::real::{Real, product};
-use crate::span::Span;
-use crate::{Moments, Ray, ShapeError, Vec4, error};
+use crate::{ShapeError, Vec4, error};
 
 /// A 3D box along the axes, endless along w.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +28,7 @@ impl Cube {
     }
 }
 
-impl Solid for Cube {
+impl ProductSolid for Cube {
     const IS_3D: bool = true;
 
     #[inline(always)]
@@ -41,25 +38,7 @@ impl Solid for Cube {
     }
 
     #[inline]
-    fn gradient(&self, point: Vec4) -> Vec4 {
-        box_gradient(self.half_size.with_w(f32::INFINITY), point)
-    }
-
-    #[inline]
-    fn farthest(&self, direction: Vec4) -> Option<Vec4> {
-        Some(self.half_size.copysign(direction))
-    }
-
-    #[inline]
-    fn span(&self, ray: Ray) -> Option<Span> {
-        Some(Span::cuboid(self.half_size.with_w(f32::INFINITY), ray))
-    }
-
-    fn spread(&self) -> Option<Moments> {
-        ball::spread([0, 1, 2].map(|i| (Vec4::AXES[i], self.half_size[i])))
-    }
-
-    fn resized(&self, factor: f32) -> Result<Self, ShapeError> {
-        Self::new(self.size().map(|size| size * factor))
+    fn product(&self) -> Product {
+        Product::new(self.half_size.with_w(f32::INFINITY).into(), [])
     }
 }

@@ -1,8 +1,7 @@
-use super::Solid;
-use super::ball::{self, Ball, XY};
+use super::ball::XY;
+use super::{Product, ProductSolid};
 use crate::real::{Real, length, product};
-use crate::span::Span;
-use crate::{Moments, Ray, ShapeError, Vec4, error};
+use crate::{ShapeError, error};
 
 /// A disc in xy times a rectangle in zw.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,14 +30,9 @@ impl Cubinder {
     pub const fn size(self) -> [f32; 2] {
         self.size
     }
-
-    #[inline]
-    fn balls(&self) -> [Ball; 3] {
-        [(XY, self.radius), (Vec4::Z, 0.5 * self.size[0]), (Vec4::W, 0.5 * self.size[1])]
-    }
 }
 
-impl Solid for Cubinder {
+impl ProductSolid for Cubinder {
     #[inline(always)]
     fn field<R: Real>(&self, [x, y, z, w]: [R; 4]) -> R {
         product([
@@ -49,25 +43,7 @@ impl Solid for Cubinder {
     }
 
     #[inline]
-    fn gradient(&self, point: Vec4) -> Vec4 {
-        ball::gradient(self.balls(), point)
-    }
-
-    #[inline]
-    fn farthest(&self, direction: Vec4) -> Option<Vec4> {
-        ball::farthest(self.balls(), direction)
-    }
-
-    #[inline]
-    fn span(&self, ray: Ray) -> Option<Span> {
-        Some(ball::span(self.balls(), ray))
-    }
-
-    fn spread(&self) -> Option<Moments> {
-        ball::spread(self.balls())
-    }
-
-    fn resized(&self, factor: f32) -> Result<Self, ShapeError> {
-        Self::new(self.radius * factor, self.size.map(|size| size * factor))
+    fn product(&self) -> Product {
+        Product::new([self.radius, self.radius, 0.5 * self.size[0], 0.5 * self.size[1]], [XY])
     }
 }

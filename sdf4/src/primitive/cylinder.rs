@@ -1,8 +1,7 @@
-use super::Solid;
-use super::ball::{self, Ball, XZ};
+use super::ball::XZ;
+use super::{Product, ProductSolid};
 use crate::real::{Real, length, product};
-use crate::span::Span;
-use crate::{Moments, Ray, ShapeError, Vec4, error};
+use crate::{ShapeError, error};
 
 /// An upright 3D cylinder, endless along w: a disc in xz times a segment in y.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,14 +30,9 @@ impl Cylinder {
     pub const fn height(self) -> f32 {
         self.height
     }
-
-    #[inline]
-    fn balls(&self) -> [Ball; 2] {
-        [(XZ, self.radius), (Vec4::Y, 0.5 * self.height)]
-    }
 }
 
-impl Solid for Cylinder {
+impl ProductSolid for Cylinder {
     const IS_3D: bool = true;
 
     #[inline(always)]
@@ -47,25 +41,7 @@ impl Solid for Cylinder {
     }
 
     #[inline]
-    fn gradient(&self, point: Vec4) -> Vec4 {
-        ball::gradient(self.balls(), point)
-    }
-
-    #[inline]
-    fn farthest(&self, direction: Vec4) -> Option<Vec4> {
-        ball::farthest(self.balls(), direction)
-    }
-
-    #[inline]
-    fn span(&self, ray: Ray) -> Option<Span> {
-        Some(ball::span(self.balls(), ray))
-    }
-
-    fn spread(&self) -> Option<Moments> {
-        ball::spread(self.balls())
-    }
-
-    fn resized(&self, factor: f32) -> Result<Self, ShapeError> {
-        Self::new(self.radius * factor, self.height * factor)
+    fn product(&self) -> Product {
+        Product::new([self.radius, 0.5 * self.height, self.radius, f32::INFINITY], [XZ])
     }
 }

@@ -57,7 +57,7 @@ impl Solid for Ditorus {
         )
     }
 
-    fn spread(&self) -> Option<Moments> {
+    fn solid_moments(&self) -> Option<Moments> {
         let ([a, b], tube) = (self.radii, self.tube_radius * self.tube_radius);
         let section = b * b + 0.75 * tube;
         let in_ring = 0.5 * (a * a + 1.5 * section);
@@ -65,9 +65,5 @@ impl Solid for Ditorus {
             4.0 * PI * PI * PI * a * b * tube,
             [in_ring, in_ring, 0.5 * section, 0.25 * tube],
         )
-    }
-
-    fn resized(&self, factor: f32) -> Result<Self, ShapeError> {
-        Self::new(self.radii.map(|radius| radius * factor), self.tube_radius * factor)
     }
 }

@@ -1,8 +1,7 @@
-use super::Solid;
-use super::ball::{self, Ball, XY, ZW};
+use super::ball::{XY, ZW};
+use super::{Product, ProductSolid};
 use crate::real::{Real, length, product};
-use crate::span::Span;
-use crate::{Moments, Ray, ShapeError, Vec4, error};
+use crate::{ShapeError, error};
 
 /// A disc in xy times a disc in zw.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,39 +20,16 @@ impl Duocylinder {
     pub const fn radii(self) -> [f32; 2] {
         self.radii
     }
-
-    #[inline]
-    fn balls(&self) -> [Ball; 2] {
-        [(XY, self.radii[0]), (ZW, self.radii[1])]
-    }
 }
 
-impl Solid for Duocylinder {
+impl ProductSolid for Duocylinder {
     #[inline(always)]
     fn field<R: Real>(&self, [x, y, z, w]: [R; 4]) -> R {
         product([length([x, y]) - self.radii[0], length([z, w]) - self.radii[1]])
     }
 
     #[inline]
-    fn gradient(&self, point: Vec4) -> Vec4 {
-        ball::gradient(self.balls(), point)
-    }
-
-    #[inline]
-    fn farthest(&self, direction: Vec4) -> Option<Vec4> {
-        ball::farthest(self.balls(), direction)
-    }
-
-    #[inline]
-    fn span(&self, ray: Ray) -> Option<Span> {
-        Some(ball::span(self.balls(), ray))
-    }
-
-    fn spread(&self) -> Option<Moments> {
-        ball::spread(self.balls())
-    }
-
-    fn resized(&self, factor: f32) -> Result<Self, ShapeError> {
-        Self::new(self.radii.map(|radius| radius * factor))
+    fn product(&self) -> Product {
+        Product::new([0, 0, 1, 1].map(|ball| self.radii[ball]), [XY, ZW])
     }
 }

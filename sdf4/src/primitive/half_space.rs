@@ -46,12 +46,8 @@ impl Solid for HalfSpace {
         Some(Span::half_space(self.normal, 0.0, ray))
     }
 
-    fn spread(&self) -> Option<Moments> {
+    fn solid_moments(&self) -> Option<Moments> {
         None
-    }
-
-    fn resized(&self, _: f32) -> Result<Self, ShapeError> {
-        Ok(*self)
     }
 
     fn height(&self, direction: Vec4) -> f32 {

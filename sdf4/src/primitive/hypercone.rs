@@ -117,16 +117,12 @@ impl Solid for Hypercone {
         Some(Span::ball(Vec4::W, half, ray).intersect(Span { enter, exit, normal }))
     }
 
-    fn spread(&self) -> Option<Moments> {
+    fn solid_moments(&self) -> Option<Moments> {
         let (r, h) = (self.radius, self.height);
         let across = 2.0 / 15.0 * r * r;
         let moments =
             ball::centered(PI / 3.0 * r * r * r * h, [across, across, across, 2.0 / 75.0 * h * h])?;
         // A fifth of the way up from the base.
         Some(Moments { centroid: Vec4::W * (-0.3 * h), ..moments })
-    }
-
-    fn resized(&self, factor: f32) -> Result<Self, ShapeError> {
-        Self::new(self.radius * factor, self.height * factor)
     }
 }

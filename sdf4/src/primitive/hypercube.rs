@@ -1,8 +1,6 @@
-use super::Solid;
-use super::ball;
+use super::{Product, ProductSolid};
 use crate::real::{Real, product};
-use crate::span::Span;
-use crate::{Aabb, Moments, Ray, ShapeError, Vec4, error};
+use crate::{Aabb, ShapeError, Vec4, error};
 
 /// A 4D box along the axes: the tesseract, if its sizes are equal.
 ///
@@ -43,7 +41,7 @@ impl Hypercube {
     }
 }
 
-impl Solid for Hypercube {
+impl ProductSolid for Hypercube {
     #[inline(always)]
     fn field<R: Real>(&self, [x, y, z, w]: [R; 4]) -> R {
         let half = self.half_size;
@@ -56,32 +54,7 @@ impl Solid for Hypercube {
     }
 
     #[inline]
-    fn gradient(&self, point: Vec4) -> Vec4 {
-        box_gradient(self.half_size, point)
+    fn product(&self) -> Product {
+        Product::new(self.half_size.into(), [])
     }
-
-    #[inline]
-    fn farthest(&self, direction: Vec4) -> Option<Vec4> {
-        Some(self.half_size.copysign(direction))
-    }
-
-    #[inline]
-    fn span(&self, ray: Ray) -> Option<Span> {
-        Some(Span::cuboid(self.half_size, ray))
-    }
-
-    fn spread(&self) -> Option<Moments> {
-        ball::spread([0, 1, 2, 3].map(|i| (Vec4::AXES[i], self.half_size[i])))
-    }
-
-    fn resized(&self, factor: f32) -> Result<Self, ShapeError> {
-        Self::new(self.half_size * (2.0 * factor))
-    }
-}
-
-#[inline]
-pub(crate) fn box_gradient(half_size: Vec4, point: Vec4) -> Vec4 {
-    let beyond = point.abs() - half_size;
-    let outside = beyond.max(Vec4::ZERO).try_normalize();
-    outside.unwrap_or_else(|| Vec4::AXES[beyond.max_position()]).copysign(point)
 }

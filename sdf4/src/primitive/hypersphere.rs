@@ -1,8 +1,8 @@
-use super::Solid;
-use super::ball::{self, Ball, XYZW};
+use super::ball::XYZW;
+use super::{Product, ProductSolid};
 use crate::real::{Real, length, sqrt};
 use crate::span::Span;
-use crate::{Moments, Ray, ShapeError, Vec4, error};
+use crate::{Ray, ShapeError, error};
 
 /// A 4D ball: every point within a radius of the origin.
 ///
@@ -34,39 +34,21 @@ impl Hypersphere {
         let squared = (self.radius - offset) * (self.radius + offset);
         (squared > 0.0).then(|| sqrt(squared))
     }
-
-    #[inline]
-    fn balls(&self) -> [Ball; 1] {
-        [(XYZW, self.radius)]
-    }
 }
 
-impl Solid for Hypersphere {
+impl ProductSolid for Hypersphere {
     #[inline(always)]
     fn field<R: Real>(&self, [x, y, z, w]: [R; 4]) -> R {
         length([x, y, z, w]) - self.radius
     }
 
     #[inline]
-    fn gradient(&self, point: Vec4) -> Vec4 {
-        ball::outward(point, XYZW)
+    fn product(&self) -> Product {
+        Product::new([self.radius; 4], [XYZW])
     }
 
     #[inline]
-    fn farthest(&self, direction: Vec4) -> Option<Vec4> {
-        ball::farthest(self.balls(), direction)
-    }
-
-    #[inline]
-    fn span(&self, ray: Ray) -> Option<Span> {
-        Some(Span::hypersphere(self.radius, ray))
-    }
-
-    fn spread(&self) -> Option<Moments> {
-        ball::spread(self.balls())
-    }
-
-    fn resized(&self, factor: f32) -> Result<Self, ShapeError> {
-        Self::new(self.radius * factor)
+    fn line_span(&self, ray: Ray) -> Span {
+        Span::hypersphere(self.radius, ray)
     }
 }

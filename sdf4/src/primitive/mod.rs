@@ -11,6 +11,8 @@ mod half_space;
 mod hypercone;
 mod hypercube;
 mod hypersphere;
+mod product;
+pub(crate) mod ring;
 mod sphere;
 mod spherinder;
 mod spheritorus;
@@ -18,12 +20,12 @@ mod tiger;
 mod torisphere;
 mod torus;
 
-pub(crate) use hypercube::box_gradient;
+pub(crate) use product::Product;
 
 use crate::real::Real;
 use crate::sdf::{convex_bounds, forward_sdf, lipschitz_bounds};
 use crate::span::Span;
-use crate::{Aabb, Cast, Extent, March, Moments, Ray, Sdf, ShapeError, Vec4};
+use crate::{Aabb, Cast, Extent, March, Moments, Ray, Sdf, Structure, Vec4};
 
 /// What a primitive's file provides. Everything public about it follows from this.
 pub(crate) trait Solid: Copy {
@@ -38,9 +40,13 @@ pub(crate) trait Solid: Copy {
     fn gradient(&self, point: Vec4) -> Vec4;
     /// A point that is farthest along `direction`; for a prism, with w = 0. `None` if it is endless.
     fn farthest(&self, direction: Vec4) -> Option<Vec4>;
-    fn spread(&self) -> Option<Moments>;
-    /// The same shape, `factor` times as large.
-    fn resized(&self, factor: f32) -> Result<Self, ShapeError>;
+    fn solid_moments(&self) -> Option<Moments>;
+
+    /// The product that it is, if it is one.
+    #[inline]
+    fn as_product(&self) -> Option<Product> {
+        None
+    }
 
     /// Where the ray's line lies inside it, if there is a closed form.
     fn span(&self, _: Ray) -> Option<Span> {
@@ -62,6 +68,54 @@ pub(crate) trait Solid: Copy {
     }
 }
 
+/// What the file of a product of segments and balls provides. The rest of [`Solid`] follows from this.
+trait ProductSolid: Copy {
+    const IS_3D: bool = false;
+
+    /// The exact signed distance.
+    fn field<R: Real>(&self, point: [R; 4]) -> R;
+    fn product(&self) -> Product;
+
+    #[inline]
+    fn line_span(&self, ray: Ray) -> Span {
+        self.product().span(ray)
+    }
+}
+
+impl<P: ProductSolid> Solid for P {
+    const IS_3D: bool = <P as ProductSolid>::IS_3D;
+
+    #[inline(always)]
+    fn field<R: Real>(&self, point: [R; 4]) -> R {
+        ProductSolid::field(self, point)
+    }
+
+    #[inline]
+    fn gradient(&self, point: Vec4) -> Vec4 {
+        self.product().sample(point).1
+    }
+
+    #[inline]
+    fn farthest(&self, direction: Vec4) -> Option<Vec4> {
+        let point = self.product().support(direction);
+        Some(if <P as ProductSolid>::IS_3D { point.with_w(0.0) } else { point })
+    }
+
+    fn solid_moments(&self) -> Option<Moments> {
+        self.product().moments()
+    }
+
+    #[inline]
+    fn as_product(&self) -> Option<Product> {
+        Some(self.product())
+    }
+
+    #[inline]
+    fn span(&self, ray: Ray) -> Option<Span> {
+        Some(self.line_span(ray))
+    }
+}
+
 /// Declares `Primitive`, and `Sdf` for it and for each of its kinds.
 macro_rules! primitives {
     ($($module:ident::$name:ident),* $(,)?) => {
@@ -75,6 +129,18 @@ macro_rules! primitives {
         #[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
         pub enum Primitive {
             $(#[doc = concat!("A [`", stringify!($name), "`].")] $name($name),)*
+        }
+
+        /// The kinds of primitive, without their sizes.
+        #[cfg(any(test, feature = "proptest"))]
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) enum Kind {
+            $($name,)*
+        }
+
+        #[cfg(any(test, feature = "proptest"))]
+        impl Kind {
+            pub(crate) const ALL: &[Self] = &[$(Self::$name),*];
         }
 
         /// Evaluates `$body` with `$solid` bound to whichever kind the primitive is.
@@ -103,7 +169,7 @@ macro_rules! primitives {
 
             #[cfg(feature = "alloc")]
             impl crate::IntoShape for $name {
-                fn build(self) -> Result<crate::Shape, ShapeError> {
+                fn build(self) -> Result<crate::Shape, crate::ShapeError> {
                     Ok(self.into())
                 }
             }
@@ -111,7 +177,7 @@ macro_rules! primitives {
             impl Sdf for $name {
                 #[inline]
                 fn distance(&self, point: Vec4) -> f32 {
-                    self.field(point.to_array())
+                    Solid::field(self, point.to_array())
                 }
 
                 #[inline]
@@ -120,7 +186,7 @@ macro_rules! primitives {
                 }
 
                 fn distance_bounds(&self, from: Vec4, to: Vec4) -> [f32; 2] {
-                    let [from, to] = [from, to].map(|point| if Self::IS_3D { point.with_w(0.0) } else { point });
+                    let [from, to] = [from, to].map(|point| if <Self as Solid>::IS_3D { point.with_w(0.0) } else { point });
                     if Self::IS_CONVEX { convex_bounds(self, from, to) } else { lipschitz_bounds(self, from, to) }
                 }
 
@@ -130,6 +196,10 @@ macro_rules! primitives {
                         Some(span) => span.cast(self, ray, march),
                         None => march.trace(self, ray),
                     }
+                }
+
+                fn closest_point(&self, point: Vec4) -> Vec4 {
+                    point - self.normal(point) * self.distance(point)
                 }
 
                 #[inline]
@@ -153,8 +223,8 @@ macro_rules! primitives {
                 }
 
                 #[inline]
-                fn as_primitive(&self) -> Option<Primitive> {
-                    Some((*self).into())
+                fn structure(&self) -> Structure<'_> {
+                    Structure::Primitive((*self).into())
                 }
             }
         )*
@@ -204,17 +274,12 @@ impl Primitive {
 
     /// Its volume, centroid and second moments, in closed form. `None` for the half-space.
     pub fn moments(self) -> Option<Moments> {
-        with_solid!(self, solid => solid.spread())
+        with_solid!(self, solid => solid.solid_moments())
     }
 
-    pub(crate) fn resized(self, factor: f32) -> Result<Self, ShapeError> {
-        with_solid!(self, solid => solid.resized(factor).map(Self::from))
-    }
-
-    #[cfg(feature = "alloc")]
-    #[inline(always)]
-    pub(crate) fn field<R: Real>(&self, point: [R; 4]) -> R {
-        with_solid!(self, solid => solid.field(point))
+    #[inline]
+    pub(crate) fn product(self) -> Option<Product> {
+        with_solid!(self, solid => solid.as_product())
     }
 }
 

@@ -1,8 +1,7 @@
-use super::Solid;
-use super::ball::{self, Ball, XYZ};
+use super::ball::XYZ;
+use super::{Product, ProductSolid};
 use crate::real::{Real, length};
-use crate::span::Span;
-use crate::{Moments, Ray, ShapeError, Vec4, error};
+use crate::{ShapeError, error};
 
 /// A 3D ball, endless along w.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,14 +20,9 @@ impl Sphere {
     pub const fn radius(self) -> f32 {
         self.radius
     }
-
-    #[inline]
-    fn balls(&self) -> [Ball; 1] {
-        [(XYZ, self.radius)]
-    }
 }
 
-impl Solid for Sphere {
+impl ProductSolid for Sphere {
     const IS_3D: bool = true;
 
     #[inline(always)]
@@ -37,25 +31,7 @@ impl Solid for Sphere {
     }
 
     #[inline]
-    fn gradient(&self, point: Vec4) -> Vec4 {
-        ball::outward(point, XYZ)
-    }
-
-    #[inline]
-    fn farthest(&self, direction: Vec4) -> Option<Vec4> {
-        ball::farthest(self.balls(), direction)
-    }
-
-    #[inline]
-    fn span(&self, ray: Ray) -> Option<Span> {
-        Some(ball::span(self.balls(), ray))
-    }
-
-    fn spread(&self) -> Option<Moments> {
-        ball::spread(self.balls())
-    }
-
-    fn resized(&self, factor: f32) -> Result<Self, ShapeError> {
-        Self::new(self.radius * factor)
+    fn product(&self) -> Product {
+        Product::new([self.radius, self.radius, self.radius, f32::INFINITY], [XYZ])
     }
 }

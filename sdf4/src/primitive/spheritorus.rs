@@ -51,14 +51,10 @@ impl Solid for Spheritorus {
         ball::farthest([(XY, self.radius), (XYZW, self.tube_radius)], direction)
     }
 
-    fn spread(&self) -> Option<Moments> {
+    fn solid_moments(&self) -> Option<Moments> {
         let (ring, tube) = (self.radius * self.radius, self.tube_radius * self.tube_radius);
         let (in_ring, across) = (0.5 * (ring + 0.6 * tube), 0.2 * tube);
         let volume = 8.0 / 3.0 * PI * PI * self.radius * self.tube_radius * tube;
         ball::centered(volume, [in_ring, in_ring, across, across])
-    }
-
-    fn resized(&self, factor: f32) -> Result<Self, ShapeError> {
-        Self::new(self.radius * factor, self.tube_radius * factor)
     }
 }

@@ -54,13 +54,9 @@ impl Solid for Tiger {
         )
     }
 
-    fn spread(&self) -> Option<Moments> {
+    fn solid_moments(&self) -> Option<Moments> {
         let ([a, b], tube) = (self.radii, self.tube_radius * self.tube_radius);
         let [in_xy, in_zw] = self.radii.map(|radius| 0.5 * (radius * radius + 0.75 * tube));
         ball::centered(4.0 * PI * PI * PI * a * b * tube, [in_xy, in_xy, in_zw, in_zw])
-    }
-
-    fn resized(&self, factor: f32) -> Result<Self, ShapeError> {
-        Self::new(self.radii.map(|radius| radius * factor), self.tube_radius * factor)
     }
 }

@@ -51,16 +51,12 @@ impl Solid for Torisphere {
         ball::farthest([(XYZ, self.radius), (XYZW, self.tube_radius)], direction)
     }
 
-    fn spread(&self) -> Option<Moments> {
+    fn solid_moments(&self) -> Option<Moments> {
         let (ring, tube) = (self.radius * self.radius, self.tube_radius * self.tube_radius);
         // The mean over the disc of the squared distance from the w axis, which weights each of its points.
         let weight = ring + 0.25 * tube;
         let in_sphere = (ring * ring + 1.5 * ring * tube + tube * tube / 8.0) / (3.0 * weight);
         let across = tube * (0.25 * ring + tube / 24.0) / weight;
         ball::centered(4.0 * PI * PI * tube * weight, [in_sphere, in_sphere, in_sphere, across])
-    }
-
-    fn resized(&self, factor: f32) -> Result<Self, ShapeError> {
-        Self::new(self.radius * factor, self.tube_radius * factor)
     }
 }

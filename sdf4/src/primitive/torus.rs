@@ -52,13 +52,9 @@ impl Solid for Torus {
         ball::farthest([(XZ, self.radius), (XYZ, self.tube_radius)], direction)
     }
 
-    fn spread(&self) -> Option<Moments> {
+    fn solid_moments(&self) -> Option<Moments> {
         let (ring, tube) = (self.radius * self.radius, self.tube_radius * self.tube_radius);
         let in_ring = 0.5 * (ring + 0.75 * tube);
         ball::centered(2.0 * PI * PI * self.radius * tube, [in_ring, 0.25 * tube, in_ring, 0.0])
-    }
-
-    fn resized(&self, factor: f32) -> Result<Self, ShapeError> {
-        Self::new(self.radius * factor, self.tube_radius * factor)
     }
 }

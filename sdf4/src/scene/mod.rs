@@ -1,16 +1,16 @@
 //! Posed objects, and the rays that find them.
 
-mod bvh;
 mod object;
 
 pub use object::Object;
 
 use crate::csg::fit_pose;
+use crate::sdf::growth;
 use crate::{
-    Aabb, Cast, Combine, Extent, Hit, March, Operation, Pose, Ray, Sdf, Shape, ShapeError, Vec4,
+    Aabb, Bvh, Cast, Combine, Extent, Hit, March, Operation, Part, Parts, Pose, Ray, Region, Sdf,
+    Shape, ShapeError, Structure, Vec4,
 };
 use alloc::vec::Vec;
-use bvh::{Bvh, Visitor};
 
 /// Names an object of a [`Scene`]. Once that is removed it names nothing, even if another takes its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -49,21 +49,15 @@ struct Slot<S> {
 pub struct Scene<S = Shape> {
     slots: Vec<Slot<S>>,
     free: Vec<u32>,
-    bounded: Bvh,
-    /// Boxes with w = 0, for rays with their w taken out.
-    prisms: Bvh,
-    endless: Vec<u32>,
+    /// Of the visible objects, by their slots.
+    bvh: Bvh,
+    /// The greatest [`growth`] of any shape that it has held.
+    growth: f32,
 }
 
 impl<S> Default for Scene<S> {
     fn default() -> Self {
-        Self {
-            slots: Vec::new(),
-            free: Vec::new(),
-            bounded: Bvh::default(),
-            prisms: Bvh::default(),
-            endless: Vec::new(),
-        }
+        Self { slots: Vec::new(), free: Vec::new(), bvh: Bvh::default(), growth: 1.0 }
     }
 }
 
@@ -71,7 +65,7 @@ impl Scene {
     /// The most objects that a scene holds.
     pub const MAX_OBJECTS: usize = 100_000;
 
-    /// An empty scene of [`Shape`]s. For your own type, use `Scene::<T>::default()`.
+    /// An empty scene of [`Shape`]s, which may be [your own](Shape::custom). For one type alone, use `Scene::<T>::default()`.
     pub fn new() -> Self {
         Self::default()
     }
@@ -85,6 +79,7 @@ impl<S: Sdf> Scene<S> {
         }
         let shape = shape.into();
         let pose = fit_pose(shape.extent(), pose)?;
+        self.growth = self.growth.max(growth(&shape));
         let object = Object::new(shape, pose);
         let extent = object.extent();
         let index = self.free.pop().unwrap_or_else(|| {
@@ -94,7 +89,7 @@ impl<S: Sdf> Scene<S> {
         let slot = &mut self.slots[index as usize];
         slot.object = Some(object);
         let handle = ObjectHandle { index, generation: slot.generation };
-        self.list(index, extent);
+        self.bvh.insert(index, extent);
         Ok(handle)
     }
 
@@ -113,10 +108,8 @@ impl<S: Sdf> Scene<S> {
         let pose = fit_pose(object.extent(), pose)?;
         if pose != object.pose() {
             object.place(pose);
-            if let (true, extent) = (object.visible, object.extent())
-                && let Some((tree, aabb)) = self.tree(extent)
-            {
-                tree.update(handle.index, aabb);
+            if let (true, extent) = (object.visible, object.extent()) {
+                self.bvh.insert(handle.index, extent);
             }
         }
         Ok(true)
@@ -126,11 +119,8 @@ impl<S: Sdf> Scene<S> {
     pub fn set_visible(&mut self, handle: ObjectHandle, visible: bool) -> bool {
         let Some(object) = self.get_mut(handle) else { return false };
         match (core::mem::replace(&mut object.visible, visible), visible, object.extent()) {
-            (false, true, extent) => self.list(handle.index, extent),
-            (true, false, extent) => match self.tree(extent) {
-                Some((tree, _)) => tree.remove(handle.index),
-                None => self.endless.retain(|&index| index != handle.index),
-            },
+            (false, true, extent) => self.bvh.insert(handle.index, extent),
+            (true, false, _) => self.bvh.remove(handle.index),
             _ => {}
         }
         true
@@ -163,24 +153,30 @@ impl<S: Sdf> Scene<S> {
         self.len() == 0
     }
 
-    /// The visible object with the least distance at `point`, and that distance. It asks every object.
+    /// The visible object with the least distance at `point`, and that distance. Only those near it are asked.
     pub fn nearest(&self, point: Vec4) -> Option<(ObjectHandle, f32)> {
-        let distances = self
-            .visible()
-            .map(|(handle, object)| (handle, object.shape().distance(object.local_point(point))));
-        distances.reduce(|best, other| if other.1 < best.1 { other } else { best })
+        let mut best = None;
+        self.bvh.nearest(point, f32::INFINITY, |index, range| {
+            let Some(object) = &self.slots[index as usize].object else { return range };
+            let own = (object.shape().distance(object.local_point(point)), index);
+            let (distance, _) = *best.insert(best.filter(|&best| own >= best).unwrap_or(own));
+            distance.max(0.0) * self.growth
+        });
+        best.map(|(distance, index)| {
+            (ObjectHandle { index, generation: self.slots[index as usize].generation }, distance)
+        })
     }
 
     /// The first visible object that `ray` meets, or one that it starts in.
     pub fn cast(&self, ray: Ray, march: March) -> Cast<ObjectHandle> {
         let mut search = Search { slots: &self.slots, ray, march, first: None, asked: None };
-        let mut range = march.range.max(0.0);
-        for &index in &self.endless {
-            range = search.visit(index, range);
-        }
-        range =
-            self.prisms.cast(ray.origin.with_w(0.0), ray.direction.with_w(0.0), range, &mut search);
-        range = self.bounded.cast(ray.origin, ray.direction, range, &mut search);
+        let range = self.bvh.cast(
+            ray,
+            Vec4::ZERO,
+            march.range.max(0.0),
+            #[inline(always)]
+            |index, range| search.visit(index, range),
+        );
         search.outcome(range).unwrap_or(Cast::Miss)
     }
 
@@ -199,23 +195,6 @@ impl<S: Sdf> Scene<S> {
     fn nearest_object(&self, point: Vec4) -> Option<&Object<S>> {
         self.get(self.nearest(point)?.0)
     }
-
-    fn list(&mut self, index: u32, extent: Extent) {
-        match self.tree(extent) {
-            Some((tree, aabb)) => tree.insert(index, aabb),
-            None => self.endless.push(index),
-        }
-    }
-
-    /// The tree for this kind of extent, and its box with room for the rounding of a pose.
-    fn tree(&mut self, extent: Extent) -> Option<(&mut Bvh, Aabb)> {
-        let aabb = extent.aabb()?;
-        let aabb = aabb.grow(16.0 * f32::EPSILON * aabb.magnitude());
-        Some((
-            if matches!(extent, Extent::Prism(_)) { &mut self.prisms } else { &mut self.bounded },
-            aabb,
-        ))
-    }
 }
 
 /// What a ray has found so far.
@@ -229,7 +208,8 @@ struct Search<'a, S> {
     asked: Option<Cast>,
 }
 
-impl<S: Sdf> Visitor for Search<'_, S> {
+impl<S: Sdf> Search<'_, S> {
+    /// Returns the new range, which is shorter if the object was hit.
     #[inline(always)]
     fn visit(&mut self, index: u32, range: f32) -> f32 {
         let Some(object) = &self.slots[index as usize].object else { return range };
@@ -242,9 +222,7 @@ impl<S: Sdf> Visitor for Search<'_, S> {
             _ => self.ask(index, object, range),
         }
     }
-}
 
-impl<S: Sdf> Search<'_, S> {
     #[inline(never)]
     fn ask(&mut self, index: u32, object: &Object<S>, range: f32) -> f32 {
         if matches!(self.asked, Some(Cast::Inside(()))) {
@@ -278,23 +256,6 @@ impl<S: Sdf> Sdf for Scene<S> {
         self.nearest(point).map_or(f32::INFINITY, |(_, distance)| distance)
     }
 
-    fn distances(&self, points: &[Vec4], distances: &mut [f32]) {
-        assert_eq!(points.len(), distances.len(), "there must be one distance for each point");
-        distances.fill(f32::INFINITY);
-        let (mut local, mut own) = (points.to_vec(), distances.to_vec());
-        for (_, object) in self.visible() {
-            local
-                .iter_mut()
-                .zip(points)
-                .for_each(|(local, point)| *local = object.local_point(*point));
-            object.shape().distances(&local, &mut own);
-            distances
-                .iter_mut()
-                .zip(&own)
-                .for_each(|(best, &own)| *best = if own < *best { own } else { *best });
-        }
-    }
-
     fn normal(&self, point: Vec4) -> Vec4 {
         let normal = |object: &Object<S>| {
             object.pose().rotation * object.shape().normal(object.local_point(point))
@@ -304,15 +265,11 @@ impl<S: Sdf> Sdf for Scene<S> {
 
     fn distance_bounds(&self, from: Vec4, to: Vec4) -> [f32; 2] {
         self.visible().fold([f32::INFINITY; 2], |bounds, (_, object)| {
-            UNION.bounds(
+            Combine::sharp(Operation::Union).bounds(
                 bounds,
                 object.shape().distance_bounds(object.local_point(from), object.local_point(to)),
             )
         })
-    }
-
-    fn closest_point(&self, point: Vec4) -> Vec4 {
-        if self.visible().next().is_some() { crate::sdf::descend(self, point) } else { point }
     }
 
     fn cast(&self, ray: Ray, march: March) -> Cast {
@@ -320,12 +277,9 @@ impl<S: Sdf> Sdf for Scene<S> {
     }
 
     fn extent(&self) -> Extent {
-        let union = |a: Extent, b: Extent| {
-            UNION.kind(a, b).with_aabb(|aabb| b.aabb().map_or(aabb, |b| aabb.union(b)))
-        };
         self.visible()
             .map(|(_, object)| object.extent())
-            .reduce(union)
+            .reduce(Extent::union)
             .unwrap_or(Extent::Bounded(Aabb::default()))
     }
 
@@ -342,6 +296,23 @@ impl<S: Sdf> Sdf for Scene<S> {
             object.shape().ignores_w() && object.pose().rotation.to_3d().is_some()
         })
     }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Parts(self)
+    }
 }
 
-const UNION: Combine = Combine { operation: Operation::Union, blend: 0.0 };
+/// Each visible object is a part, whose number does not change while it is in the scene.
+impl<S: Sdf> Parts for Scene<S> {
+    fn count(&self) -> u32 {
+        self.slots.len() as u32
+    }
+
+    fn visit(&self, region: &Region<'_>, visit: &mut dyn FnMut(Part<'_>)) {
+        self.bvh.visit(&Region { margin: region.margin * self.growth, ..*region }, |index| {
+            if let Some(object) = &self.slots[index as usize].object {
+                visit(Part::new(object.shape(), object.pose(), index));
+            }
+        });
+    }
+}

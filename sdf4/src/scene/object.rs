@@ -88,7 +88,7 @@ impl<S: Sdf> Object<S> {
     pub(super) fn place(&mut self, pose: Pose) {
         (self.pose, self.to_local) = (pose, pose.rotation.inverse().to_matrix());
         self.extent = self.shape.posed_extent(pose);
-        self.shortcut = self.shape.as_primitive().and_then(|primitive| {
+        self.shortcut = self.shape.structure().primitive().and_then(|primitive| {
             Some(match primitive {
                 Primitive::Hypersphere(ball) => Shortcut::Ball { radius: ball.radius() },
                 Primitive::HalfSpace(half_space) => {

@@ -1,9 +1,8 @@
-//! The same program, run on blocks of points with SIMD.
+//! A shape's program, run on blocks of points with SIMD.
 
-use super::program::polytope_field;
 use crate::primitive::{Solid, with_solid};
-use crate::real::Real;
-use crate::{Instruction, Modifier, Shape, Vec4};
+use crate::real::{Real, dot};
+use crate::{Instruction, Modifier, Polytope, Shape, Vec4};
 use alloc::vec;
 use fearless_simd::{Level, dispatch, prelude::*};
 
@@ -91,6 +90,15 @@ fn transpose<S: Simd>(simd: S, points: &[Vec4]) -> [Lanes<S>; 4] {
     [Lanes(x), Lanes(y), Lanes(z), Lanes(w)]
 }
 
+#[inline(always)]
+fn polytope_field<R: Real>(polytope: &Polytope, point: [R; 4]) -> R {
+    let mut greatest = point[0].constant(f32::NEG_INFINITY);
+    for cell in polytope.cells() {
+        greatest = (dot(point, cell.normal) - cell.offset).greater(greatest);
+    }
+    greatest
+}
+
 pub(crate) fn distances(level: Level, shape: &Shape, points: &[Vec4], distances: &mut [f32]) {
     dispatch!(level, simd => run(simd, shape, points, distances));
 }
@@ -99,8 +107,8 @@ pub(crate) fn distances(level: Level, shape: &Shape, points: &[Vec4], distances:
 #[inline(always)]
 fn run<S: Simd>(simd: S, shape: &Shape, points: &[Vec4], distances: &mut [f32]) {
     let (lanes, zero) = (S::f32s::LEN, Lanes::<S>(S::f32s::splat(simd, 0.0)));
-    let mut frames = vec![[[zero; 4]; BLOCK]; shape.0.modifiers + 1];
-    let mut values = vec![[zero; BLOCK]; shape.0.combinations + 1];
+    let mut frames = vec![[[zero; 4]; BLOCK]; shape.0.size.modifiers + 1];
+    let mut values = vec![[zero; BLOCK]; shape.0.size.combinations + 1];
     for (points, distances) in points.chunks(BLOCK * lanes).zip(distances.chunks_mut(BLOCK * lanes))
     {
         let used = points.len().div_ceil(lanes);
@@ -124,6 +132,16 @@ fn run<S: Simd>(simd: S, shape: &Shape, points: &[Vec4], distances: &mut [f32]) 
                 Instruction::Polytope(polytope) => {
                     for (value, point) in values[depth].iter_mut().zip(&frames[frame][..used]) {
                         *value = polytope_field(polytope, *point);
+                    }
+                    depth += 1;
+                }
+                Instruction::Custom(custom) => {
+                    for (value, point) in values[depth].iter_mut().zip(&frames[frame][..used]) {
+                        for (lane, value) in value.0.as_mut_slice().iter_mut().enumerate() {
+                            *value = custom
+                                .sdf
+                                .distance(point.map(|part| part.0.as_slice()[lane]).into());
+                        }
                     }
                     depth += 1;
                 }
@@ -151,7 +169,7 @@ fn run<S: Simd>(simd: S, shape: &Shape, points: &[Vec4], distances: &mut [f32]) 
             }
         }
         for (distances, value) in distances.chunks_mut(lanes).zip(&values[0]) {
-            distances.copy_from_slice(&value.0.as_slice()[..distances.len()]);
+            distances.copy_from_slice(&(*value + 0.0).0.as_slice()[..distances.len()]);
         }
     }
 }

@@ -1,37 +1,34 @@
 //! A shape prints as the calls that build it, so that a failing test can be read.
 
+use super::{Node, Shape};
 use crate::primitive::with_solid;
-use crate::{Combine, Instruction, Modifier, Operation, Pose, Rotor, Shape};
+use crate::{Combine, Modifier, Operation, Pose, Rotor};
 use core::fmt::{self, Debug, Formatter};
 
 impl Debug for Shape {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write_program(self.program(), f)
-    }
-}
-
-fn write_program(program: &[Instruction], f: &mut Formatter<'_>) -> fmt::Result {
-    match program {
-        [Instruction::Primitive(primitive)] => {
-            with_solid!(primitive, solid => write!(f, "{solid:?}"))
-        }
-        [Instruction::Polytope(polytope)] => write!(f, "{polytope:?}"),
-        [_, inner @ .., Instruction::Leave(modifier)] => {
-            write_program(inner, f)?;
-            write_modifier(modifier, f)
-        }
-        _ => {
-            let links: alloc::vec::Vec<_> = super::program::chain(program).collect();
-            links.last().map_or(Ok(()), |(first, ..)| write_program(first, f))?;
-            links.into_iter().rev().try_for_each(|(_, Combine { operation, blend }, part)| {
-                f.write_str(match operation {
-                    Operation::Union => ".union(",
-                    Operation::Intersect => ".intersect(",
-                    Operation::Subtract => ".subtract(",
-                })?;
-                write_program(part, f)?;
-                if blend > 0.0 { write!(f, ").blend({blend:?})") } else { f.write_str(")") }
-            })
+        match &self.0.node {
+            Node::Primitive(primitive) => with_solid!(primitive, solid => write!(f, "{solid:?}")),
+            Node::Polytope(polytope) => write!(f, "{polytope:?}"),
+            Node::Custom(custom) => write!(f, "{custom:?}"),
+            Node::Modified(modified) => {
+                let (inner, modifier) = modified.operands();
+                inner.fmt(f)?;
+                write_modifier(&modifier, f)
+            }
+            _ => {
+                let (first, links) = self.links();
+                first.fmt(f)?;
+                links.iter().try_for_each(|&(Combine { operation, blend }, part)| {
+                    let method = match operation {
+                        Operation::Union => "union",
+                        Operation::Intersect => "intersect",
+                        Operation::Subtract => "subtract",
+                    };
+                    write!(f, ".{method}({part:?})")?;
+                    if blend > 0.0 { write!(f, ".blend({blend:?})") } else { Ok(()) }
+                })
+            }
         }
     }
 }

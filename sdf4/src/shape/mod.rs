@@ -2,19 +2,30 @@
 
 #[cfg(feature = "simd")]
 pub(crate) mod batch;
+mod chain;
 mod debug;
 mod program;
+mod union;
 
-pub use program::Instruction;
+pub use program::{CustomShape, Instruction};
 
-use crate::sdf::descend;
+use crate::csg::Joined;
 use crate::{
-    Cast, Combine, Extent, March, Modified, Modifier, Operation, Polytope, Pose, Primitive, Ray,
-    Sdf, ShapeError, Vec4,
+    Cast, Combine, Extent, March, Modified, Modifier, Moments, Operation, Polytope, Pose,
+    Primitive, Ray, Sdf, ShapeError, Structure, Vec4, moments, piece,
 };
-use alloc::{sync::Arc, vec, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
+use chain::{Blended, Chain, Link, Sharp};
+use once_cell::race::OnceBox;
+use union::UnionOf;
 
-/// Any shape of this crate in one type: a flat program of primitives, polytopes and operators. Clones share it.
+/// Past this many leaves in a sharp chain, single points through its tree of bounds beat SIMD through all of them.
+#[cfg(feature = "simd")]
+const MAX_BATCH_LEAVES: usize = 256;
+
+/// Any shape in one type: primitives, polytopes, shapes of [your own](Self::custom) and the operators on them.
+///
+/// Clones share it, and what it works out when first asked: the trees of bounds of its unions, and its moments.
 ///
 /// ```
 /// use sdf4::{Csg, Hypercube, Hypersphere, IntoShape, Operation, Sdf, Shape, Vec4};
@@ -32,29 +43,56 @@ use alloc::{sync::Arc, vec, vec::Vec};
 pub struct Shape(Arc<Built>);
 
 struct Built {
-    form: Form,
-    program: Vec<Instruction>,
+    node: Node,
     extent: Extent,
     is_exact: bool,
     ignores_w: bool,
+    size: Size,
+    program: OnceBox<Vec<Instruction>>,
+    moments: OnceBox<Vec<(u32, Moments)>>,
+}
+
+/// What its program takes.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    leaves: usize,
     /// The most combinations that wait for their second part at once.
     combinations: usize,
     /// The most modifiers around any one part.
     modifiers: usize,
 }
 
-/// What has better answers to casts and closest points than the field alone gives.
-enum Form {
+enum Node {
     Primitive(Primitive),
     Polytope(Arc<Polytope>),
-    /// One of these three, posed or scaled.
-    Placed(Modified<Shape>),
-    Composite,
+    Custom(CustomShape),
+    Modified(Modified<Shape>),
+    Sharp(Sharp),
+    Blended(Blended),
+    // These two make up the tree of a chain.
+    Union(UnionOf),
+    Joined(Joined<Shape, Shape>),
+}
+
+/// Evaluates `$body` with `$inner` bound to the `Sdf` in a node.
+macro_rules! with_node {
+    ($node:expr, $inner:ident => $body:expr) => {
+        match $node {
+            Node::Primitive($inner) => $body,
+            Node::Polytope($inner) => $body,
+            Node::Custom(CustomShape { sdf: $inner, .. }) => $body,
+            Node::Modified($inner) => $body,
+            Node::Sharp($inner) => $body,
+            Node::Blended($inner) => $body,
+            Node::Union($inner) => $body,
+            Node::Joined($inner) => $body,
+        }
+    };
 }
 
 /// What can become a [`Shape`]: primitives, polytopes, shapes, and all that [`Csg`](crate::Csg) makes of them.
 pub trait IntoShape {
-    /// The same shape as a program. It is refused if it nests deeper than [`Shape::MAX_DEPTH`].
+    /// The same shape as a [`Shape`]. It is refused if it nests deeper than [`Shape::MAX_DEPTH`].
     fn build(self) -> Result<Shape, ShapeError>;
 }
 
@@ -75,29 +113,112 @@ impl Shape {
         parts.next().ok_or(ShapeError::NoParts)?.join(parts.map(|part| (combine, part)))
     }
 
-    pub(crate) fn join(
-        self,
-        links: impl IntoIterator<Item = (Combine, Self)>,
-    ) -> Result<Self, ShapeError> {
-        let mut links = links.into_iter().peekable();
-        if links.peek().is_none() {
-            return Ok(self);
-        }
-        let mut built = self.composite(self.0.program.clone());
-        for (combine, Self(part)) in links {
-            built.program.extend_from_slice(&part.program);
-            built.program.push(Instruction::Combine(combine));
-            built.extent = combine.kind(built.extent, part.extent);
-            built.ignores_w &= part.ignores_w;
-            built.combinations = built.combinations.max(part.combinations + 1);
-            built.modifiers = built.modifiers.max(part.modifiers);
-        }
-        built.finish()
+    /// A shape of your own, to use wherever the built-in ones go: in CSG, in a `Scene`, or in a physics world.
+    ///
+    /// It cannot be stored, and the GPU cannot run it.
+    ///
+    /// ```
+    /// use sdf4::{HalfSpace, March, Pose, Ray, Scene, Shape, Vec4};
+    ///
+    /// let mut scene = Scene::new();
+    /// scene.insert(HalfSpace::FLOOR, Pose::IDENTITY)?;
+    /// let dome = scene.insert(Shape::custom(|point: Vec4| point.length() - 2.0), Pose::IDENTITY)?;
+    /// let hit = scene.cast(Ray::new(Vec4::Y * 5.0, -Vec4::Y)?, March::default()).hit().unwrap();
+    /// assert_eq!(hit.object, dome);
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
+    pub fn custom<S: Sdf + Send + Sync + 'static>(sdf: S) -> Self {
+        Self::leaf(Node::Custom(CustomShape {
+            sdf: Arc::new(sdf),
+            name: core::any::type_name::<S>(),
+        }))
     }
 
     /// The instructions, in postfix order.
     pub fn program(&self) -> &[Instruction] {
-        &self.0.program
+        self.0.program.get_or_init(|| {
+            let mut program = Vec::new();
+            self.compile(&mut program);
+            program.shrink_to_fit();
+            Box::new(program)
+        })
+    }
+
+    fn compile(&self, program: &mut Vec<Instruction>) {
+        match &self.0.node {
+            Node::Primitive(primitive) => program.push(Instruction::Primitive(*primitive)),
+            Node::Polytope(polytope) => program.push(Instruction::Polytope(polytope.clone())),
+            Node::Custom(custom) => program.push(Instruction::Custom(custom.clone())),
+            Node::Modified(modified) => {
+                let (inner, modifier) = modified.operands();
+                program.push(Instruction::Enter(modifier));
+                inner.compile(program);
+                program.push(Instruction::Leave(modifier));
+            }
+            _ => {
+                let (first, links) = self.links();
+                first.compile(program);
+                for (how, part) in links {
+                    part.compile(program);
+                    program.push(Instruction::Combine(how));
+                }
+            }
+        }
+    }
+
+    /// The first operand of a combination, and how each of the others is joined to it.
+    fn links(&self) -> (&Self, Vec<(Combine, &Self)>) {
+        match &self.0.node {
+            Node::Sharp(Sharp(chain)) | Node::Blended(Blended(chain)) => {
+                (&chain.first, chain.links.iter().map(|(how, part)| (*how, part)).collect())
+            }
+            Node::Joined(Joined { a, b, operation }) => {
+                (a, [(Combine::sharp(*operation), b)].into())
+            }
+            _ => {
+                let (operands, how) = (self.operands(), Combine::sharp(Operation::Union));
+                (&operands[0], operands[1..].iter().map(|part| (how, part)).collect())
+            }
+        }
+    }
+
+    /// Shapes whose sharp union it is: its operands, or else itself alone. They may be unions too.
+    ///
+    /// A renderer can draw each by itself.
+    pub fn operands(&self) -> &[Self] {
+        match &self.0.node {
+            Node::Sharp(Sharp(chain)) => chain.sharp().operands(),
+            Node::Union(union) => union.operands(),
+            _ => core::slice::from_ref(self),
+        }
+    }
+
+    pub(crate) fn join(self, later: impl IntoIterator<Item = Link>) -> Result<Self, ShapeError> {
+        let mut later = later.into_iter().peekable();
+        if later.peek().is_none() {
+            return Ok(self);
+        }
+        let (mut shape, mut links) = self.unchained();
+        links.extend(later);
+        // What comes before the first blend and after the last is sharp, and gets a tree of bounds.
+        let is_blend = |(how, _): &Link| how.blend > 0.0;
+        let end = links.iter().rposition(is_blend).map_or(0, |last| last + 1);
+        let tail = links.split_off(end);
+        let blended = links.split_off(links.iter().position(is_blend).unwrap_or(0));
+        for links in [links, blended, tail].into_iter().filter(|links| !links.is_empty()) {
+            shape = Self::chain(Chain::new(shape, links));
+        }
+        shape.within_depth()
+    }
+
+    /// The first shape that is not a chain, and all the links after it.
+    fn unchained(&self) -> (Self, Vec<Link>) {
+        let (Node::Sharp(Sharp(chain)) | Node::Blended(Blended(chain))) = &self.0.node else {
+            return (self.clone(), Vec::new());
+        };
+        let (first, mut links) = chain.first.unchained();
+        links.extend_from_slice(&chain.links);
+        (first, links)
     }
 
     pub(crate) fn modify(self, modifier: Modifier) -> Result<Self, ShapeError> {
@@ -106,107 +227,157 @@ impl Shape {
         {
             return Ok(self);
         }
-        let program =
-            [&[Instruction::Enter(modifier)], self.program(), &[Instruction::Leave(modifier)]]
-                .concat();
-        let mut built = self.composite(program);
-        built.extent = modifier.kind(built.extent);
-        built.is_exact = self.is_exact() && modifier.keeps_exact(&self);
-        built.ignores_w &= modifier.keeps_ignoring_w();
-        built.modifiers += 1;
-        if matches!(modifier, Modifier::Pose { .. } | Modifier::Scale(_))
-            && !matches!(self.0.form, Form::Composite)
-        {
-            built.form = Form::Placed(Modified::new(self, modifier));
+        let size = Size { modifiers: self.0.size.modifiers + 1, ..self.0.size };
+        Self::new(Node::Modified(Modified::new(self, modifier)), size).within_depth()
+    }
+
+    fn within_depth(self) -> Result<Self, ShapeError> {
+        let Size { combinations, modifiers, .. } = self.0.size;
+        let depths = [("combinations", combinations), ("poses and other modifiers", modifiers)];
+        match depths.into_iter().find(|&(_, depth)| depth > Self::MAX_DEPTH) {
+            Some((name, _)) => Err(ShapeError::TooDeep { name, limit: Self::MAX_DEPTH }),
+            None => Ok(self),
         }
-        built.finish()
     }
 
-    fn composite(&self, program: Vec<Instruction>) -> Built {
-        Built { form: Form::Composite, program, is_exact: false, ..*self.0 }
+    fn leaf(node: Node) -> Self {
+        Self::new(node, Size { leaves: 1, ..Size::default() })
     }
 
-    fn leaf(sdf: &impl Sdf, form: Form, instruction: Instruction) -> Self {
-        let (extent, is_exact, ignores_w) = (sdf.extent(), sdf.is_exact(), sdf.ignores_w());
-        let program = vec![instruction];
+    fn chain(chain: Chain) -> Self {
+        let size = Size::of(&chain.first, chain.links.iter().map(|(_, part)| part));
+        Self::new(
+            if chain.links[0].0.blend > 0.0 {
+                Node::Blended(Blended(chain))
+            } else {
+                Node::Sharp(Sharp(chain))
+            },
+            size,
+        )
+    }
+
+    fn union_of(mut operands: Vec<Self>) -> Self {
+        if operands.len() == 1 {
+            return operands.remove(0);
+        }
+        let size = Size::of(&operands[0], &operands[1..]);
+        Self::new(Node::Union(UnionOf::new(operands)), size)
+    }
+
+    fn joined(a: Self, operation: Operation, b: Self) -> Self {
+        let size = Size::of(&a, [&b]);
+        Self::new(Node::Joined(Joined { a, b, operation }), size)
+    }
+
+    fn new(node: Node, size: Size) -> Self {
+        let (extent, is_exact, ignores_w) = match &node {
+            // Its tree is not built until a query needs it.
+            Node::Sharp(Sharp(chain)) | Node::Blended(Blended(chain)) => {
+                (chain.extent(), false, chain.ignores_w())
+            }
+            node => with_node!(node, sdf => (sdf.extent(), sdf.is_exact(), sdf.ignores_w())),
+        };
         Self(Arc::new(Built {
-            form,
-            program,
+            node,
             extent,
             is_exact,
             ignores_w,
-            combinations: 0,
-            modifiers: 0,
+            size,
+            program: OnceBox::new(),
+            moments: OnceBox::new(),
         }))
+    }
+
+    /// Whether SIMD over all its leaves is the quicker way to many distances.
+    #[cfg(feature = "simd")]
+    fn suits_batches(&self) -> bool {
+        match &self.0.node {
+            Node::Custom(_) => false,
+            Node::Modified(modified) => modified.operands().0.suits_batches(),
+            Node::Blended(Blended(chain)) if 2 * chain.links.len() > self.0.size.leaves => true,
+            _ => self.0.size.leaves <= MAX_BATCH_LEAVES,
+        }
     }
 }
 
-impl Built {
-    fn finish(mut self) -> Result<Shape, ShapeError> {
-        for (name, depth) in
-            [("combinations", self.combinations), ("poses and other modifiers", self.modifiers)]
-        {
-            if depth > Shape::MAX_DEPTH {
-                return Err(ShapeError::TooDeep { name, limit: Shape::MAX_DEPTH });
-            }
-        }
-        self.extent = self.extent.measure(|axis| program::reach(&self.program, axis, 0.0));
-        Ok(Shape(Arc::new(self)))
+impl Size {
+    fn of<'a>(first: &Shape, later: impl IntoIterator<Item = &'a Shape>) -> Self {
+        later.into_iter().fold(first.0.size, |size, Shape(part)| Self {
+            leaves: size.leaves.saturating_add(part.size.leaves),
+            combinations: size.combinations.max(part.size.combinations + 1),
+            modifiers: size.modifiers.max(part.size.modifiers),
+        })
     }
 }
 
 impl Sdf for Shape {
     #[inline]
     fn distance(&self, point: Vec4) -> f32 {
-        match &self.0.form {
-            Form::Primitive(primitive) => primitive.distance(point),
-            _ => program::distance(self.program(), point),
-        }
+        // Adding zero gives −0 the bits of +0, so that they do not depend on which of two flush parts is asked first.
+        with_node!(&self.0.node, sdf => sdf.distance(point)) + 0.0
     }
 
     #[cfg(feature = "simd")]
     fn distances(&self, points: &[Vec4], distances: &mut [f32]) {
         assert_eq!(points.len(), distances.len(), "there must be one distance for each point");
-        batch::distances(
-            fearless_simd::Level::try_detect().unwrap_or(fearless_simd::Level::baseline()),
-            self,
-            points,
-            distances,
-        );
-    }
-
-    fn normal(&self, point: Vec4) -> Vec4 {
-        self.distance_and_gradient(point).1.normalize_or(Vec4::Y)
-    }
-
-    fn distance_and_gradient(&self, point: Vec4) -> (f32, Vec4) {
-        match &self.0.form {
-            Form::Primitive(primitive) => primitive.distance_and_gradient(point),
-            _ => program::distance_and_gradient(self.program(), point),
+        if self.suits_batches() {
+            let level =
+                fearless_simd::Level::try_detect().unwrap_or(fearless_simd::Level::baseline());
+            batch::distances(level, self, points, distances);
+        } else {
+            points
+                .iter()
+                .zip(distances)
+                .for_each(|(point, distance)| *distance = self.distance(*point));
         }
     }
 
+    fn normal(&self, point: Vec4) -> Vec4 {
+        with_node!(&self.0.node, sdf => sdf.normal(point))
+    }
+
+    fn distance_and_gradient(&self, point: Vec4) -> (f32, Vec4) {
+        with_node!(&self.0.node, sdf => sdf.distance_and_gradient(point))
+    }
+
     fn distance_bounds(&self, from: Vec4, to: Vec4) -> [f32; 2] {
-        program::distance_bounds(self.program(), [from, to])
+        with_node!(&self.0.node, sdf => sdf.distance_bounds(from, to))
     }
 
     fn closest_point(&self, point: Vec4) -> Vec4 {
-        match &self.0.form {
-            Form::Primitive(primitive) => primitive.closest_point(point),
-            Form::Polytope(polytope) => polytope.closest_point(point),
-            Form::Placed(placed) => placed.closest_point(point),
-            Form::Composite => descend(self, point),
+        match &self.0.node {
+            Node::Blended(_) | Node::Union(_) | Node::Joined(_) => {
+                piece::closest_point(self, point)
+            }
+            node => with_node!(node, sdf => sdf.closest_point(point)),
         }
     }
 
     #[inline]
     fn cast(&self, ray: Ray, march: March) -> Cast {
-        match &self.0.form {
-            Form::Primitive(primitive) => primitive.cast(ray, march),
-            Form::Polytope(polytope) => polytope.cast(ray, march),
-            Form::Placed(placed) => placed.cast(ray, march),
-            Form::Composite => march.trace(self, ray),
+        match &self.0.node {
+            Node::Blended(_) => march.trace(self, ray),
+            Node::Union(_) | Node::Joined(_) => piece::cast(self, self.structure(), ray, march),
+            node => with_node!(node, sdf => sdf.cast(ray, march)),
         }
+    }
+
+    fn part_moments(&self, visit: &mut dyn FnMut(u32, Moments)) {
+        let weigh = |visit: &mut dyn FnMut(u32, Moments)| match &self.0.node {
+            Node::Sharp(_) | Node::Blended(_) | Node::Union(_) | Node::Joined(_) => {
+                moments::weigh_parts(self, visit)
+            }
+            node => with_node!(node, sdf => sdf.part_moments(visit)),
+        };
+        if let Node::Primitive(_) | Node::Polytope(_) = self.0.node {
+            return weigh(visit);
+        }
+        let parts = self.0.moments.get_or_init(|| {
+            let mut parts = Vec::new();
+            weigh(&mut |part, moments| parts.push((part, moments)));
+            Box::new(parts)
+        });
+        parts.iter().for_each(|&(part, moments)| visit(part, moments));
     }
 
     #[inline]
@@ -215,7 +386,10 @@ impl Sdf for Shape {
     }
 
     fn reach(&self, direction: Vec4, margin: f32) -> f32 {
-        program::reach(self.program(), direction, margin)
+        match &self.0.node {
+            Node::Sharp(Sharp(chain)) => chain.reach(direction, margin),
+            node => with_node!(node, sdf => sdf.reach(direction, margin)),
+        }
     }
 
     #[inline]
@@ -229,34 +403,8 @@ impl Sdf for Shape {
     }
 
     #[inline]
-    fn as_primitive(&self) -> Option<Primitive> {
-        match &self.0.form {
-            Form::Primitive(primitive) => Some(*primitive),
-            Form::Placed(placed) => placed.as_primitive(),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn as_posed_primitive(&self) -> Option<(Primitive, Pose)> {
-        match &self.0.form {
-            Form::Primitive(primitive) => Some((*primitive, Pose::IDENTITY)),
-            Form::Placed(placed) => placed.as_posed_primitive(),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn as_polytope(&self) -> Option<&Polytope> {
-        if let Form::Polytope(polytope) = &self.0.form { Some(polytope) } else { None }
-    }
-
-    fn as_posed_polytope(&self) -> Option<(&Polytope, Pose)> {
-        match &self.0.form {
-            Form::Polytope(polytope) => Some((polytope, Pose::IDENTITY)),
-            Form::Placed(placed) => placed.as_posed_polytope(),
-            _ => None,
-        }
+    fn structure(&self) -> Structure<'_> {
+        with_node!(&self.0.node, sdf => sdf.structure())
     }
 }
 
@@ -268,17 +416,13 @@ impl PartialEq for Shape {
 
 impl From<Primitive> for Shape {
     fn from(primitive: Primitive) -> Self {
-        Self::leaf(&primitive, Form::Primitive(primitive), Instruction::Primitive(primitive))
+        Self::leaf(Node::Primitive(primitive))
     }
 }
 
 impl From<Arc<Polytope>> for Shape {
     fn from(polytope: Arc<Polytope>) -> Self {
-        Self::leaf(
-            &polytope,
-            Form::Polytope(polytope.clone()),
-            Instruction::Polytope(polytope.clone()),
-        )
+        Self::leaf(Node::Polytope(polytope))
     }
 }
 

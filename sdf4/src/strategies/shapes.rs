@@ -1,4 +1,5 @@
 use super::{directions, entry, kind_and_fraction, leave_w_alone, poses};
+use crate::primitive::Kind;
 use crate::{
     Capsule, Cube, Cubinder, Cylinder, Ditorus, Duocylinder, Extent, HalfSpace, Hypercone,
     Hypercube, Hypersphere, Pose, Primitive, Sdf, ShapeError, Sphere, Spherinder, Spheritorus,
@@ -29,7 +30,7 @@ fn lengths() -> BoxedStrategy<f32> {
 /// Every kind of primitive, up to 2 in each size or radius: even ones, slivers, and rings whose holes just close.
 pub fn primitives() -> BoxedStrategy<Primitive> {
     let fullness = select(&[0.5, 1.0, 0.3, 0.77, 0.05_f32][..]);
-    (0..16_u8, uniform4(lengths()), fullness, directions())
+    (select(Kind::ALL), uniform4(lengths()), fullness, directions())
         .prop_filter_map("a primitive was refused", |(kind, lengths, fullness, normal)| {
             primitive(kind, lengths, fullness, normal).ok()
         })
@@ -37,28 +38,28 @@ pub fn primitives() -> BoxedStrategy<Primitive> {
 }
 
 fn primitive(
-    kind: u8,
+    kind: Kind,
     [a, b, c, d]: [f32; 4],
     fullness: f32,
     normal: Vec4,
 ) -> Result<Primitive, ShapeError> {
     Ok(match kind {
-        0 => Hypersphere::new(a)?.into(),
-        1 => Hypercube::new([a, b, c, d])?.into(),
-        2 => HalfSpace::new(normal)?.into(),
-        3 => Sphere::new(a)?.into(),
-        4 => Cube::new([a, b, c])?.into(),
-        5 => Cylinder::new(a, b)?.into(),
-        6 => Capsule::new(a, b)?.into(),
-        7 => Spherinder::new(a, b)?.into(),
-        8 => Cubinder::new(a, [b, c])?.into(),
-        9 => Duocylinder::new([a, b])?.into(),
-        10 => Hypercone::new(a, b)?.into(),
-        11 => Torus::new(a, a * fullness)?.into(),
-        12 => Spheritorus::new(a, a * fullness)?.into(),
-        13 => Torisphere::new(a, a * fullness)?.into(),
-        14 => Tiger::new([a, b], a.min(b) * fullness)?.into(),
-        _ => Ditorus::new([a, 0.5 * a], 0.5 * a * fullness)?.into(),
+        Kind::Hypersphere => Hypersphere::new(a)?.into(),
+        Kind::Hypercube => Hypercube::new([a, b, c, d])?.into(),
+        Kind::HalfSpace => HalfSpace::new(normal)?.into(),
+        Kind::Sphere => Sphere::new(a)?.into(),
+        Kind::Cube => Cube::new([a, b, c])?.into(),
+        Kind::Cylinder => Cylinder::new(a, b)?.into(),
+        Kind::Capsule => Capsule::new(a, b)?.into(),
+        Kind::Spherinder => Spherinder::new(a, b)?.into(),
+        Kind::Cubinder => Cubinder::new(a, [b, c])?.into(),
+        Kind::Duocylinder => Duocylinder::new([a, b])?.into(),
+        Kind::Hypercone => Hypercone::new(a, b)?.into(),
+        Kind::Torus => Torus::new(a, a * fullness)?.into(),
+        Kind::Spheritorus => Spheritorus::new(a, a * fullness)?.into(),
+        Kind::Torisphere => Torisphere::new(a, a * fullness)?.into(),
+        Kind::Tiger => Tiger::new([a, b], a.min(b) * fullness)?.into(),
+        Kind::Ditorus => Ditorus::new([a, 0.5 * a], 0.5 * a * fullness)?.into(),
     })
 }
 

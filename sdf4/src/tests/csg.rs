@@ -130,8 +130,9 @@ fn what_cannot_be_built_is_refused_by_name() -> Outcome {
 fn a_posed_and_scaled_primitive_keeps_its_closed_form() -> Outcome {
     let placed = Hypersphere::new(1.0)?.translated(Vec4::X)?.scaled(2.0)?.translated(Vec4::Y)?;
     let center = v(2.0, 1.0, 0.0, 0.0);
-    let expected = (Hypersphere::new(2.0)?.into(), Pose::from_position(center));
-    assert_eq!((placed.as_posed_primitive(), placed.as_primitive()), (Some(expected), None));
+    let (inner, scale, pose) = placed.structure().unplaced();
+    assert_eq!(inner.primitive(), Some(Hypersphere::new(1.0)?.into()));
+    assert_eq!((scale, pose), (2.0, Pose::from_position(center)));
     let no_steps = March { steps: 0, ..March::default() };
     let hit = placed.cast(ray(center + Vec4::W * 5.0, -Vec4::W), no_steps).hit().unwrap();
     assert_eq!((hit.distance, hit.normal), (3.0, Vec4::W));

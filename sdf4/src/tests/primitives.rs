@@ -141,7 +141,7 @@ fn a_solid_gives_back_what_it_was_made_from() {
             Primitive::Ditorus(s) => Ditorus::new(s.radii(), s.tube_radius()).map(Into::into),
         };
         assert_eq!(again, Ok(solid));
-        assert_eq!(solid.as_primitive(), Some(solid));
+        assert_eq!(solid.structure().primitive(), Some(solid));
     }
 }
 

@@ -21,7 +21,7 @@ fn a_removed_handle_names_nothing() -> Outcome {
     let (mut scene, ball) = (Scene::new(), Hypersphere::new(1.0)?);
     let down = ray(Vec4::Y * 5.0, -Vec4::Y);
     let old = scene.insert(ball, Pose::IDENTITY)?;
-    assert_eq!(scene.remove(old).unwrap().shape().as_primitive(), Some(ball.into()));
+    assert_eq!(scene.remove(old).unwrap().shape().structure().primitive(), Some(ball.into()));
     assert!(scene.is_empty());
     assert_eq!(scene.cast(down, March::default()), Cast::Miss);
     assert_eq!(scene.distance(Vec4::ZERO), f32::INFINITY);

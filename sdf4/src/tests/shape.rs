@@ -25,7 +25,7 @@ fn resized(shape: &Shape, factor: f32) -> Result<Shape, ShapeError> {
             Instruction::Combine(how) => {
                 Shape::combine(how.operation, how.blend * factor, stack.split_off(stack.len() - 2))?
             }
-            Instruction::Enter(_) => continue,
+            Instruction::Enter(_) | Instruction::Custom(_) => continue,
             Instruction::Leave(modifier) => {
                 let inner = stack.pop().unwrap();
                 match *modifier {
@@ -86,9 +86,10 @@ fn a_shape_prints_as_the_calls_that_build_it() -> Outcome {
 #[test]
 fn a_placed_polytope_keeps_its_exact_answers() -> Outcome {
     let tesseract = Polytope::regular(Regular::Cell8, 2.0).unwrap();
-    assert_eq!(Shape::from(tesseract.clone()).as_polytope(), Some(&tesseract));
+    assert_eq!(Shape::from(tesseract.clone()).structure().polytope(), Some(&tesseract));
     let moved = tesseract.clone().translated(Vec4::X)?.build()?;
-    assert_eq!(moved.as_posed_polytope(), Some((&tesseract, Pose::from_position(Vec4::X))));
+    let (inner, _, pose) = moved.structure().unplaced();
+    assert_eq!((inner.polytope(), pose), (Some(&tesseract), Pose::from_position(Vec4::X)));
 
     let doubled = moved.scaled(2.0)?.build()?;
     assert_eq!(doubled.closest_point(Vec4::splat(9.0)), v(4.0, 2.0, 2.0, 2.0));

@@ -12,7 +12,7 @@ fn check_convex(pair: &Pair<impl Sdf, impl Sdf>, tolerance: f32) -> f32 {
     let scale = size(a.0) + size(b.0);
     let found = contact(a.0, a.1, b.0, b.1).unwrap();
     // Shapes deep in each other have more ways out that are nearly as short than there is room to try.
-    let tolerance = tolerance * scale + 0.1 * (-found.distance - 0.02 * scale).max(0.0);
+    let tolerance = tolerance * scale + 0.01 * (-found.distance - 0.02 * scale).max(0.0);
     assert_sound(found, a, b, tolerance);
     assert_near(gap_along(a, b, found.normal), found.distance, tolerance);
     for way in scatter(100) {
@@ -102,7 +102,7 @@ mod built {
             let found = check_convex(&pair, 1e-4);
             let hull = Hull::of_polytope(&pair.a, pair.pose_a);
             let separation = hull.separation(&Hull::of_polytope(&pair.b, pair.pose_b));
-            assert_near(found.min(0.0), separation.min(0.0), 1e-4 + 0.1 * (-found - 0.3).max(0.0));
+            assert_near(found.min(0.0), separation.min(0.0), 1e-4 + 0.01 * (-found - 0.3).max(0.0));
         }
 
         #[test]

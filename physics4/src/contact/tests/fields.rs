@@ -75,7 +75,7 @@ fn a_box_in_a_bowl_rests_on_its_eight_corners() {
     assert_eq!(found.len(), 8, "{found:#?}");
     for contact in found {
         assert_sound(contact, (&bowl, Pose::IDENTITY), (&die, pose), 1e-4);
-        assert_near(contact.normal.distance(-contact.point_a), 0.0, 2e-3);
+        assert_near(contact.normal.distance(-contact.point_a), 0.0, 1e-3);
     }
 }
 

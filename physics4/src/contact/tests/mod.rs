@@ -4,6 +4,8 @@ mod boxes;
 mod convex;
 mod faults;
 mod fields;
+#[cfg(feature = "alloc")]
+mod laws;
 mod oracle;
 mod patches;
 mod reflect;
@@ -16,13 +18,18 @@ use sdf4::strategies::{directions, primitives, rotors};
 use sdf4::*;
 use std::vec::Vec;
 
+/// The same `cases` cases on every run, unless `PROPTEST_RNG_SEED` or `PROPTEST_CASES` asks for others.
 fn config(cases: u32) -> Config {
+    let config = Config::default();
+    let rng_seed =
+        if config.rng_seed == RngSeed::Random { RngSeed::Fixed(4) } else { config.rng_seed };
     Config {
         cases,
-        rng_seed: RngSeed::Fixed(4),
+        rng_seed,
         failure_persistence: None,
         max_shrink_iters: 32,
-        ..Config::default()
+        max_global_rejects: u32::MAX,
+        ..config
     }
 }
 

@@ -53,7 +53,7 @@ fn assert_stands(shape: &dyn Sdf, rotation: Rotor, least: f32) {
 fn assert_rolls(shape: &dyn Sdf, rotation: Rotor, way: Vec4, axle: Vec4, half_length: f32) {
     on_every_floor(shape, rotation, |found| {
         for contact in found {
-            assert_near(contact.point_b.dot(way), 0.0, 1e-3);
+            assert_near(contact.point_b.dot(way), 0.0, 1e-4);
         }
         for axle in [axle, -axle] {
             assert!(found.iter().any(|contact| contact.point_b.dot(axle) > half_length - 1e-3));

@@ -28,7 +28,7 @@ fn assert_agrees(pair: &Pair<impl Sdf, impl Sdf>, exact: f32) {
     let small = size(a.0).min(size(b.0));
     let found = contact(a.0, a.1, b.0, b.1).unwrap();
     // An overlap can have several ways out, each the shortest of those near it.
-    assert_near(found.distance, exact, 1e-3 * small + 0.5 * (-exact).max(0.0));
+    assert_near(found.distance, exact, 1e-3 * small + 0.1 * (-exact).max(0.0));
     assert_sound(found, a, b, 1e-3 * small);
 }
 

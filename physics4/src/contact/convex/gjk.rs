@@ -1,0 +1,88 @@
+//! GJK: the distance of two convex cores from their support points (Gilbert, Johnson and Keerthi).
+//!
+//! The simplex has up to five corners in 4D. In place of Johnson's table of cases, it is the active set of a small
+//! quadratic program, which is the same code in any dimension.
+
+use super::minkowski::Difference;
+use crate::contact::point::Contact;
+use crate::contact::tolerance::{CLEARANCE, CONVERGED, SLOP};
+use sdf4::Vec4;
+use sdf4::precise::{ActiveSet, DVec4};
+
+/// The most support points tried for one distance. Flat cores need about 8, round ones up to 40.
+const STEPS: usize = 64;
+
+/// The most times that overlapping cores are drawn clear along a better normal.
+const ROUNDS: usize = 24;
+
+pub(super) enum Outcome {
+    Apart(Contact),
+    BeyondMargin,
+    /// Overlapping, or too near for the normal to be trusted. With the best direction that was tried.
+    Touching(Vec4),
+}
+
+/// The closest points once the second core is moved by `shift`, as points of the unmoved cores.
+pub(super) fn closest(
+    difference: &Difference<'_>,
+    shift: Vec4,
+    mut normal: Vec4,
+    margin: f32,
+) -> Outcome {
+    // The least y with y·d ≥ 1 for all differences d points at the nearest of them, and is 1/distance long.
+    let mut simplex = ActiveSet::<4, [Vec4; 2]>::new();
+    let (mut direction, shift) = (DVec4::from(normal), DVec4::from(shift));
+    let (mut distance, mut best) = (f64::INFINITY, (f64::NEG_INFINITY, normal));
+    let beyond = f64::from(margin + difference.noise());
+    for _ in 0..STEPS {
+        let [a, b] = difference.extremes(normal);
+        let point = DVec4::from(b) - a.into() + shift;
+        let separation = point.dot(direction);
+        if separation > beyond {
+            return Outcome::BeyondMargin;
+        }
+        if separation > best.0 {
+            best = (separation, normal);
+        }
+        if distance - separation <= f64::from(CONVERGED * difference.size) {
+            break;
+        }
+        let enclosed = !simplex.add(point, 1.0, [a, b]);
+        distance = simplex.point().length().recip();
+        if enclosed || distance < f64::from(SLOP * difference.size) {
+            return Outcome::Touching(best.1);
+        }
+        direction = simplex.point() * distance;
+        normal = direction.round();
+    }
+    let [point_a, point_b] = [0, 1].map(|side| simplex.mean(|points| points[side]));
+    Outcome::Apart(Contact {
+        point_a,
+        point_b,
+        normal,
+        distance: (distance - shift.dot(direction)) as f32,
+    })
+}
+
+/// The contact of overlapping cores by the shortest way out of those near `normal`.
+///
+/// With the second drawn clear along the normal, the closest points give a normal that is no worse, and the same one if
+/// it was the best nearby. That is done again until it gains less than `gain` of the pieces' size.
+pub(super) fn way_out_near(difference: &Difference<'_>, normal: Vec4, gain: f32) -> Contact {
+    let [a, b] = difference.extremes(normal);
+    let mut contact = Contact::between(a, b, normal);
+    for _ in 0..ROUNDS {
+        let Contact { normal, distance: before, .. } = contact;
+        let shift = normal * (CLEARANCE * difference.size - before);
+        let Outcome::Apart(found) = closest(difference, shift, normal, f32::INFINITY) else {
+            break;
+        };
+        contact = found;
+        // The points are askew by the turn of the normal times the shift.
+        let askew = normal.distance(found.normal) * shift.length();
+        if askew < SLOP * difference.size && found.distance - before <= gain * difference.size {
+            break;
+        }
+    }
+    contact
+}

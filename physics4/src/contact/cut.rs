@@ -1,0 +1,233 @@
+//! Convex pieces with curved hollows: holes, cups, bowls and drums.
+//!
+//! There are three places to touch. The outside is that of the filled piece. In a hollow, a convex body touches at its
+//! extreme points. On the rim, the piece is replaced by its convex share behind the hollow's tangent plane, which is
+//! taken anew at each answer: the convex–concave procedure. Every share lies within the piece, so no overlap is invented.
+
+use super::convex;
+use super::manifold::Manifold;
+use super::pair::{across_prisms, cropped, leveled, patch_corners, shared_axis, size};
+use super::point::Contact;
+use super::tolerance::{CONVERGED, RESOLUTION, SLACK, SLOP, SPACING, STRIDE};
+use sdf4::{Aabb, Piece, PieceKind, Sdf, Tangent, Vec4};
+
+/// The most rounds of the convex–concave procedure from one start.
+const ROUNDS: usize = 12;
+
+/// The most starts on the rims of one pair.
+const STARTS: usize = 32;
+
+/// A curved piece's point is pulled toward a wall from this many sizes away. Farther settles sooner, but slides more.
+const PULL: f32 = 4.0;
+
+/// The first id of the contacts on a rim. Those of extreme points come before.
+const RIM_ID: u32 = 1 << 24;
+
+/// Adds the contacts of a hypersphere, or of a 3D ball and a 3D piece.
+pub(super) fn with_ball(ball: &Piece<'_>, cut: &Piece<'_>, margin: f32, out: &mut Manifold) {
+    let (center, radius) = (ball.frame.position, ball.radius());
+    if !(cut.distance(center) - radius <= margin) {
+        return;
+    }
+    let mut id = 0;
+    cut.for_each_foot(center, radius + margin + STRIDE * radius, |foot| {
+        let contact = Contact::between(center - foot.normal * radius, foot.point, -foot.normal);
+        out.merge(contact, id, margin, 5.0 * SPACING * radius);
+        id += 1;
+    });
+}
+
+/// Adds the contacts of two pieces that are convex or cut.
+pub(super) fn collide(a: &Piece<'_>, b: &Piece<'_>, margin: f32, out: &mut Manifold) {
+    let mut outer = Manifold::new();
+    // From within a hollow, the filled piece's contacts are far off and costly.
+    let holds = |cut: &Piece<'_>, other: &Piece<'_>| {
+        cut.size() > other.size()
+            && cut.filled().distance(other.center()) < 0.0
+            && in_hollow(cut, other.center())
+    };
+    let inside = holds(a, b) || holds(b, a);
+    if !inside {
+        convex::collide(&a.filled(), &b.filled(), margin, None, &mut outer);
+    }
+    let is_lost = |&Contact { point_a, point_b, distance, .. }: &Contact| {
+        let line = [point_b, point_a.midpoint(point_b), point_a];
+        if distance < 0.0 {
+            line.into_iter().any(|point| in_hollow(a, point) || in_hollow(b, point))
+        } else {
+            in_hollow(a, point_a) || in_hollow(b, point_b)
+        }
+    };
+    out.clone_from(&outer);
+    out.retain(|contact| !is_lost(contact));
+    // What keeps the filled pieces apart keeps these apart too.
+    if !inside && out.points().len() == outer.points().len() {
+        return;
+    }
+    let [a, b] = &cropped(a, b);
+    let search = Search { pieces: [a, b], margin, size: size(a, b) };
+    let mut starts = Starts { points: [Vec4::ZERO; STARTS], len: 0, spacing: STRIDE * search.size };
+    let lost = outer.points().iter().map(|point| point.contact).filter(is_lost);
+    for side in (0..2).filter(|&side| search.pieces[side].kind() == PieceKind::Cut) {
+        let (cut, other) = (search.pieces[side].filled(), search.pieces[1 - side].filled());
+        if search.touch_walls(side, &mut starts, out) {
+            lost.clone()
+                .for_each(|contact| starts.add(&cut, contact.point_a.midpoint(contact.point_b)));
+            // A floor's own corners are nowhere near, so those of the piece on it are taken.
+            if other.size() > 2.0 * cut.size() {
+                let diagonals = Aabb::from_center(Vec4::ZERO, Vec4::splat(0.5)).corners();
+                diagonals.for_each(|way| starts.add(&cut, cut.support(cut.frame.axes * way)));
+            }
+        }
+    }
+    for (id, &start) in (1..).zip(&starts.points[..starts.len]) {
+        if let [Some(on_a), Some(on_b)] = [a, b].map(|piece| share_near(piece, start)) {
+            search.touch_rim([on_a, on_b], RIM_ID * id, out);
+        }
+    }
+    out.thin_patches(patch_corners(a, b), SLACK * search.size);
+}
+
+fn in_hollow(piece: &Piece<'_>, point: Vec4) -> bool {
+    piece.hollows(point).any(|hollow| hollow.value > 0.0)
+}
+
+/// The index of the hollow that `point` is deepest in, or nearest to.
+fn deepest_hollow(piece: &Piece<'_>, point: Vec4) -> usize {
+    piece
+        .hollows(point)
+        .enumerate()
+        .max_by(|a, b| a.1.value.total_cmp(&b.1.value))
+        .map_or(0, |(index, _)| index)
+}
+
+struct Starts {
+    points: [Vec4; STARTS],
+    len: usize,
+    spacing: f32,
+}
+
+impl Starts {
+    /// Notes the place of `hull` nearest to `point`, unless one near it is noted or there is no room.
+    fn add(&mut self, hull: &Piece<'_>, point: Vec4) {
+        let outside = self.len < STARTS && hull.distance(point) > 0.0;
+        let point = outside.then(|| hull.nearest(point)).flatten().map_or(point, |foot| foot.point);
+        if self.len < STARTS
+            && self.points[..self.len].iter().all(|old| old.distance(point) > self.spacing)
+        {
+            self.points[self.len] = point;
+            self.len += 1;
+        }
+    }
+}
+
+/// A place near `point` at which the piece's convex share is not empty.
+fn share_near(piece: &Piece<'_>, point: Vec4) -> Option<Vec4> {
+    if piece.kind() != PieceKind::Cut || piece.flattened_at(point).nearest(point).is_some() {
+        return Some(point);
+    }
+    piece.nearest(point).map(|foot| foot.point)
+}
+
+struct Search<'a> {
+    pieces: [&'a Piece<'a>; 2],
+    margin: f32,
+    size: f32,
+}
+
+impl Search<'_> {
+    /// Adds the contacts of the other piece's extreme points with the cut piece on `side`.
+    ///
+    /// A convex piece whose extreme points all stay in one hollow is wholly in it. Those that can leave it where there
+    /// is no wall are noted as `starts` for the rim. Says whether there are any.
+    fn touch_walls(&self, side: usize, starts: &mut Starts, out: &mut Manifold) -> bool {
+        let (cut, other) = (self.pieces[side], self.pieces[1 - side]);
+        let (hull, shell, axis) = (cut.filled(), other.filled(), shared_axis(cut, other));
+        if shell.kind() == PieceKind::HalfSpace {
+            return true;
+        }
+        let is_round = !shell.has_flat_core() && shell.kind() != PieceKind::Capsule;
+        let (radius, hollow) =
+            (if is_round { 0.0 } else { shell.radius() }, deepest_hollow(cut, other.center()));
+        let mut leaves = false;
+        shell.for_each_extreme_point(|id, point| {
+            let wall = |point: Vec4| cut.hollows(point).nth(hollow).unwrap_or_default();
+            let point = if is_round { pull_to_wall(&shell, wall, point) } else { point };
+            let field = cut.tangent(point);
+            let foot = field.foot();
+            let contact = Contact::from_a(
+                leveled(cut, axis, foot.point),
+                across_prisms(cut, other, foot.normal),
+                field.value - radius,
+            );
+            let on_both = || {
+                cut.distance(foot.point).max(other.distance(contact.point_b)) <= SLOP * self.size
+            };
+            let touches = contact.distance <= self.margin && on_both();
+            if touches {
+                let contact = if side == 0 { contact } else { contact.flipped() };
+                out.merge(contact, 2 * id + side as u32, self.margin, SPACING * self.size);
+            }
+            let depth = wall(point).value;
+            if depth - radius <= self.margin && !(touches && depth == field.value) {
+                starts.add(&hull, point);
+                leaves = true;
+            }
+        });
+        leaves
+    }
+
+    /// Adds the contacts that the convex–concave procedure finds from a point of each piece.
+    fn touch_rim(&self, mut points: [Vec4; 2], id: u32, out: &mut Manifold) {
+        let shares =
+            |points: [Vec4; 2]| [0, 1].map(|side| self.pieces[side].flattened_at(points[side]));
+        let (mut last, mut reach): (Option<Contact>, _) =
+            (None, self.margin.max(0.0) + 2.0 * STRIDE * self.size);
+        for _ in 0..ROUNDS {
+            let [a, b] = shares(points);
+            let Some(contact) = convex::deepest(&a, &b, reach, last.map(|last| last.normal)) else {
+                return;
+            };
+            let gain = last.map_or(f32::INFINITY, |last| last.distance - contact.distance);
+            (last, points, reach) = (
+                Some(contact),
+                [contact.point_a, contact.point_b],
+                contact.distance.max(0.0) + SPACING * self.size,
+            );
+            // The gains shrink by a steady ratio, which is seldom over 0.9.
+            if contact.distance - 10.0 * gain.max(0.0) > self.margin + SLOP * self.size {
+                return;
+            }
+            if gain <= 2.0 * CONVERGED * self.size {
+                break;
+            }
+        }
+        let ([a, b], mut patch) = (shares(points), Manifold::new());
+        convex::collide(&a, &b, self.margin, last.map(|last| last.normal), &mut patch);
+        let depth = |piece: &Piece<'_>, point: Vec4| piece.distance(point).abs();
+        let lowest = patch.deepest();
+        for point in patch.points() {
+            let Contact { point_a, point_b, distance, .. } = point.contact;
+            // Away from where a tangent plane touches its hollow, it is buried.
+            let off = depth(self.pieces[0], point_a).max(depth(self.pieces[1], point_b));
+            if off <= 0.25 * RESOLUTION * self.size
+                || distance < 0.0 && lowest == Some(point.contact)
+            {
+                out.merge(point.contact, id ^ point.id, self.margin, SPACING * self.size);
+            }
+        }
+    }
+}
+
+/// The place of a round piece near `point` that is farthest toward the wall of the hollow, or on a flat side the nearest.
+fn pull_to_wall(piece: &Piece<'_>, wall: impl Fn(Vec4) -> Tangent, mut point: Vec4) -> Vec4 {
+    for _ in 0..2 * ROUNDS {
+        let Some(foot) = piece.nearest(point - wall(point).normal * (PULL * piece.size())) else {
+            break;
+        };
+        if foot.point.distance(core::mem::replace(&mut point, foot.point)) <= SLOP * piece.size() {
+            break;
+        }
+    }
+    point
+}

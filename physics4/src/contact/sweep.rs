@@ -1,0 +1,197 @@
+//! Shape casts, by conservative advancement: move on by the gap over the speed at which it closes.
+//!
+//! For a convex pair the gap is a convex function of time, so that is Newton's method and never overshoots. Other pairs
+//! also keep each stride shorter than the moving piece is thick, and bisect when a curved wall has come to meet it.
+
+use super::convex::separation;
+use super::manifold::Manifold;
+use super::pair::{moved, size};
+use super::pieces::collide;
+use super::tolerance::{RESOLUTION, SLOP};
+use core::cell::Cell;
+use sdf4::{Cast, Hit, March, Piece, PieceKind, Sdf, Vec4};
+
+/// The most steps of Newton's method. Only a pair that grazes takes more than six.
+const NEWTON_STEPS: usize = 48;
+
+/// A gap that closes slower than this, for each unit of the way, only does so by rounding.
+const PARALLEL: f32 = 1e-6;
+
+/// The halvings that find where a stride went too deep.
+const BISECTIONS: usize = 20;
+
+/// One piece that goes along a straight line.
+pub(crate) struct Sweep<'a> {
+    pub(crate) piece: &'a Piece<'a>,
+    pub(crate) direction: Vec4,
+    /// Whether it passes what it enters by less than the cast's epsilon, as it must when it slides along a floor.
+    pub(crate) skims: bool,
+    /// Set if it starts within epsilon of anything.
+    pub(crate) touches: &'a Cell<bool>,
+}
+
+impl Sweep<'_> {
+    /// When it first meets `target`. The hit's normal is the target's, and its point means nothing.
+    pub(crate) fn cast(&self, target: &Piece<'_>, march: March) -> Cast {
+        // No skin may be so thick that one piece passes through the other.
+        let march = March {
+            epsilon: march.epsilon.min(0.25 * (self.piece.thickness() + target.thickness())),
+            ..march
+        };
+        if self.piece.is_convex() && target.is_convex() {
+            return self.newton(self.piece, target, march);
+        }
+        let filled = [self.piece.filled(), target.filled()];
+        let start = match filled
+            .iter()
+            .all(Piece::is_convex)
+            .then(|| self.newton(&filled[0], &filled[1], march))
+        {
+            Some(Cast::Miss) => return Cast::Miss,
+            Some(Cast::Hit(hit)) => (hit.distance - march.epsilon).max(0.0),
+            _ => 0.0,
+        };
+        self.advance(target, start, march)
+    }
+
+    fn newton(&self, piece: &Piece<'_>, target: &Piece<'_>, march: March) -> Cast {
+        // Stopping this short keeps GJK from needing EPA. The rest of the way is a straight line.
+        let short = 3.0 * SLOP * size(piece, target);
+        let (mut t, mut hint, mut first) = (0.0, None, None::<Hit>);
+        for _ in 0..NEWTON_STEPS {
+            let Some((normal, gap)) = separation(target, &moved(piece, self.direction * t), hint)
+            else {
+                return Cast::Inside(());
+            };
+            let closing = -normal.dot(self.direction);
+            if t == 0.0 && gap < -march.epsilon {
+                return Cast::Inside(());
+            } else if t == 0.0 && gap <= march.epsilon {
+                self.touches.set(true);
+            }
+            let arrives = gap <= 2.0 * short && gap <= 20.0 * short * closing;
+            if first.is_none() && (arrives || gap <= 0.0) {
+                let distance = if closing > PARALLEL { (t + gap / closing).max(0.0) } else { t };
+                first = Some(hit(distance, normal));
+            }
+            let deep_enough =
+                if self.skims { gap <= -0.9 * march.epsilon } else { closing > PARALLEL };
+            match first {
+                Some(hit) if hit.distance > march.range => return Cast::Miss,
+                Some(hit) if deep_enough && (t > 0.0 || closing > PARALLEL) => {
+                    return Cast::Hit(hit);
+                }
+                _ if closing <= PARALLEL => return Cast::Miss,
+                Some(_) => t += (gap + march.epsilon) / closing,
+                None => t += (gap - if gap > 2.0 * short { short } else { 0.0 }) / closing,
+            }
+            if t > first.map_or(march.range, |hit| {
+                hit.distance + march.range.max(march.epsilon / RESOLUTION)
+            }) {
+                return Cast::Miss;
+            }
+            hint = Some(normal);
+        }
+        first.map_or(Cast::OutOfSteps { distance: t }, Cast::Hit)
+    }
+
+    fn advance(&self, target: &Piece<'_>, mut t: f32, march: March) -> Cast {
+        let (tolerance, mut manifold) = (SLOP * size(self.piece, target), Manifold::new());
+        let stride = if self.piece.is_convex() {
+            self.piece.thickness()
+        } else {
+            self.piece.radius().max(0.1 * self.piece.thickness())
+        };
+        // The gap that counts as a hit. It is lowered while the piece slides on what it started on.
+        let (mut level, mut last, mut leap) = (0.0, t, stride);
+        for step in 0..march.steps {
+            let piece = moved(self.piece, self.direction * t);
+            let radius =
+                if piece.kind() == PieceKind::Ball { piece.radius() } else { piece.size() };
+            // A 3D piece meets a 4D one at any w, of which the field at its center says nothing.
+            let by_center = !piece.is_prism() || target.is_prism();
+            let clear = if by_center { target.distance(piece.center()) - radius } else { 0.0 };
+            let mut ahead = clear;
+            if clear < stride {
+                let horizon = if by_center { 2.0 * stride } else { march.range - t };
+                collide(target, &piece, horizon, None, &mut manifold);
+                let nearest = manifold.deepest().map_or(horizon, |contact| contact.distance);
+                if step == 0 && t == 0.0 && nearest < -march.epsilon {
+                    return Cast::Inside(());
+                } else if step == 0 && nearest <= tolerance {
+                    self.touches.set(self.touches.get() || t == 0.0);
+                    level = -march.epsilon - tolerance;
+                } else if nearest < level - tolerance {
+                    return self.bisect(target, [last, t], level, march);
+                } else if nearest > march.epsilon && !self.skims {
+                    level = 0.0;
+                }
+                ahead = nearest.max(0.0) + stride;
+                for contact in manifold.points().iter().map(|point| point.contact) {
+                    let closing = -contact.normal.dot(self.direction);
+                    if closing > PARALLEL && contact.distance <= level + tolerance {
+                        return within(
+                            march,
+                            (t + contact.distance / closing).max(0.0),
+                            contact.normal,
+                        );
+                    } else if closing > PARALLEL {
+                        ahead = ahead.min((contact.distance - level) / closing);
+                    }
+                }
+            }
+            // Along a flat stretch the field can vouch for much more than a stride.
+            let vouched = by_center
+                && target.distance_bounds(piece.center(), piece.center() + self.direction * leap)
+                    [0]
+                    - radius
+                    > level;
+            (ahead, leap) = if vouched {
+                (ahead.max(leap), 4.0 * leap)
+            } else {
+                (ahead, stride.max(0.25 * leap))
+            };
+            if t >= march.range {
+                return Cast::Miss;
+            }
+            (last, t) = (t, (t + ahead).min(march.range));
+        }
+        Cast::OutOfSteps { distance: last }
+    }
+
+    /// The hit between a time at which the gap is over `level` and one at which it is under.
+    fn bisect(
+        &self,
+        target: &Piece<'_>,
+        [mut clear, mut deep]: [f32; 2],
+        level: f32,
+        march: March,
+    ) -> Cast {
+        let (mut manifold, mut normal) = (Manifold::new(), -self.direction);
+        for _ in 0..BISECTIONS {
+            let middle = clear.midpoint(deep);
+            collide(
+                target,
+                &moved(self.piece, self.direction * middle),
+                march.epsilon,
+                None,
+                &mut manifold,
+            );
+            normal = manifold.deepest().map_or(normal, |contact| contact.normal);
+            *(if manifold.deepest().is_some_and(|contact| contact.distance < level) {
+                &mut deep
+            } else {
+                &mut clear
+            }) = middle;
+        }
+        within(march, clear, normal)
+    }
+}
+
+fn hit(distance: f32, normal: Vec4) -> Hit {
+    Hit { distance, point: Vec4::ZERO, normal, object: () }
+}
+
+fn within(march: March, distance: f32, normal: Vec4) -> Cast {
+    if distance <= march.range { Cast::Hit(hit(distance, normal)) } else { Cast::Miss }
+}

@@ -1,0 +1,133 @@
+//! A bounding volume hierarchy over [`Extent`]s.
+
+mod tree;
+
+use crate::region::Sweep;
+use crate::{Aabb, Extent, Ray, Region, Vec4};
+use alloc::vec::Vec;
+use tree::Tree;
+
+/// A bounding volume hierarchy: the one tree of bounds behind scenes, worlds and the parts of a shape.
+///
+/// Items are small numbers, such as indices. It is ready for queries after every edit. 3D objects have a tree of their
+/// own, so that they do not stretch every box along w, and endless items are listed apart and found by every query.
+///
+/// ```
+/// use sdf4::{Aabb, Bvh, Extent, Vec4};
+///
+/// let cell = |x: u32| Aabb::from_center(Vec4::X * x as f32, Vec4::splat(0.4));
+/// let bvh: Bvh = (0..1000).map(|x| Extent::Bounded(cell(x))).collect();
+/// let mut found = Vec::new();
+/// bvh.overlapping(cell(7), |item| found.push(item));
+/// assert_eq!(found, [7]);
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Bvh {
+    bounded: Tree,
+    /// Boxes with w = 0, for queries with their w taken out.
+    prisms: Tree,
+    endless: Vec<u32>,
+}
+
+impl Bvh {
+    /// Adds an item, or gives one that is there another extent.
+    pub fn insert(&mut self, item: u32, extent: Extent) {
+        match extent {
+            Extent::Bounded(aabb) if self.bounded.contains(item) => {
+                self.bounded.update(item, padded(aabb))
+            }
+            Extent::Prism(aabb) if self.prisms.contains(item) => {
+                self.prisms.update(item, padded(aabb))
+            }
+            _ => {
+                self.remove(item);
+                match extent {
+                    Extent::Bounded(aabb) => self.bounded.insert(item, padded(aabb)),
+                    Extent::Prism(aabb) => self.prisms.insert(item, padded(aabb)),
+                    Extent::Endless => self.endless.push(item),
+                }
+            }
+        }
+    }
+
+    /// Takes an item out, if it is there.
+    pub fn remove(&mut self, item: u32) {
+        match [&mut self.bounded, &mut self.prisms].into_iter().find(|tree| tree.contains(item)) {
+            Some(tree) => tree.remove(item),
+            None => self.endless.retain(|&other| other != item),
+        }
+    }
+
+    /// Visits the items whose extents meet a box, whose sides may be infinite, or miss it only by rounding.
+    #[inline]
+    pub fn overlapping(&self, aabb: Aabb, mut visit: impl FnMut(u32)) {
+        self.endless.iter().copied().for_each(&mut visit);
+        self.prisms.overlapping(aabb.flattened(), &mut visit);
+        self.bounded.overlapping(aabb, &mut visit);
+    }
+
+    /// Visits the items that a box meets within `range` as its center goes along `ray`, roughly from near to far.
+    ///
+    /// `visit` is given the range so far and returns the new one, which is shorter after a hit. So does this.
+    #[inline(always)]
+    pub fn cast(
+        &self,
+        ray: Ray,
+        half_size: Vec4,
+        mut range: f32,
+        mut visit: impl FnMut(u32, f32) -> f32,
+    ) -> f32 {
+        for &item in &self.endless {
+            range = visit(item, range);
+        }
+        let flat = Ray { origin: ray.origin.with_w(0.0), direction: ray.direction.with_w(0.0) };
+        range = self.prisms.cast(flat, half_size, range, &mut visit);
+        self.bounded.cast(ray, half_size, range, &mut visit)
+    }
+
+    /// Visits the items that come within `range` of `point` along every axis, roughly from near to far.
+    ///
+    /// `visit` is given the range so far and returns the new one.
+    #[inline]
+    pub fn nearest(&self, point: Vec4, mut range: f32, mut visit: impl FnMut(u32, f32) -> f32) {
+        for &item in &self.endless {
+            range = visit(item, range);
+        }
+        range = self.prisms.nearest(point.with_w(0.0), range, &mut visit);
+        self.bounded.nearest(point, range, &mut visit);
+    }
+
+    /// Visits the items that meet `region`, and for a swept one some more.
+    #[inline]
+    pub fn visit(&self, region: &Region<'_>, mut visit: impl FnMut(u32)) {
+        match region.sweep {
+            Some(Sweep { path, half_size, range }) if region.bounds == Aabb::ALL => {
+                self.cast(path, half_size + Vec4::splat(region.margin), range.get(), |item, _| {
+                    visit(item);
+                    range.get()
+                });
+            }
+            _ => self.overlapping(region.aabb(), visit),
+        }
+    }
+}
+
+/// Builds the whole tree at once, with the items numbered from 0.
+impl FromIterator<Extent> for Bvh {
+    fn from_iter<I: IntoIterator<Item = Extent>>(extents: I) -> Self {
+        let (mut bounded, mut prisms, mut endless) = (Vec::new(), Vec::new(), Vec::new());
+        for (item, extent) in (0..).zip(extents) {
+            match extent {
+                Extent::Bounded(aabb) => bounded.push((item, padded(aabb))),
+                Extent::Prism(aabb) => prisms.push((item, padded(aabb))),
+                Extent::Endless => endless.push(item),
+            }
+        }
+        Self { bounded: Tree::new(bounded), prisms: Tree::new(prisms), endless }
+    }
+}
+
+/// The box with room for the rounding of the pose that put it there.
+fn padded(aabb: Aabb) -> Aabb {
+    aabb.grow(16.0 * f32::EPSILON * aabb.magnitude())
+}

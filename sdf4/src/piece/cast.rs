@@ -1,0 +1,186 @@
+//! Rays through a shape that is made of others: each part is asked by itself, and each cut piece in closed form.
+
+use super::split::for_each_piece;
+use super::term::Term;
+use super::{Limit, Piece, PieceKind, Tangent};
+use crate::span::Span;
+use crate::{Cast, Frame, Hit, March, Parts, Ray, Region, Sdf, Structure, Vec4};
+use core::cell::Cell;
+
+/// The most steps of Newton's method from one end of a span. Only a ray that grazes takes more than eight.
+const NEWTON_STEPS: usize = 40;
+
+/// Stands for the end of an endless ray.
+const FAR: f32 = 1e9;
+
+/// What `ray` meets first in a shape whose structure is not a bare field.
+pub(crate) fn cast(shape: &dyn Sdf, structure: Structure<'_>, ray: Ray, march: March) -> Cast {
+    let attempt = |ray: Ray| match structure {
+        Structure::Parts(parts) => cast_parts(parts, ray, march),
+        _ => cast_pieces(shape, ray, march),
+    };
+    let (first, doubtful) = attempt(ray);
+    if !doubtful {
+        return first;
+    }
+    let start = shape.distance(ray.origin);
+    let rounding = Tangent::rounding(ray.origin, march.epsilon);
+    if start < -march.epsilon {
+        return Cast::Inside(());
+    }
+    let normal = shape.normal(ray.origin);
+    if start > rounding || normal.dot(ray.direction) < 0.0 {
+        return first;
+    }
+    // It starts on a surface and does not head into it. Lifted clear, it catches on no seam of that surface.
+    let lifted = Ray { origin: ray.origin + normal * (2.0 * rounding - start), ..ray };
+    attempt(lifted).0.leave(ray, 1.0, |normal| normal, ())
+}
+
+/// Keeps `cast` if it ends before `first`, and shortens the range to it.
+fn keep_nearer(first: &mut Cast, range: &Cell<f32>, cast: Cast) {
+    let distance = match cast {
+        _ if *first == Cast::Inside(()) => return,
+        Cast::Miss => return,
+        Cast::Inside(()) => 0.0,
+        Cast::Hit(Hit { distance, .. }) | Cast::OutOfSteps { distance } => distance,
+    };
+    if distance <= range.get() {
+        *first = cast;
+        range.set(distance);
+    }
+}
+
+/// The first outcome, and whether the ray starts in or on some part.
+fn cast_parts(parts: &dyn Parts, ray: Ray, march: March) -> (Cast, bool) {
+    let (range, mut first, mut doubtful) = (Cell::new(march.range.max(0.0)), Cast::Miss, false);
+    parts.visit(&Region::swept(ray, Vec4::ZERO, &range), &mut |part| {
+        let local = part.pose.map_or(ray, |pose| ray.to_local(pose));
+        let cast = part.shape.cast(local, March { range: range.get(), ..march });
+        let turn = |normal| part.pose.map_or(normal, |pose| pose.rotation * normal);
+        keep_nearer(&mut first, &range, cast.leave(ray, 1.0, turn, ()));
+        doubtful |= part.shape.extent().grow(march.epsilon).contains(local.origin)
+            && part.shape.distance(local.origin) <= 0.0;
+    });
+    (first, doubtful)
+}
+
+/// Likewise, piece by piece.
+fn cast_pieces(shape: &dyn Sdf, ray: Ray, march: March) -> (Cast, bool) {
+    let (range, mut first, mut doubtful) = (Cell::new(march.range.max(0.0)), Cast::Miss, false);
+    for_each_piece(shape, Region::swept(ray, Vec4::ZERO, &range), &mut |piece| {
+        let march = March { range: range.get(), ..march };
+        if piece.kind >= PieceKind::Ring {
+            // A piece's own field is zero on its seams, where the whole shape's is not.
+            let field: &dyn Sdf = if piece.is_split { shape } else { piece };
+            keep_nearer(&mut first, &range, march.trace_within(field, piece.extent(), ray));
+            return;
+        }
+        let local = Ray {
+            origin: piece.frame.to_local(ray.origin),
+            direction: piece.frame.local_vector(ray.direction),
+        };
+        let span = piece.first_span(local, march.range);
+        if span.is_within(march.range) {
+            doubtful |= span.enter <= 0.0;
+            keep_nearer(
+                &mut first,
+                &range,
+                Span { normal: piece.frame.axes * span.normal, ..span }.cast(piece, ray, march),
+            );
+        }
+    });
+    (first, doubtful)
+}
+
+impl Piece<'_> {
+    /// Where a ray in its frame first enters it, or where its line did if it starts inside. The exit ignores hollows.
+    fn first_span(&self, ray: Ray, range: f32) -> Span {
+        let through = |term: &Term<'_>, frame: Frame, range: f32| {
+            let span = term.span(
+                Ray {
+                    origin: frame.to_local(ray.origin),
+                    direction: frame.local_vector(ray.direction),
+                },
+                range,
+            );
+            Span { normal: frame.axes * span.normal, ..span }
+        };
+        let mut span = self.limits().fold(self.base.span(ray, range), |span, limit| match limit {
+            Limit::Behind(plane) => {
+                span.intersect(Span::half_space(plane.normal, plane.offset, ray))
+            }
+            Limit::Inside(term, frame) => span.intersect(through(&term, frame, range)),
+            Limit::Outside(..) => span,
+        });
+        // Leaving one hollow may put the ray in another. Each is convex, and so is left only once.
+        let mut moved = self.kind == PieceKind::Cut;
+        while core::mem::take(&mut moved) && span.is_within(range) {
+            for limit in self.limits() {
+                let Limit::Outside(term, frame) = limit else { continue };
+                let hollow = through(&term, frame, FAR);
+                if (hollow.enter..hollow.exit).contains(&span.enter.max(0.0)) {
+                    span = Span {
+                        enter: hollow.exit,
+                        normal: limit.sample(ray.at(hollow.exit.min(FAR))).1,
+                        ..span
+                    };
+                    moved = true;
+                }
+            }
+        }
+        span
+    }
+}
+
+impl Term<'_> {
+    /// Where a ray is inside a convex term. Ends that are not from 0 to `range` may be given as infinite.
+    fn span(&self, ray: Ray, range: f32) -> Span {
+        match *self {
+            Self::Product(product, 0.0) => product.span(ray),
+            // A hollow of one ball, grown by its slop, is a ball.
+            Self::Product(product, radius) if let Some(tube) = product.grown_tube(radius) => {
+                tube.span(ray)
+            }
+            _ if self.is_flat() => {
+                let sides = (0..self.side_count()).filter_map(|index| self.side(index));
+                sides
+                    .map(|side| Span::half_space(side.normal, side.offset, ray))
+                    .fold(Span::ALL, Span::intersect)
+            }
+            _ => {
+                let bounds = self.bounds();
+                let outer = Span::aabb(bounds.grow(1e-3 * bounds.finite_magnitude()), ray);
+                let (start, end) = (outer.enter.max(0.0), outer.exit.min(range).min(FAR));
+                let Some((enter, normal)) = self.newton(ray, start, end).filter(|_| start <= end)
+                else {
+                    return Span::EMPTY;
+                };
+                let exit = self.newton(ray, end, enter).map_or(enter, |(exit, _)| exit);
+                Span {
+                    enter: if enter > 0.0 { enter } else { f32::NEG_INFINITY },
+                    exit: if exit < end { exit } else { f32::INFINITY },
+                    normal,
+                }
+            }
+        }
+    }
+
+    /// The first place from `t` toward `end` that is in the term. On a convex field Newton's method never overshoots.
+    fn newton(&self, ray: Ray, mut t: f32, end: f32) -> Option<(f32, Vec4)> {
+        let way = if end < t { -1.0 } else { 1.0 };
+        let size = self.bounds().finite_magnitude();
+        let mut normal = Vec4::Y;
+        for _ in 0..NEWTON_STEPS {
+            let value;
+            (value, normal) = self.sample(ray.at(t));
+            if value <= 0.25 * Tangent::rounding(ray.origin, size) {
+                break;
+            }
+            let closing = -way * normal.dot(ray.direction);
+            t += way * value / closing;
+            (closing > 0.0 && way * (end - t) >= 0.0).then_some(())?;
+        }
+        Some((t, normal.normalize_or(Vec4::Y)))
+    }
+}

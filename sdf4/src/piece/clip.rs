@@ -1,0 +1,249 @@
+//! Intersecting a piece with a leaf, and taking one out of it.
+//!
+//! A cutter's flat sides split the piece as a BSP tree would: what lies outside the first plane, what lies outside the
+//! second of the rest, and so on. Shares no thicker than rounding drop out, so a flush cut leaves no lid. What remains
+//! behind all the planes keeps the cutter's curved side as a hollow.
+
+use super::term::{Hyperplane, Term};
+use super::{Clip, Limit, Piece, PieceKind, mix};
+use crate::primitive::Product;
+use crate::{Aabb, Frame, Mat4, Vec4};
+
+/// The rest of a query, which is shown each piece in turn. Pieces borrow from the stack, so they cannot be returned.
+pub(super) type Next<'n> = &'n mut dyn FnMut(&Piece<'_>);
+
+/// A polytope with more cells than this is nearly round, and is not taken plane by plane.
+const MAX_PLANES: usize = 24;
+
+/// A piece with this many limits is split no further. Nor is one that must be searched, since each share would be.
+const MAX_LIMITS: usize = 12;
+
+/// How far apart two surfaces can be that were meant to be flush, as a share of their largest coordinate.
+const FLUSH: f32 = 4.0 * f32::EPSILON;
+
+/// The same where either was turned.
+const FLUSH_TURNED: f32 = 16.0 * f32::EPSILON;
+
+/// A part of a normal that is less than this is only the rounding of two rotations.
+const ALIGNED: f32 = 32.0 * f32::EPSILON;
+
+/// A plane in the frame of a piece, and the thickness under which what it cuts off is only rounding.
+#[derive(Clone, Copy)]
+pub(super) struct Blade {
+    plane: Hyperplane,
+    slop: f32,
+}
+
+impl Blade {
+    pub(super) fn flipped(self) -> Self {
+        Self { plane: self.plane.flipped(), ..self }
+    }
+}
+
+impl Piece<'_> {
+    /// `plane`, which is given in `frame`, made ready to cut with.
+    pub(super) fn blade(&self, plane: Hyperplane, frame: Frame) -> Blade {
+        let normal = self.frame.local_vector(frame.axes * plane.normal);
+        let normal =
+            normal.map(|part| if part.abs() > ALIGNED { part } else { 0.0 }).normalize_or(normal);
+        let foot = self.frame.local_vector(
+            frame.position - self.frame.position + frame.axes * plane.normal * plane.offset,
+        );
+        Blade {
+            plane: Hyperplane { normal, offset: normal.dot(foot) },
+            slop: self.slop(frame, plane.offset.abs()),
+        }
+    }
+
+    fn slop(&self, frame: Frame, reach: f32) -> f32 {
+        let positions = self.frame.position.abs().max(frame.position.abs()).max_element();
+        let turned = self.frame.axes != Mat4::IDENTITY || frame.axes != Mat4::IDENTITY;
+        positions.max(reach).max(self.bounds.finite_magnitude())
+            * if turned { FLUSH_TURNED } else { FLUSH }
+    }
+
+    /// Goes on with what lies behind `blade`, if anything does.
+    pub(super) fn clip(&self, blade: Blade, next: Next<'_>) {
+        let Blade { plane: plane @ Hyperplane { normal, offset }, slop } = blade;
+        if self.rough_reach(normal) <= offset + slop {
+            return next(self);
+        }
+        let Some(bounds) = self
+            .bounds
+            .behind(normal, offset)
+            .filter(|_| -self.rough_reach(-normal) < offset - slop)
+        else {
+            return;
+        };
+        let axis = normal.abs().max_position();
+        if let Term::Product(mut product, 0.0) = self.base
+            && normal.abs() == Vec4::AXES[axis]
+            && product.is_flat_along(axis)
+        {
+            // A box cut along its axes is a box.
+            product.aabb = product.aabb.behind(normal, offset).unwrap_or(product.aabb);
+            let mut piece = Piece { base: Term::Product(product, 0.0), bounds, ..*self };
+            piece.classify();
+            if self.clips.is_none() || piece.has_room(slop) {
+                next(&piece);
+            }
+            return;
+        }
+        // The leaf alone has been asked. Other limits may leave nothing on either side.
+        if self.clips.is_some()
+            && !self
+                .limited(Limit::Behind(plane.flipped()), self.bounds, |rest| rest.has_room(slop))
+        {
+            return next(self);
+        }
+        self.limited(Limit::Behind(plane), bounds, |piece| {
+            if self.clips.is_none() || piece.has_room(slop) {
+                next(piece);
+            }
+        });
+    }
+
+    fn limited<R>(&self, limit: Limit<'_>, bounds: Aabb, next: impl FnOnce(&Piece<'_>) -> R) -> R {
+        let clip = Clip { limit, next: self.clips };
+        let mut piece = Piece { clips: Some(&clip), bounds, ..*self };
+        piece.classify();
+        next(&piece)
+    }
+
+    /// Goes on with what it shares with `term`, which lies in `frame`.
+    pub(super) fn intersect(&self, term: &Term<'_>, frame: Frame, next: Next<'_>) {
+        self.clip_sides(
+            term,
+            frame,
+            0,
+            false,
+            &mut |_| {},
+            &mut |piece| match curved_sides(term) {
+                [Some(first), Some(second)] => {
+                    piece.inside(first, frame, &mut |piece| piece.inside(second, frame, next))
+                }
+                [Some(only), None] => piece.inside(only, frame, next),
+                [None, _] => next(piece),
+            },
+        );
+    }
+
+    /// Goes on with each piece of what is left when `term`, which lies in `frame`, is taken out. `name` is its id.
+    pub(super) fn subtract(&self, term: &Term<'_>, frame: Frame, name: u32, next: Next<'_>) {
+        let mut overlaps = false;
+        self.intersect(term, frame, &mut |_| overlaps = true);
+        if !overlaps {
+            return next(self);
+        }
+        let named = Piece { id: mix(self.id, name), is_split: true, ..*self };
+        if !self.is_splittable() {
+            return named.outside(self.opened(*term, frame), frame, next);
+        }
+        // Both closures go on with `next`, but never both at once.
+        let next = core::cell::RefCell::new(next);
+        let emit = |piece: &Piece<'_>| next.borrow_mut()(piece);
+        named.clip_sides(term, frame, 0, true, &mut |piece| emit(piece), &mut |rest| {
+            let [first, second] = curved_sides(term);
+            if let Some(first) = first {
+                rest.outside(first, frame, &mut |piece| emit(piece));
+                if let Some(second) = second {
+                    let rest = Piece { id: mix(rest.id, u32::MAX), ..*rest };
+                    rest.inside(first, frame, &mut |rest| {
+                        rest.outside(second, frame, &mut |piece| emit(piece))
+                    });
+                }
+            }
+        });
+    }
+
+    /// Goes on with what is left when `term` is taken out as a hollow, flat sides and all.
+    fn outside(&self, term: Term<'_>, frame: Frame, next: Next<'_>) {
+        // The hollow is grown by the rounding, so that none of a flush wall is left.
+        let slop = self.slop(frame, term.bounds().finite_magnitude());
+        let term = match term {
+            Term::Product(product, radius) => Term::Product(product, radius + slop),
+            Term::Level { sdf, scale, level, class } => {
+                Term::Level { sdf, scale, level: level + slop, class }
+            }
+        };
+        let relative = self.frame.local_frame(frame);
+        let corners = self.section_bounds();
+        let engulfed = matches!(term, Term::Product(Product::ALL, _))
+            || term.is_convex()
+                && corners.size().is_finite()
+                && (!self.is_prism || Limit::Outside(term, relative).ignores_w())
+                && corners.corners().all(|corner| term.distance(relative.to_local(corner)) <= 0.0);
+        if !engulfed {
+            self.limited(Limit::Outside(term, relative), self.bounds, next);
+        }
+    }
+
+    fn inside(&self, term: Term<'_>, frame: Frame, next: Next<'_>) {
+        let relative = self.frame.local_frame(frame);
+        let slop = self.slop(frame, term.bounds().finite_magnitude());
+        let bounds = self.bounds.intersection(relative.bound(term.bounds()));
+        if let Some(bounds) = bounds.filter(|bounds| bounds.size().min_element() > slop) {
+            self.limited(Limit::Inside(term, relative), bounds, |piece| {
+                if piece.has_room(slop) {
+                    next(piece);
+                }
+            });
+        }
+    }
+
+    /// Clips by the flat sides of `term` from `start` on, and shows `within` what is left. If `splits`, it shows
+    /// `beyond` what each side cuts off.
+    fn clip_sides(
+        &self,
+        term: &Term<'_>,
+        frame: Frame,
+        start: usize,
+        splits: bool,
+        beyond: Next<'_>,
+        within: Next<'_>,
+    ) {
+        let count = if term.side_count() <= MAX_PLANES { term.side_count() } else { 0 };
+        let Some((index, side)) = (start..count).find_map(|index| Some((index, term.side(index)?)))
+        else {
+            return within(self);
+        };
+        let blade = self.blade(side, frame);
+        if splits {
+            Piece { id: mix(self.id, index as u32), ..*self }.clip(blade.flipped(), beyond);
+        }
+        self.clip(blade, &mut |rest| {
+            rest.clip_sides(term, frame, index + 1, splits, beyond, within)
+        });
+    }
+
+    /// Whether splitting it gives pieces that are simpler, and not only more.
+    pub(super) fn is_splittable(&self) -> bool {
+        self.kind < PieceKind::Ring && self.limits().count() < MAX_LIMITS
+    }
+
+    /// A cutter without the flat sides that nothing of this piece lies beyond. As a hollow it then leaves no lid.
+    fn opened<'t>(&self, term: Term<'t>, frame: Frame) -> Term<'t> {
+        let Term::Product(mut product, 0.0) = term else { return term };
+        for (index, side) in (0..8).filter_map(|index| Some((index, term.side(index)?))) {
+            let Blade { plane, slop } = self.blade(side, frame);
+            if self.rough_reach(plane.normal) <= plane.offset + slop {
+                let (corner, end) = if index % 2 == 0 {
+                    (&mut product.aabb.min, -f32::INFINITY)
+                } else {
+                    (&mut product.aabb.max, f32::INFINITY)
+                };
+                corner[index / 2] = end;
+            }
+        }
+        Term::Product(product, 0.0)
+    }
+}
+
+/// What bounds a term besides the flat sides that it is taken by.
+fn curved_sides<'a>(term: &Term<'a>) -> [Option<Term<'a>>; 2] {
+    match term {
+        Term::Product(product, 0.0) => product.tubes().map(|tube| Some(Term::Product(tube?, 0.0))),
+        _ if term.is_flat() && term.side_count() <= MAX_PLANES => [None; 2],
+        _ => [Some(*term), None],
+    }
+}

@@ -1,0 +1,201 @@
+//! The flat cells of a convex piece: for patches of contact, and for exact moments.
+
+use super::cell::{Cell, bits};
+use super::term::{Hyperplane, Term};
+use super::{Limit, Piece, PieceKind};
+use crate::moments::Integrals;
+use crate::precise::DVec4;
+use crate::{Frame, Moments, Vec4};
+
+/// The most sides that a facet may have, and corners that a polytope's may. Richer cells are nearly round.
+const MAX_SIDES: usize = 32;
+
+/// The first of the six bits for the sides of the cube that a facet is cut from.
+const CUBE_BIT: usize = 56;
+
+/// How far a corner may be off a plane and lie on it, as a share of the piece's largest coordinate.
+const ON_PLANE: f32 = 16.0 * f32::EPSILON;
+
+/// A flat cell of the core of a [`Piece`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Facet {
+    /// The outward unit normal.
+    pub normal: Vec4,
+    /// `normal.dot(point)` for the points of the cell.
+    pub offset: f32,
+    /// A number that tells it from the piece's other facets.
+    pub index: u32,
+}
+
+impl Piece<'_> {
+    /// Of the facets at the core's farthest point along `direction`, the one that faces that way best.
+    ///
+    /// `None` unless the core is bounded by planes alone. An endless piece must be [`cropped`](Self::cropped) first.
+    pub fn facet(&self, direction: Vec4) -> Option<Facet> {
+        if !self.has_flat_core() {
+            return None;
+        }
+        let local = self.frame.local_vector(direction);
+        // A polytope's planes are only as good as its vertices.
+        let slack =
+            if let Term::Level { .. } = self.base { 1e-3 * self.size() } else { self.on_plane() };
+        let tip = self.local_core_support(local);
+        let at_tip = self.core_planes().filter(|(_, plane)| plane.height(tip) >= -slack);
+        let (index, plane) = at_tip
+            .reduce(|a, b| if b.1.normal.dot(local) > a.1.normal.dot(local) { b } else { a })?;
+        let normal = self.frame.axes * plane.normal;
+        Some(Facet {
+            normal,
+            offset: plane.offset + normal.dot(self.frame.position),
+            index: index as u32,
+        })
+    }
+
+    /// Visits the planes that bound `facet`, each as its bit under 32, its outward normal and its offset.
+    ///
+    /// False, with none visited, if there are too many.
+    pub fn for_each_side(&self, facet: Facet, mut visit: impl FnMut(usize, Vec4, f32)) -> bool {
+        self.for_each_local_side(facet.index as usize, |bit, plane| {
+            let normal = self.frame.axes * plane.normal;
+            visit(bit, normal, plane.offset + normal.dot(self.frame.position));
+        })
+    }
+
+    /// The corners of `facet`, with the bits of their sides. The bits from 32 up are free for further cuts.
+    pub fn corners(&self, facet: Facet) -> Option<Cell<64>> {
+        let mut cell = self.local_corners(facet.index as usize)?;
+        cell.map(|corner| self.frame.to_world(corner.into()).into());
+        Some(cell)
+    }
+
+    /// Whether its core is bounded by planes alone, and so has [facets](Self::facet).
+    pub fn has_flat_core(&self) -> bool {
+        let behind = |limit| matches!(limit, Limit::Behind(_));
+        self.kind == PieceKind::Box || self.base.is_flat() && self.limits().all(behind)
+    }
+
+    fn on_plane(&self) -> f32 {
+        ON_PLANE * self.bounds.finite_magnitude()
+    }
+
+    /// Like `planes`, but without the sides of a bound that only encloses it.
+    fn core_planes(&self) -> impl Iterator<Item = (usize, Hyperplane)> {
+        let own = matches!(self.base, Term::Product(..)).then(|| self.core_box());
+        let sides = (0..8).filter_map(move |index| Some((index, own?.side(index)?.into())));
+        sides.chain(self.planes().filter(|&(index, _)| index >= 8))
+    }
+
+    #[cfg(feature = "alloc")]
+    pub(super) fn lone_polytope(&self) -> Option<(&crate::Polytope, f32)> {
+        match self.base {
+            Term::Level { scale, level: 0.0, class: super::Class::Polytope(polytope), .. }
+                if self.is_lone() =>
+            {
+                Some((polytope, scale))
+            }
+            _ => None,
+        }
+    }
+
+    fn for_each_local_side(&self, index: usize, mut visit: impl FnMut(usize, Hyperplane)) -> bool {
+        #[cfg(feature = "alloc")]
+        if let Some((polytope, _)) = self.lone_polytope() {
+            let cell = &polytope.cells()[index - 8];
+            if cell.faces.len() > MAX_SIDES {
+                return false;
+            }
+            for (bit, &face) in cell.faces.iter().enumerate() {
+                let [first, second] =
+                    polytope.faces()[face as usize].cells.map(|cell| cell as usize);
+                let side = self.base.side(if first == index - 8 { second } else { first });
+                // A neighbor in the same plane continues the cell.
+                side.filter(|side| side.normal.dot(cell.normal) < 1.0 - 1e-6)
+                    .into_iter()
+                    .for_each(|side| visit(bit, side));
+            }
+            return true;
+        }
+        let fits = self.core_planes().count() <= MAX_SIDES;
+        if fits {
+            let others = self.core_planes().enumerate().filter(|&(_, (other, _))| other != index);
+            others.for_each(|(bit, (_, plane))| visit(bit, plane));
+        }
+        fits
+    }
+
+    fn local_corners(&self, index: usize) -> Option<Cell<64>> {
+        let mut cell = Cell::new();
+        #[cfg(feature = "alloc")]
+        if let Some((polytope, scale)) = self.lone_polytope() {
+            let own = &polytope.cells()[index - 8];
+            (own.faces.len().max(own.vertices.len()) <= MAX_SIDES).then_some(())?;
+            for vertex in &own.vertices {
+                let faces =
+                    own.faces.iter().map(|&face| &polytope.faces()[face as usize]).enumerate();
+                let sides =
+                    faces.map(|(bit, face)| u64::from(face.vertices.contains(vertex)) << bit).sum();
+                cell.push((polytope.vertices()[*vertex as usize] * scale).into(), sides);
+            }
+            return Some(cell);
+        }
+        // A cube in the plane that is wider than the piece, cut down by all the other planes.
+        let (_, plane) = self.core_planes().find(|&(other, _)| other == index)?;
+        let (center, half) = (self.bounds.center(), self.bounds.size().length());
+        let [x, y, z] = plane.normal.any_orthonormal_triple();
+        let center = center - plane.normal * plane.height(center);
+        for corner in 0..8 {
+            let sign = |axis: usize| if corner >> axis & 1 == 0 { -half } else { half };
+            let sides =
+                (0..3).map(|axis| 1_u64 << (CUBE_BIT + 2 * axis + (corner >> axis & 1))).sum();
+            cell.push((center + x * sign(0) + y * sign(1) + z * sign(2)).into(), sides);
+        }
+        let slop = self.on_plane();
+        let cut = |bit: usize, side: Hyperplane| {
+            cell.cut(1 << bit, slop, |&point| side.height(point.into()))
+        };
+        self.for_each_local_side(index, cut).then_some(cell)
+    }
+
+    /// The moments of a piece with flat sides in its own frame, summed over simplices.
+    ///
+    /// Each simplex joins the middle of the bound's corners, of a facet, of one of its faces, and an edge of that.
+    pub(super) fn facet_moments(&self) -> Option<Moments> {
+        if !self.has_flat_core() || self.radius() > 0.0 || !self.size().is_finite() {
+            return None;
+        }
+        // A prism is weighed as a slab of it.
+        let length = self.size();
+        let slab = Self { frame: Frame::IDENTITY, ..*self }.cropped(Vec4::ZERO, 0.5 * length);
+        let corners = || slab.core_planes().map(|(index, _)| slab.local_corners(index));
+        let (mut sum, mut count) = (DVec4::ZERO, 0.0);
+        for cell in corners() {
+            cell?.corners().for_each(|(corner, _)| {
+                (sum, count) = (sum + Vec4::from(corner).into(), count + 1.0)
+            });
+        }
+        let (apex, mut integrals) = (sum * (1.0 / f64::max(count, 1.0)), Integrals::default());
+        for cell in corners().flatten() {
+            let corners = cell
+                .corners()
+                .map(|(corner, sides)| (DVec4::from(Vec4::from(corner)) - apex, sides));
+            let middle = |on: u64| {
+                let points = corners.clone().filter(|(_, sides)| sides & on == on);
+                points.clone().fold(DVec4::ZERO, |sum, (point, _)| sum + point)
+                    * (1.0 / points.count() as f64)
+            };
+            for (index, (from, sides)) in corners.clone().enumerate() {
+                for (to, others) in corners
+                    .clone()
+                    .take(index)
+                    .filter(|(_, others)| (sides & others).count_ones() > 1)
+                {
+                    bits(sides & others).for_each(|face| {
+                        integrals.add_simplex([middle(0), middle(1 << face), from, to])
+                    });
+                }
+            }
+        }
+        let moments = integrals.moments(apex);
+        Some(if self.is_prism { moments.section(length) } else { moments })
+    }
+}

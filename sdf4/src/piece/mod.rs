@@ -1,0 +1,464 @@
+//! Shapes taken apart into pieces that are simple enough for exact answers.
+//!
+//! A CSG tree is put in disjunctive normal form, lazily and only within the region that a query cares about
+//! ([`split`]). A piece is one leaf ([`term`]), clipped by planes and by other leaves ([`clip`]).
+
+mod cast;
+mod cell;
+mod clip;
+mod convex;
+mod facet;
+mod nearest;
+mod split;
+mod surface;
+mod term;
+
+pub(crate) use cast::cast;
+pub use cell::Cell;
+pub use facet::Facet;
+pub use nearest::part_at;
+pub(crate) use nearest::{closest_point, touches};
+pub(crate) use split::for_each_disjoint_piece;
+pub use split::for_each_piece;
+pub use surface::{Foot, Tangent};
+
+use crate::primitive::ring;
+use crate::{Aabb, Extent, Frame, Moments, Sdf, Vec4};
+use term::{Class, Hyperplane, Term};
+
+/// A simple solid that is a shape or a share of one, as [`for_each_piece`] finds it.
+///
+/// It is what a collision library works with: it tells its [`kind`](Self::kind), and offers what that kind can. As an
+/// [`Sdf`] it lies where its [`frame`](Self::frame) puts it, and so do all points and directions that its methods take
+/// and give.
+#[derive(Clone, Copy)]
+pub struct Piece<'a> {
+    /// The frame of the leaf that it is cut from. Change it to move the piece.
+    pub frame: Frame,
+    base: Term<'a>,
+    clips: Option<&'a Clip<'a>>,
+    hollows: Hollows,
+    /// In its frame. Sides are infinite until it is cropped.
+    bounds: Aabb,
+    kind: PieceKind,
+    is_prism: bool,
+    is_split: bool,
+    part: u32,
+    id: u32,
+}
+
+/// What a [`Piece`] is, from the simplest kind to the least known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum PieceKind {
+    /// A point with a radius, or for a 3D object a line along w.
+    Ball,
+    /// All that is behind a plane.
+    HalfSpace,
+    /// A segment with a radius.
+    Capsule,
+    /// A box, which may have a radius and may be endless some ways.
+    Box,
+    /// Any other convex solid.
+    Convex,
+    /// A convex solid with convex, curved hollows taken out.
+    Cut,
+    /// A circle, a sphere or a torus with a radius.
+    Ring,
+    /// Only its field is known.
+    Field,
+}
+
+/// A link in the list of what limits a piece besides its leaf. The list lives on the stack of the query.
+#[derive(Clone, Copy)]
+struct Clip<'a> {
+    limit: Limit<'a>,
+    next: Option<&'a Clip<'a>>,
+}
+
+/// Planes and frames are in the frame of the piece.
+#[derive(Clone, Copy)]
+enum Limit<'a> {
+    Behind(Hyperplane),
+    Inside(Term<'a>, Frame),
+    Outside(Term<'a>, Frame),
+}
+
+/// What stands for a piece's [`Limit::Outside`]s.
+#[derive(Clone, Copy, PartialEq)]
+enum Hollows {
+    Kept,
+    Filled,
+    /// Their tangent planes at this point of the piece's frame.
+    Flattened(Vec4),
+}
+
+impl Limit<'_> {
+    /// The field and its gradient.
+    #[inline]
+    fn sample(&self, point: Vec4) -> (f32, Vec4) {
+        let (term, frame, sign) = match self {
+            Self::Behind(plane) => return (plane.height(point), plane.normal),
+            Self::Inside(term, frame) => (term, frame, 1.0),
+            Self::Outside(term, frame) => (term, frame, -1.0),
+        };
+        let (value, gradient) = term.sample(frame.to_local(point));
+        (value * sign, frame.axes * gradient * sign)
+    }
+
+    #[inline]
+    fn distance(&self, point: Vec4) -> f32 {
+        match self {
+            Self::Behind(plane) => plane.height(point),
+            Self::Inside(term, frame) => term.distance(frame.to_local(point)),
+            Self::Outside(term, frame) => -term.distance(frame.to_local(point)),
+        }
+    }
+
+    fn ignores_w(&self) -> bool {
+        match self {
+            Self::Behind(plane) => plane.normal.w == 0.0,
+            Self::Inside(term, frame) | Self::Outside(term, frame) => {
+                term.ignores_w() && frame.axes.col(3).with_w(0.0).length() <= Frame::PARALLEL
+            }
+        }
+    }
+}
+
+impl<'a> Piece<'a> {
+    #[inline]
+    fn new(base: Term<'a>, frame: Frame) -> Self {
+        let (bounds, kind) = (base.bounds(), PieceKind::Field);
+        let mut piece = Self {
+            frame,
+            base,
+            clips: None,
+            hollows: Hollows::Kept,
+            bounds,
+            kind,
+            is_prism: false,
+            is_split: false,
+            part: 0,
+            id: 0,
+        };
+        piece.classify();
+        piece
+    }
+
+    #[inline]
+    fn classify(&mut self) {
+        let mut kind = match self.base {
+            Term::Product(product, _) if product.ball_radius().is_some() => PieceKind::Ball,
+            Term::Product(product, _) if !product.is_flat() => PieceKind::Convex,
+            Term::Product(product, _) if product.aabb.min.x == product.aabb.max.x => {
+                PieceKind::Capsule
+            }
+            Term::Product(product, _) if product.half_space().is_some() => PieceKind::HalfSpace,
+            Term::Product(..) => PieceKind::Box,
+            Term::Level { class: Class::Ring(_), .. } => PieceKind::Ring,
+            Term::Level { class: Class::Field, .. } => PieceKind::Field,
+            Term::Level { .. } => PieceKind::Convex,
+        };
+        let mut is_prism = self.base.ignores_w();
+        for limit in self.limits() {
+            is_prism &= limit.ignores_w();
+            kind = kind.max(match limit {
+                _ if kind == PieceKind::Ring => PieceKind::Field,
+                Limit::Inside(term, _) | Limit::Outside(term, _) if !term.is_convex() => {
+                    PieceKind::Field
+                }
+                Limit::Outside(..) => PieceKind::Cut,
+                Limit::Behind(_) | Limit::Inside(..) => PieceKind::Convex,
+            });
+        }
+        (self.kind, self.is_prism) = (kind, is_prism && kind != PieceKind::HalfSpace);
+    }
+
+    fn with_hollows(&self, hollows: Hollows) -> Self {
+        let mut piece = Self { hollows, ..*self };
+        if self.clips.is_some() {
+            piece.classify();
+        }
+        piece
+    }
+
+    #[inline]
+    fn limits(&self) -> impl Iterator<Item = Limit<'a>> + use<'a> {
+        let hollows = self.hollows;
+        core::iter::successors(self.clips, |clip| clip.next).filter_map(move |clip| {
+            match (&clip.limit, hollows) {
+                (Limit::Outside(..), Hollows::Filled) => None,
+                (limit @ Limit::Outside(..), Hollows::Flattened(point)) => {
+                    let (value, normal) = limit.sample(point);
+                    Some(Limit::Behind(Hyperplane { normal, offset: normal.dot(point) - value }))
+                }
+                (limit, _) => Some(*limit),
+            }
+        })
+    }
+
+    /// Whether it is its leaf and nothing else.
+    #[inline]
+    fn is_lone(&self) -> bool {
+        self.clips.is_none() || self.limits().next().is_none()
+    }
+
+    #[inline]
+    fn local_sample(&self, point: Vec4) -> (f32, Vec4) {
+        let samples = self.limits().map(|limit| limit.sample(point));
+        samples
+            .fold(self.base.sample(point), |best, next| if next.0 > best.0 { next } else { best })
+    }
+
+    /// What it is.
+    #[inline]
+    pub fn kind(&self) -> PieceKind {
+        self.kind
+    }
+
+    /// Whether its kind is a convex one.
+    #[inline]
+    pub fn is_convex(&self) -> bool {
+        self.kind <= PieceKind::Convex
+    }
+
+    /// The number of the [part](crate::Structure::part_count) that it belongs to.
+    #[inline]
+    pub fn part(&self) -> u32 {
+        self.part
+    }
+
+    /// A hash that tells it from the shape's other pieces, and lasts while the same cutters are near.
+    #[inline]
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
+    /// Whether it was split from a neighbor, so that some of its sides may be buried in the solid.
+    #[inline]
+    pub fn is_split(&self) -> bool {
+        self.is_split
+    }
+
+    /// Whether it is the same all along the w axis of its frame, as a 3D object is. A half-space does not count.
+    #[inline]
+    pub fn is_prism(&self) -> bool {
+        self.is_prism
+    }
+
+    /// A box around it, in its own frame. Its sides are infinite where it is endless, unless it is [`cropped`](Self::cropped).
+    #[inline]
+    pub fn local_bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// The same in the world, or for a prism at the w of its origin.
+    #[inline]
+    fn section_bounds(&self) -> Aabb {
+        if self.is_prism { self.bounds.flattened() } else { self.bounds }
+    }
+
+    /// The middle of its bound. Where that is endless, the place in it that is nearest to its origin.
+    #[inline]
+    pub fn center(&self) -> Vec4 {
+        let bounds = self.section_bounds();
+        let anchor = Vec4::ZERO.clamp(bounds.min, bounds.max);
+        self.frame.to_world(
+            bounds
+                .center()
+                .zip(anchor, |middle, anchor| if middle.is_finite() { middle } else { anchor }),
+        )
+    }
+
+    /// How far its bound goes from the center, w aside for a prism. Infinite if it is endless.
+    #[inline]
+    pub fn size(&self) -> f32 {
+        self.section_bounds().half_size().length()
+    }
+
+    /// Half the narrowest side of its bound.
+    #[inline]
+    pub fn thickness(&self) -> f32 {
+        self.bounds.half_size().min_element()
+    }
+
+    /// How far it reaches beyond its core: a ball's radius, a box's rounding, a ring's tube.
+    #[inline]
+    pub fn radius(&self) -> f32 {
+        if self.is_lone() { self.base.radius() } else { 0.0 }
+    }
+
+    /// The box of its core in its own frame, for a ball, a capsule or a box. It is as endless as its bound.
+    #[inline]
+    pub fn core_box(&self) -> Aabb {
+        match self.base {
+            Term::Product(product, _) if self.kind != PieceKind::Ball => Aabb {
+                min: self.within_crop(product.aabb.min),
+                max: self.within_crop(product.aabb.max),
+            },
+            _ => self.bounds.grow(-self.radius()),
+        }
+    }
+
+    /// `point` with its infinite coordinates brought in to the bound.
+    #[inline]
+    fn within_crop(&self, point: Vec4) -> Vec4 {
+        if point.is_finite() {
+            return point;
+        }
+        point.zip(point.clamp(self.bounds.min, self.bounds.max), |own, cropped| {
+            if own.is_finite() { own } else { cropped }
+        })
+    }
+
+    /// The outward normal of a half-space, and a point of its plane.
+    #[inline]
+    pub fn half_space(&self) -> Option<(Vec4, Vec4)> {
+        let (Term::Product(product, _), PieceKind::HalfSpace) = (self.base, self.kind) else {
+            return None;
+        };
+        let (normal, offset) = product.half_space()?;
+        Some((self.frame.axes * normal, self.frame.to_world(normal * offset)))
+    }
+
+    /// The same piece with a finite bound: wherever it is endless, it goes on for `length` beyond `point`.
+    ///
+    /// Only its support points and its facets change.
+    #[must_use]
+    pub fn cropped(&self, point: Vec4, length: f32) -> Self {
+        let Aabb { min, max } = self.bounds;
+        let near =
+            Aabb::from_center(self.frame.to_local(point).clamp(min, max), Vec4::splat(length));
+        let finite = |own: Vec4, crop: Vec4| {
+            own.zip(crop, |own, crop| if own.is_finite() { own } else { crop })
+        };
+        Self { bounds: Aabb { min: finite(min, near.min), max: finite(max, near.max) }, ..*self }
+    }
+
+    /// The piece with its hollows filled in. That of a cut piece is convex.
+    #[must_use]
+    pub fn filled(&self) -> Self {
+        self.with_hollows(Hollows::Filled)
+    }
+
+    /// The convex share of a cut piece that lies behind the tangent planes of its hollows at `point`. It may be empty.
+    ///
+    /// The piece is the union of all of these. Taking them anew at each answer is the convex–concave procedure.
+    #[must_use]
+    pub fn flattened_at(&self, point: Vec4) -> Self {
+        self.with_hollows(Hollows::Flattened(self.frame.to_local(point)))
+    }
+
+    /// The field of each hollow's wall at `point`: positive within the hollow, and growing toward its middle.
+    pub fn hollows(&self, point: Vec4) -> impl Iterator<Item = Tangent> {
+        self.limits().filter(|limit| matches!(limit, Limit::Outside(..))).map(move |limit| {
+            let (value, gradient) = limit.sample(self.frame.to_local(point));
+            Tangent { point, value, normal: self.frame.axes * gradient }
+        })
+    }
+
+    /// How deep a point of its own frame is in its hollows.
+    pub(crate) fn hollow_depth(&self, point: Vec4) -> f32 {
+        let hollows = self.limits().filter(|limit| matches!(limit, Limit::Outside(..)));
+        hollows.map(|hollow| hollow.distance(point)).fold(f32::NEG_INFINITY, f32::max)
+    }
+
+    /// Visits points spread over a ring's core, so that none of it is farther from one than half of [`size`](Self::size).
+    pub fn for_each_ring_point(&self, mut visit: impl FnMut(Vec4)) {
+        if let Term::Level { scale, class: Class::Ring(ring), .. } = self.base {
+            ring::for_each_core_point(ring, |point| visit(self.frame.to_world(point * scale)));
+        }
+    }
+
+    /// Its moments, if there is a closed form.
+    pub(crate) fn exact_moments(&self) -> Option<Moments> {
+        let ends_w = |limit| matches!(limit, Limit::Behind(plane) if plane.normal.abs() == Vec4::W);
+        let own = match self.base.moments() {
+            moments if self.is_lone() => moments,
+            Some(section) if self.base.ignores_w() && self.limits().all(ends_w) => {
+                Some(section.extruded(self.bounds.min.w, self.bounds.max.w))
+            }
+            _ => None,
+        };
+        Some(own.or_else(|| self.facet_moments())?.transformed(self.frame))
+    }
+}
+
+impl Sdf for Piece<'_> {
+    #[inline]
+    fn distance(&self, point: Vec4) -> f32 {
+        let point = self.frame.to_local(point);
+        self.limits().map(|limit| limit.distance(point)).fold(self.base.distance(point), f32::max)
+    }
+
+    fn normal(&self, point: Vec4) -> Vec4 {
+        self.distance_and_gradient(point).1.normalize_or(Vec4::Y)
+    }
+
+    #[inline]
+    fn distance_and_gradient(&self, point: Vec4) -> (f32, Vec4) {
+        let (value, gradient) = self.local_sample(self.frame.to_local(point));
+        (value, self.frame.axes * gradient)
+    }
+
+    fn distance_bounds(&self, from: Vec4, to: Vec4) -> [f32; 2] {
+        let [from, to] = [from, to].map(|point| self.frame.to_local(point));
+        self.limits().fold(self.base.distance_bounds(from, to), |[low, high], limit| {
+            let along = |term: Term<'_>, frame: Frame| {
+                term.distance_bounds(frame.to_local(from), frame.to_local(to))
+            };
+            let [a, b] = match limit {
+                Limit::Behind(plane) => [plane.height(from), plane.height(to)],
+                Limit::Inside(term, frame) => along(term, frame),
+                Limit::Outside(term, frame) => along(term, frame).map(|bound| -bound),
+            };
+            [low.max(a.min(b)), high.max(a.max(b))]
+        })
+    }
+
+    fn closest_point(&self, point: Vec4) -> Vec4 {
+        self.nearest(point).map_or(point, |foot| foot.point)
+    }
+
+    fn extent(&self) -> Extent {
+        match self.frame.bound(self.bounds) {
+            aabb if aabb.size().is_finite() => Extent::Bounded(aabb),
+            aabb if aabb.flattened().size().is_finite() => Extent::Prism(aabb.flattened()),
+            _ => Extent::Endless,
+        }
+    }
+
+    fn reach(&self, direction: Vec4, margin: f32) -> f32 {
+        if margin > 0.0 && !self.is_exact() {
+            return f32::INFINITY;
+        }
+        self.local_reach(self.frame.local_vector(direction))
+            + direction.dot(self.frame.position)
+            + margin * direction.length()
+    }
+
+    #[inline]
+    fn is_exact(&self) -> bool {
+        self.is_lone() && self.base.is_exact()
+    }
+
+    fn ignores_w(&self) -> bool {
+        self.is_prism && self.frame.axes.col(3).with_w(0.0).length() <= Frame::PARALLEL
+    }
+}
+
+impl core::fmt::Debug for Piece<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Piece")
+            .field("kind", &self.kind)
+            .field("part", &self.part)
+            .field("frame", &self.frame)
+            .field("bounds", &self.bounds)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Hashes one more number into an id, by Fibonacci hashing.
+#[inline]
+fn mix(id: u32, number: u32) -> u32 {
+    (id.rotate_left(15) ^ number).wrapping_add(1).wrapping_mul(0x9e37_79b9)
+}

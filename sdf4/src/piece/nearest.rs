@@ -1,0 +1,94 @@
+//! The nearest point of a whole shape, from those of its pieces in a box that grows until it holds the answer.
+
+use super::split::{for_each_outer_piece, for_each_piece};
+use super::{Piece, Tangent};
+use crate::{Aabb, Frame, Region, Sdf, Vec4};
+
+/// Each box is four times as wide as the last, so this many span all the lengths that a shape may have.
+const MAX_BOXES: usize = 44;
+
+/// The number of the [part](crate::Structure::part_count) of `shape` that holds `point` or else is nearest to it.
+///
+/// This tells which part a ray has hit. Where parts overlap it is the lowest number. `None` if the shape is empty.
+///
+/// ```
+/// use sdf4::{Csg, HalfSpace, Hypersphere, March, Ray, Sdf, Vec4, part_at};
+///
+/// let level = HalfSpace::FLOOR.union(Hypersphere::new(1.0)?);
+/// let down = |x| level.cast(Ray::new([x, 5.0, 0.0, 0.0], -Vec4::Y).unwrap(), March::default()).hit().unwrap();
+/// assert_eq!([0.0, 3.0].map(|x| part_at(&level, down(x).point)), [Some(1), Some(0)]);
+/// # Ok::<(), sdf4::ShapeError>(())
+/// ```
+pub fn part_at(shape: &dyn Sdf, point: Vec4) -> Option<u32> {
+    nearest(shape, point, for_each_piece).map(|found| found.part)
+}
+
+/// Whether some piece holds `point`, or misses it only by rounding.
+pub(crate) fn touches(shape: &dyn Sdf, point: Vec4) -> bool {
+    let (range, mut found) = (Tangent::rounding(point, 0.0), false);
+    let region = Region::new(Aabb::from_center(point, Vec4::splat(range)));
+    for_each_piece(shape, region, &mut |piece| {
+        found |= piece.distance(point)
+            <= Tangent::rounding(point, piece.local_bounds().finite_magnitude());
+    });
+    found
+}
+
+pub(crate) fn closest_point(shape: &dyn Sdf, point: Vec4) -> Vec4 {
+    if let Some(piece) = Piece::whole(shape, Frame::IDENTITY) {
+        return piece.closest_point(point);
+    }
+    match nearest(shape, point, for_each_piece) {
+        // From inside, the surface is where the empty space begins.
+        Some(found) if found.distance == 0.0 => {
+            nearest(shape, point, for_each_outer_piece).map_or(point, |found| found.point)
+        }
+        found => found.map_or(point, |found| found.point),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Found {
+    /// Zero from inside.
+    distance: f32,
+    point: Vec4,
+    part: u32,
+}
+
+type Pieces = fn(&dyn Sdf, Region<'_>, &mut dyn FnMut(&Piece<'_>));
+
+fn nearest(shape: &dyn Sdf, point: Vec4, pieces: Pieces) -> Option<Found> {
+    let size = shape.extent().bounds().finite_magnitude();
+    let bound = shape.distance(point).abs();
+    let mut range = 1.001 * bound + Tangent::rounding(point, size).max(f32::MIN_POSITIVE);
+    for _ in (0..MAX_BOXES).take_while(|_| bound.is_finite()) {
+        let mut best: Option<Found> = None;
+        pieces(shape, Region::new(Aabb::from_center(point, Vec4::splat(range))), &mut |piece| {
+            let (limit, bound) =
+                (best.map_or(f32::INFINITY, |best| best.distance), piece.distance(point));
+            let foot = match bound {
+                ..=0.0 => Some(point),
+                _ if bound <= limit => piece
+                    .nearest_at_scale(point, range.max(piece.local_bounds().finite_magnitude()))
+                    .map(|foot| foot.point),
+                _ => None,
+            };
+            let found = foot.map(|foot| Found {
+                distance: foot.distance(point),
+                point: foot,
+                part: piece.part,
+            });
+            let key = |found: Found| (found.distance, found.part);
+            best = found.filter(|&found| best.is_none_or(|best| key(found) < key(best))).or(best);
+        });
+        // Outside the box a piece may lack a cut, so nothing there is an answer. But it tells how far to look.
+        match best {
+            Some(found) if found.distance <= range => return best,
+            Some(found) => {
+                range = (1.001 * found.distance).clamp(1.5 * range, 4.0 * range.max(1e-3 * size))
+            }
+            None => range = (4.0 * range).max(1e-3 * size),
+        }
+    }
+    None
+}

@@ -1,0 +1,153 @@
+//! A first shape and the others that are joined to it in turn, as `a.union(b).subtract(c)` is.
+//!
+//! The links are kept as they were written, for the program and the stored form. Queries go to a tree of the same
+//! field that is shallow however long the chain is.
+
+use super::Shape;
+use crate::sdf::forward_sdf;
+use crate::{Combine, Extent, Operation, Sdf, Structure, Vec4};
+use alloc::{boxed::Box, vec::Vec};
+use once_cell::race::OnceBox;
+
+/// The most runs of one operation that are nested as they are written.
+const MAX_RUNS: usize = 8;
+
+pub(super) type Link = (Combine, Shape);
+
+pub(super) struct Chain {
+    pub(super) first: Shape,
+    pub(super) links: Vec<Link>,
+    tree: OnceBox<Shape>,
+}
+
+impl Chain {
+    pub(super) fn new(first: Shape, links: Vec<Link>) -> Self {
+        Self { first, links, tree: OnceBox::new() }
+    }
+
+    /// The same shape with every join sharp.
+    #[inline]
+    pub(super) fn sharp(&self) -> &Shape {
+        self.tree.get_or_init(|| Box::new(balanced(self.first.clone(), &self.links)))
+    }
+
+    pub(super) fn extent(&self) -> Extent {
+        let kind = self
+            .links
+            .iter()
+            .fold(self.first.extent(), |kind, (how, part)| how.kind(kind, part.extent()));
+        kind.measure(|axis| self.reach(axis, 0.0))
+    }
+
+    pub(super) fn reach(&self, direction: Vec4, margin: f32) -> f32 {
+        // A blend leaves alone a field that is its width below the other, so a chain sinks no more than that.
+        let bulges = || self.links.iter().map(|(how, _)| how.bulge());
+        let margin = margin + bulges().sum::<f32>().min(4.0 * bulges().fold(0.0, f32::max));
+        self.links.iter().fold(self.first.reach(direction, margin), |reach, (how, part)| match how
+            .operation
+        {
+            Operation::Union => reach.max(part.reach(direction, margin)),
+            Operation::Intersect => reach.min(part.reach(direction, margin)),
+            Operation::Subtract => reach,
+        })
+    }
+
+    pub(super) fn ignores_w(&self) -> bool {
+        self.first.ignores_w() && self.links.iter().all(|(_, part)| part.ignores_w())
+    }
+}
+
+/// `first` and `links`, sharply joined, with each run of one operation as one node.
+///
+/// Many runs are halved. Whatever a second half does to x is `(x ∩ kept − cut) ∪ added`, by the distributive law.
+fn balanced(first: Shape, links: &[Link]) -> Shape {
+    let runs = || links.chunk_by(|a, b| a.0.operation == b.0.operation);
+    let count = runs().count();
+    if count <= MAX_RUNS {
+        return runs().fold(first, |shape, run| apply(shape, run[0].0.operation, run));
+    }
+    let (early, late) = links.split_at(runs().take(count / 2).map(<[Link]>::len).sum());
+    let kept = apply(balanced(first, early), Operation::Intersect, late);
+    let left = apply(kept, Operation::Subtract, late);
+    match late.iter().position(|(how, _)| how.operation == Operation::Union) {
+        Some(index) => {
+            Shape::union_of([left, balanced(late[index].1.clone(), &late[index + 1..])].into())
+        }
+        None => left,
+    }
+}
+
+/// `shape`, joined by `operation` with the parts of those `links` that have it.
+fn apply(shape: Shape, operation: Operation, links: &[Link]) -> Shape {
+    let parts =
+        links.iter().filter(|(how, _)| how.operation == operation).map(|(_, part)| part.clone());
+    let parts: Vec<Shape> = parts.collect();
+    match operation {
+        _ if parts.is_empty() => shape,
+        Operation::Union => Shape::union_of([shape].into_iter().chain(parts).collect()),
+        Operation::Intersect => Shape::joined(shape, operation, intersection(&parts)),
+        Operation::Subtract => Shape::joined(shape, operation, Shape::union_of(parts)),
+    }
+}
+
+fn intersection(parts: &[Shape]) -> Shape {
+    match parts.split_at(parts.len() / 2) {
+        ([], [only]) => only.clone(),
+        (first, second) => {
+            Shape::joined(intersection(first), Operation::Intersect, intersection(second))
+        }
+    }
+}
+
+/// A chain with no blend.
+pub(super) struct Sharp(pub(super) Chain);
+
+macro_rules! sharp_tree {
+    ($sharp:expr, $inner:ident => $body:expr) => {{
+        let $inner = $sharp.0.sharp();
+        $body
+    }};
+}
+
+impl Sdf for Sharp {
+    forward_sdf!(sharp_tree);
+}
+
+/// A chain whose first and last links are blended.
+pub(super) struct Blended(pub(super) Chain);
+
+impl Blended {
+    #[inline]
+    fn fold<V>(&self, value: impl Fn(&Shape) -> V, join: impl Fn(Combine, V, V) -> V) -> V {
+        self.0
+            .links
+            .iter()
+            .fold(value(&self.0.first), |sum, (how, part)| join(*how, sum, value(part)))
+    }
+}
+
+impl Sdf for Blended {
+    fn distance(&self, point: Vec4) -> f32 {
+        self.fold(|part| part.distance(point), Combine::field)
+    }
+
+    fn normal(&self, point: Vec4) -> Vec4 {
+        self.distance_and_gradient(point).1.normalize_or(Vec4::Y)
+    }
+
+    fn distance_and_gradient(&self, point: Vec4) -> (f32, Vec4) {
+        self.fold(|part| part.distance_and_gradient(point), Combine::gradient)
+    }
+
+    fn distance_bounds(&self, from: Vec4, to: Vec4) -> [f32; 2] {
+        self.fold(|part| part.distance_bounds(from, to), Combine::bounds)
+    }
+
+    fn reach(&self, direction: Vec4, margin: f32) -> f32 {
+        self.0.reach(direction, margin)
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Blend(self.0.sharp())
+    }
+}

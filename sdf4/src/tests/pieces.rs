@@ -1,0 +1,202 @@
+//! A shape's pieces, its rays and its nearest points all describe the solid that its field does.
+
+use super::{ray, seeded, v};
+use crate::strategies::{csg_trees, points, poses, primitives, rays};
+use crate::*;
+use core::sync::atomic::{AtomicU32, Ordering};
+use proptest::prelude::*;
+use std::sync::Arc;
+use std::vec::Vec;
+
+type Outcome = Result<(), ShapeError>;
+
+fn block(size: [f32; 4], center: [f32; 4]) -> Shape {
+    Hypercube::new(size).unwrap().translated(center).unwrap().build().unwrap()
+}
+
+fn kinds(shape: &dyn Sdf) -> Vec<PieceKind> {
+    let mut kinds = Vec::new();
+    for_each_piece(shape, Region::ALL, &mut |piece| kinds.push(piece.kind()));
+    kinds
+}
+
+#[test]
+fn convex_shapes_stay_one_convex_piece_under_their_modifiers() -> Outcome {
+    let (cube, ball) = (Cube::new([1.0; 3])?, Hypersphere::new(1.0)?);
+    let polytope = Polytope::regular(Regular::Cell24, 1.0).unwrap();
+    assert_eq!(kinds(&cube.extruded(1.0)?.rounded(0.1)?.scaled(2.0)?), [PieceKind::Box]);
+    assert_eq!(kinds(&cube.intersect(HalfSpace::FLOOR)), [PieceKind::Box]);
+    assert_eq!(kinds(&HalfSpace::FLOOR.intersect(ball)), [PieceKind::Convex]);
+    assert_eq!(kinds(&ball.rounded(1.0)?), [PieceKind::Ball]);
+    assert_eq!(kinds(&Sphere::new(1.0)?.rounded(0.1)?.extruded(1.0)?), [PieceKind::Convex]);
+    assert_eq!(kinds(&cube.rounded(0.1)?.extruded(1.0)?.rounded(0.1)?), [PieceKind::Convex]);
+    assert_eq!(kinds(&polytope.clone().scaled(3.0)?.rounded(0.2)?), [PieceKind::Convex]);
+    assert_eq!(kinds(&polytope.intersect(ball.translated(Vec4::X)?)), [PieceKind::Convex]);
+    assert_eq!(kinds(&ball.shell(0.1)?.intersect(HalfSpace::FLOOR)), [PieceKind::Cut]);
+    assert_eq!(kinds(&ball.union(cube).blend(0.1)?), [PieceKind::Field]);
+    Ok(())
+}
+
+#[test]
+fn parts_keep_their_numbers_however_unions_nest_and_are_cut() -> Outcome {
+    let at = |x: f32| block([1.0; 4], [x, 0.0, 0.0, 0.0]);
+    let hole = block([20.0, 0.2, 0.2, 0.2], [0.0; 4]);
+    let value = at(0.0).union(at(2.0).union(at(4.0))).subtract(hole).union(at(6.0)).scaled(2.0)?;
+    for shape in [&value as &dyn Sdf, &value.clone().build()?] {
+        assert_eq!(shape.structure().part_count(), 4);
+        let parts = [0.0, 4.0, 8.0, 12.0].map(|x| part_at(shape, v(x, 1.5, 0.0, 0.0)));
+        assert_eq!(parts, [0, 1, 2, 3].map(Some));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_chain_of_many_runs_has_the_field_that_was_written() -> Outcome {
+    let mut shape = block([4.0; 4], [0.0; 4]);
+    let probes: Vec<_> = (0..200).map(|i| v(0.031 * i as f32 - 3.0, 1.9, 0.3, 0.1)).collect();
+    let mut expected: Vec<_> = probes.iter().map(|&point| shape.distance(point)).collect();
+    for link in 0..600 {
+        let operation = [Operation::Union, Operation::Subtract, Operation::Intersect][link % 3];
+        let size = if operation == Operation::Intersect { 9.0 } else { 0.3 };
+        let part = block([size; 4], [(link * 37 % 100) as f32 * 0.05 - 2.5, 2.0, 0.2, 0.0]);
+        for (field, &point) in expected.iter_mut().zip(&probes) {
+            *field = Combine::sharp(operation).field(*field, part.distance(point));
+        }
+        shape = Shape::combine(operation, 0.0, [shape, part])?;
+    }
+    assert!(probes.iter().map(|&point| shape.distance(point)).eq(expected));
+    assert_eq!(shape.structure().part_count(), 201);
+    Ok(())
+}
+
+/// A ball that counts how often it is asked.
+struct Counted(Arc<AtomicU32>);
+
+impl Sdf for Counted {
+    fn distance(&self, point: Vec4) -> f32 {
+        self.0.fetch_add(1, Ordering::Relaxed);
+        point.length() - 0.3
+    }
+
+    fn extent(&self) -> Extent {
+        Extent::Bounded(Aabb::from_center(Vec4::ZERO, Vec4::splat(0.3)))
+    }
+
+    fn is_exact(&self) -> bool {
+        true
+    }
+}
+
+#[test]
+fn queries_ask_only_the_parts_near_them() -> Outcome {
+    let calls = Arc::new(AtomicU32::new(0));
+    let ball = Shape::custom(Counted(calls.clone()));
+    let parts = (0..10_000)
+        .map(|i| ball.clone().translated([(i % 100) as f32, 0.0, (i / 100) as f32, 0.0])?.build());
+    let field = Shape::combine(Operation::Union, 0.0, parts.collect::<Result<Vec<_>, _>>()?)?;
+    let (above, slot) = (v(40.0, 1.0, 60.0, 0.0), block([0.1; 4], [0.0; 4]));
+    for shape in [field.clone(), field.subtract(slot).build()?] {
+        calls.store(0, Ordering::Relaxed);
+        assert!((shape.distance(above) - 0.7).abs() < 1e-5);
+        assert!((shape.closest_point(above).y - 0.3).abs() < 1e-4);
+        let hit = shape.cast(ray(above, -Vec4::Y), March::default()).hit().unwrap();
+        assert!((hit.distance - 0.7).abs() < 1e-3);
+        // Each normal of a bare field takes some dozens of samples.
+        assert!(calls.load(Ordering::Relaxed) < 1000, "{calls:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_ray_along_a_floor_of_tiles_catches_on_no_seam() -> Outcome {
+    let tiles = Hypercube::new([1.0; 4])?.repeated([1.0, 0.0, 0.0, 0.0], [10, 1, 1, 1])?;
+    let listed = Shape::combine(
+        Operation::Union,
+        0.0,
+        (0..10).map(|x| block([1.0; 4], [x as f32, 0.0, 0.0, 0.0])),
+    )?;
+    for floor in [tiles.build()?, listed] {
+        let level = floor.union(block([1.0; 4], [8.0, 1.0, 0.0, 0.0])).build()?;
+        for depth in [0.0, 5e-4] {
+            let hit = level
+                .cast(ray([0.2, 0.5 - depth, 0.0, 0.0], Vec4::X), March::default())
+                .hit()
+                .unwrap();
+            assert_eq!((hit.distance, hit.normal), (7.3, -Vec4::X));
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_vast_grid_is_cast_in_the_time_of_a_few_copies() -> Outcome {
+    let grid = Hypersphere::new(0.25)?.repeated([1.0; 4], [65_536; 4])?;
+    let hit =
+        grid.cast(ray([100.0, 100.5, 100.0, 100.0], Vec4::Y), March::default()).hit().unwrap();
+    assert_eq!(hit.distance, 0.25);
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_hole_has_no_lid_wherever_its_cutter_ends(
+        pose in poses(), beyond in prop::sample::select(&[0.0, 1e-3, 50.0_f32][..]), round: bool, size in 0.05..20.0_f32,
+    ) {
+        let hole = if round {
+            Spherinder::new(0.5, 0.5 + 2.0 * beyond)?.build()?
+        } else {
+            block([1.0, 1.0, 1.0, 0.5 + 2.0 * beyond], [0.0; 4])
+        };
+        let plate = Hypercube::new([4.0, 4.0, 4.0, 0.5])?.posed(pose)?.subtract(hole.posed(pose)?).scaled(size)?;
+        let place = |x: f32, w: f32| pose.transform_point(v(x, 0.0, 0.0, w)) * size;
+        let (march, down) = (March::default().scaled(size), pose.rotation * -Vec4::W);
+        prop_assert_eq!(plate.cast(ray(place(0.4, 2.0), down), march), Cast::Miss);
+        prop_assert!(plate.cast(ray(place(0.6, 2.0), down), march).hit().is_some());
+        // From over the hole the nearest point is on the rim, and from within the plate it is on the hole's wall.
+        prop_assert!(plate.closest_point(place(0.2, 0.3)).distance(place(0.5, 0.25)) < 1e-3 * size);
+        prop_assert!(plate.closest_point(place(0.55, 0.0)).distance(place(0.5, 0.0)) < 1e-3 * size);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn pieces_hold_the_points_that_the_field_does(shape in csg_trees(), points in prop::collection::vec(points(), 8)) {
+        for (point, range) in points.into_iter().zip([0.01, 100.0].into_iter().cycle()) {
+            let (field, mut least) = (shape.distance(point), f32::INFINITY);
+            let region = Region::new(Aabb::from_center(point, Vec4::splat(range)));
+            for_each_piece(&shape, region, &mut |piece| least = least.min(piece.distance(point)));
+            // A seam may run through the point.
+            prop_assert!(field > -1e-4 || least < 1e-4, "{point} is lost: {field}, {least}");
+            prop_assert!(field < 1e-4 || least > 0.0, "{point} is invented: {field}, {least}");
+        }
+    }
+
+    #[test]
+    fn a_union_is_cast_as_its_parts_are(parts in prop::collection::vec((primitives(), points()), 2..20), ray in rays()) {
+        let parts: Vec<_> = parts.into_iter().map(|(part, at)| part.translated(at * 2.0).unwrap().build().unwrap()).collect();
+        prop_assume!(parts.iter().all(|part| part.distance(ray.origin()) > 0.01));
+        let hit = |shape: &Shape| shape.cast(ray, March::default()).hit().map_or(f32::MAX, |hit| hit.distance);
+        let first = parts.iter().map(hit).fold(f32::MAX, f32::min);
+        let union = Shape::combine(Operation::Union, 0.0, parts.clone())?;
+        prop_assert!((hit(&union) - first).abs() <= March::default().epsilon);
+        let least = parts.iter().map(|part| part.distance(ray.origin())).fold(f32::MAX, f32::min);
+        prop_assert_eq!(union.distance(ray.origin()), least);
+    }
+
+    #[test]
+    fn no_point_that_a_ray_finds_is_nearer_than_the_closest(shape in csg_trees(), rays in prop::collection::vec(rays(), 6)) {
+        prop_assume!(!kinds(&shape).contains(&PieceKind::Field));
+        let origin = rays[0].origin();
+        let closest = shape.closest_point(origin);
+        for way in rays.iter().map(|ray| ray.direction()).chain([-origin]).filter(|&way| way != Vec4::ZERO) {
+            if let Some(hit) = shape.cast(ray(origin, way), March::default()).hit() {
+                prop_assert!(closest.distance(origin) <= hit.distance + 2e-3, "{closest} and {hit:?}");
+                prop_assert!(shape.distance(closest).abs() <= 1e-3, "{closest}");
+            }
+        }
+    }
+}
