@@ -171,6 +171,12 @@ impl<'a> Placed<'a> {
         });
     }
 
+    /// Whether `point`, which is on one of its pieces, is well inside another. `size` is the length that matters.
+    pub(crate) fn buries(&self, point: Vec4, size: f32) -> bool {
+        self.whole.is_none()
+            && self.shape.distance(self.frame.to_local(point)) < -0.5 * RESOLUTION * size
+    }
+
     /// Mends contacts that lead out of a split piece into the rest of its part. It is the first in them unless `flipped`.
     ///
     /// Only the whole shape's field knows the way out there.

@@ -55,7 +55,12 @@ impl Manifold {
             // The high bits of an id name the pair of pieces.
             let name = first.id().wrapping_add(second.id()).wrapping_mul(0x9e37_79b9) & 0xffff_0000;
             size = size.min(first.size()).min(second.size());
-            for point in patch.points() {
+            // What lies in another piece is not the surface, and that piece is the nearer.
+            let buried = |contact: Contact| {
+                contact.distance > 0.0
+                    && (a.buries(contact.point_a, size) || b.buries(contact.point_b, size))
+            };
+            for point in patch.points().iter().filter(|point| !buried(point.contact)) {
                 self.merge(
                     point.contact,
                     name | (point.id ^ point.id >> 16) & 0xffff,

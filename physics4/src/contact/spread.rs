@@ -42,7 +42,7 @@ pub(super) fn spread(
     if b.is_prism() && is_bounded(a) && a.half_space().is_none() {
         let [high, low] = [a.reach(w_axis(b), 0.0), -a.reach(-w_axis(b), 0.0)];
         (half.w, center.w) =
-            (0.5 * (high - low), high.midpoint(low) - middle.point_b.dot(w_axis(b)));
+            ((0.5 - SPACING) * (high - low), high.midpoint(low) - middle.point_b.dot(w_axis(b)));
     }
     for (index, axis) in b.frame.axes.columns.into_iter().enumerate() {
         let across = axis.reject_from_normalized(normal).normalize_or_zero();

@@ -90,7 +90,8 @@ impl Sweep<'_> {
             }) {
                 return Cast::Miss;
             }
-            hint = Some(normal);
+            // Whether it only skims is a matter of the shortest way out of all, and not of the nearest to the last.
+            hint = Some(normal).filter(|_| first.is_none());
         }
         first.map_or(Cast::OutOfSteps { distance: t }, Cast::Hit)
     }

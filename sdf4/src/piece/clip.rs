@@ -55,7 +55,8 @@ impl Piece<'_> {
         }
     }
 
-    fn slop(&self, frame: Frame, reach: f32) -> f32 {
+    /// The thickness under which a cut by something in `frame` that reaches this far is only rounding.
+    pub(super) fn slop(&self, frame: Frame, reach: f32) -> f32 {
         let positions = self.frame.position.abs().max(frame.position.abs()).max_element();
         let turned = self.frame.axes != Mat4::IDENTITY || frame.axes != Mat4::IDENTITY;
         positions.max(reach).max(self.bounds.finite_magnitude())

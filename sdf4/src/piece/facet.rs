@@ -1,11 +1,9 @@
-//! The flat cells of a convex piece: for patches of contact, and for exact moments.
+//! The flat cells of a convex piece, for patches of contact.
 
-use super::cell::{Cell, bits};
+use super::cell::Cell;
 use super::term::{Hyperplane, Term};
 use super::{Limit, Piece, PieceKind};
-use crate::moments::Integrals;
-use crate::precise::DVec4;
-use crate::{Frame, Moments, Vec4};
+use crate::Vec4;
 
 /// The most sides that a facet may have, and corners that a polytope's may. Richer cells are nearly round.
 const MAX_SIDES: usize = 32;
@@ -79,7 +77,7 @@ impl Piece<'_> {
     }
 
     /// Like `planes`, but without the sides of a bound that only encloses it.
-    fn core_planes(&self) -> impl Iterator<Item = (usize, Hyperplane)> {
+    pub(super) fn core_planes(&self) -> impl Iterator<Item = (usize, Hyperplane)> {
         let own = matches!(self.base, Term::Product(..)).then(|| self.core_box());
         let sides = (0..8).filter_map(move |index| Some((index, own?.side(index)?.into())));
         sides.chain(self.planes().filter(|&(index, _)| index >= 8))
@@ -123,7 +121,7 @@ impl Piece<'_> {
         fits
     }
 
-    fn local_corners(&self, index: usize) -> Option<Cell<64>> {
+    pub(super) fn local_corners(&self, index: usize) -> Option<Cell<64>> {
         let mut cell = Cell::new();
         #[cfg(feature = "alloc")]
         if let Some((polytope, scale)) = self.lone_polytope() {
@@ -154,48 +152,5 @@ impl Piece<'_> {
             cell.cut(1 << bit, slop, |&point| side.height(point.into()))
         };
         self.for_each_local_side(index, cut).then_some(cell)
-    }
-
-    /// The moments of a piece with flat sides in its own frame, summed over simplices.
-    ///
-    /// Each simplex joins the middle of the bound's corners, of a facet, of one of its faces, and an edge of that.
-    pub(super) fn facet_moments(&self) -> Option<Moments> {
-        if !self.has_flat_core() || self.radius() > 0.0 || !self.size().is_finite() {
-            return None;
-        }
-        // A prism is weighed as a slab of it.
-        let length = self.size();
-        let slab = Self { frame: Frame::IDENTITY, ..*self }.cropped(Vec4::ZERO, 0.5 * length);
-        let corners = || slab.core_planes().map(|(index, _)| slab.local_corners(index));
-        let (mut sum, mut count) = (DVec4::ZERO, 0.0);
-        for cell in corners() {
-            cell?.corners().for_each(|(corner, _)| {
-                (sum, count) = (sum + Vec4::from(corner).into(), count + 1.0)
-            });
-        }
-        let (apex, mut integrals) = (sum * (1.0 / f64::max(count, 1.0)), Integrals::default());
-        for cell in corners().flatten() {
-            let corners = cell
-                .corners()
-                .map(|(corner, sides)| (DVec4::from(Vec4::from(corner)) - apex, sides));
-            let middle = |on: u64| {
-                let points = corners.clone().filter(|(_, sides)| sides & on == on);
-                points.clone().fold(DVec4::ZERO, |sum, (point, _)| sum + point)
-                    * (1.0 / points.count() as f64)
-            };
-            for (index, (from, sides)) in corners.clone().enumerate() {
-                for (to, others) in corners
-                    .clone()
-                    .take(index)
-                    .filter(|(_, others)| (sides & others).count_ones() > 1)
-                {
-                    bits(sides & others).for_each(|face| {
-                        integrals.add_simplex([middle(0), middle(1 << face), from, to])
-                    });
-                }
-            }
-        }
-        let moments = integrals.moments(apex);
-        Some(if self.is_prism { moments.section(length) } else { moments })
     }
 }

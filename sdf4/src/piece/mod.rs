@@ -8,6 +8,7 @@ mod cell;
 mod clip;
 mod convex;
 mod facet;
+mod moments;
 mod nearest;
 mod split;
 mod surface;
@@ -23,7 +24,8 @@ pub use split::for_each_piece;
 pub use surface::{Foot, Tangent};
 
 use crate::primitive::ring;
-use crate::{Aabb, Extent, Frame, Moments, Sdf, Vec4};
+use crate::real::Real;
+use crate::{Aabb, Extent, Frame, Sdf, Vec4};
 use term::{Class, Hyperplane, Term};
 
 /// A simple solid that is a shape or a share of one, as [`for_each_piece`] finds it.
@@ -182,17 +184,21 @@ impl<'a> Piece<'a> {
     }
 
     #[inline]
+    fn clips(&self) -> impl Iterator<Item = &'a Limit<'a>> + use<'a> {
+        core::iter::successors(self.clips, |clip| clip.next).map(|clip| &clip.limit)
+    }
+
+    /// Its clips, with what stands for the hollows in their place.
+    #[inline]
     fn limits(&self) -> impl Iterator<Item = Limit<'a>> + use<'a> {
         let hollows = self.hollows;
-        core::iter::successors(self.clips, |clip| clip.next).filter_map(move |clip| {
-            match (&clip.limit, hollows) {
-                (Limit::Outside(..), Hollows::Filled) => None,
-                (limit @ Limit::Outside(..), Hollows::Flattened(point)) => {
-                    let (value, normal) = limit.sample(point);
-                    Some(Limit::Behind(Hyperplane { normal, offset: normal.dot(point) - value }))
-                }
-                (limit, _) => Some(*limit),
+        self.clips().filter_map(move |limit| match (limit, hollows) {
+            (Limit::Outside(..), Hollows::Filled) => None,
+            (limit @ Limit::Outside(..), Hollows::Flattened(point)) => {
+                let (value, normal) = limit.sample(point);
+                Some(Limit::Behind(Hyperplane { normal, offset: normal.dot(point) - value }))
             }
+            (limit, _) => Some(*limit),
         })
     }
 
@@ -358,7 +364,7 @@ impl<'a> Piece<'a> {
 
     /// How deep a point of its own frame is in its hollows.
     pub(crate) fn hollow_depth(&self, point: Vec4) -> f32 {
-        let hollows = self.limits().filter(|limit| matches!(limit, Limit::Outside(..)));
+        let hollows = self.clips().filter(|limit| matches!(limit, Limit::Outside(..)));
         hollows.map(|hollow| hollow.distance(point)).fold(f32::NEG_INFINITY, f32::max)
     }
 
@@ -368,26 +374,18 @@ impl<'a> Piece<'a> {
             ring::for_each_core_point(ring, |point| visit(self.frame.to_world(point * scale)));
         }
     }
-
-    /// Its moments, if there is a closed form.
-    pub(crate) fn exact_moments(&self) -> Option<Moments> {
-        let ends_w = |limit| matches!(limit, Limit::Behind(plane) if plane.normal.abs() == Vec4::W);
-        let own = match self.base.moments() {
-            moments if self.is_lone() => moments,
-            Some(section) if self.base.ignores_w() && self.limits().all(ends_w) => {
-                Some(section.extruded(self.bounds.min.w, self.bounds.max.w))
-            }
-            _ => None,
-        };
-        Some(own.or_else(|| self.facet_moments())?.transformed(self.frame))
-    }
 }
 
 impl Sdf for Piece<'_> {
     #[inline]
     fn distance(&self, point: Vec4) -> f32 {
         let point = self.frame.to_local(point);
-        self.limits().map(|limit| limit.distance(point)).fold(self.base.distance(point), f32::max)
+        let own = self.base.distance(point);
+        if self.hollows == Hollows::Kept {
+            // The same as below, without copying the limits.
+            return self.clips().map(|limit| limit.distance(point)).fold(own, Real::greater);
+        }
+        self.limits().map(|limit| limit.distance(point)).fold(own, Real::greater)
     }
 
     fn normal(&self, point: Vec4) -> Vec4 {

@@ -107,7 +107,7 @@ impl<'a> Term<'a> {
     #[inline]
     pub(super) fn distance(&self, point: Vec4) -> f32 {
         match *self {
-            Self::Product(product, radius) => product.sample(point).0 - radius,
+            Self::Product(product, radius) => product.distance(point) - radius,
             Self::Level { sdf, scale, level, .. } => sdf.distance(point / scale) * scale - level,
         }
     }

@@ -1,8 +1,9 @@
 //! Products of segments, discs and balls in axes at right angles: most convex primitives, and the slabs cut from them.
 
 use super::ball::outward;
+use crate::real::Real;
 use crate::span::Span;
-use crate::{Aabb, Mat4, Moments, Ray, Vec4};
+use crate::{Aabb, Frame, Mat4, Moments, Ray, Vec4};
 use core::f32::consts::PI;
 
 /// A box whose sides may be infinite, made round in up to two groups of axes.
@@ -45,6 +46,16 @@ impl Product {
         self.balls.map(|bits| {
             let half_size = pick(bits, self.aabb.max, Vec4::INFINITY);
             (bits != 0).then(|| Self::new(half_size.into(), [mask(bits)]))
+        })
+    }
+
+    /// Its flat sides alone.
+    #[inline]
+    pub(crate) fn slabs(&self) -> Self {
+        let round = self.round_axes();
+        Self::cuboid(Aabb {
+            min: pick(round, -Vec4::INFINITY, self.aabb.min),
+            max: pick(round, Vec4::INFINITY, self.aabb.max),
         })
     }
 
@@ -108,6 +119,44 @@ impl Product {
         self.grown(radius).filter(|_| self.tubes() == [Some(self), None])
     }
 
+    /// The exact signed distance.
+    #[inline]
+    pub(crate) fn distance(&self, point: Vec4) -> f32 {
+        let beyond = pick(
+            self.round_axes(),
+            -Vec4::INFINITY,
+            (self.aabb.min - point).max(point - self.aabb.max),
+        );
+        let (mut squared, mut farthest) =
+            (beyond.max(Vec4::ZERO).length_squared(), beyond.max_element());
+        for (axes, radius) in self.balls() {
+            let beyond = (point * axes).length() - radius;
+            (squared, farthest) =
+                (squared + beyond.at_least(0.0) * beyond.at_least(0.0), farthest.greater(beyond));
+        }
+        if farthest > 0.0 { squared.root() } else { farthest }
+    }
+
+    /// Whether `inner`, which lies in `frame`, is certainly within it, or no more than `slop` outside.
+    pub(crate) fn encloses(&self, inner: &Self, frame: Frame, slop: f32) -> bool {
+        // The inner one lies within a radius of its box with the balls shrunk to points.
+        let radius = Vec4::from(
+            [0, 1, 2, 3].map(|ball| inner.balls().nth(ball).map_or(0.0, |(_, radius)| radius)),
+        )
+        .length();
+        let flat = |corner: Vec4| {
+            pick(
+                inner.round_axes(),
+                Vec4::ZERO,
+                if inner.ignores_w() { corner.with_w(0.0) } else { corner },
+            )
+        };
+        inner
+            .aabb
+            .corners()
+            .all(|corner| self.distance(frame.to_world(flat(corner))) + radius <= slop)
+    }
+
     /// The exact signed distance, and its unit gradient.
     #[inline]
     pub(crate) fn sample(&self, point: Vec4) -> (f32, Vec4) {
@@ -139,12 +188,7 @@ impl Product {
 
     #[inline]
     pub(crate) fn span(&self, ray: Ray) -> Span {
-        let round = self.round_axes();
-        let slabs = Aabb {
-            min: pick(round, -Vec4::INFINITY, self.aabb.min),
-            max: pick(round, Vec4::INFINITY, self.aabb.max),
-        };
-        self.balls().fold(Span::aabb(slabs, ray), |span, (axes, radius)| {
+        self.balls().fold(Span::aabb(self.slabs().aabb, ray), |span, (axes, radius)| {
             span.intersect(Span::ball(axes, radius, ray))
         })
     }
@@ -175,11 +219,25 @@ impl Product {
 /// `yes` on the axes whose bits are set, and `no` on the others.
 #[inline]
 fn pick(bits: u8, yes: Vec4, no: Vec4) -> Vec4 {
-    let (yes, no) = (yes.to_array(), no.to_array());
-    core::array::from_fn(|axis| if bits >> axis & 1 == 1 { yes[axis] } else { no[axis] }).into()
+    let (mask, yes, no) = (mask(bits).to_array(), yes.to_array(), no.to_array());
+    core::array::from_fn(|axis| if mask[axis] > 0.0 { yes[axis] } else { no[axis] }).into()
 }
 
+/// 1 on the axes whose bits are set, and 0 on the others.
 #[inline]
 fn mask(bits: u8) -> Vec4 {
-    pick(bits, Vec4::ONE, Vec4::ZERO)
+    static MASKS: [Vec4; 16] = {
+        let (mut masks, mut bits) = ([Vec4::ZERO; 16], 0);
+        while bits < 16 {
+            masks[bits] = Vec4::new(
+                (bits & 1) as f32,
+                (bits >> 1 & 1) as f32,
+                (bits >> 2 & 1) as f32,
+                (bits >> 3) as f32,
+            );
+            bits += 1;
+        }
+        masks
+    };
+    MASKS[usize::from(bits & 15)]
 }

@@ -81,7 +81,7 @@ fn pieces_far_apart_are_all_found() -> Outcome {
 fn walls_sheets_and_rods_of_a_thousandth_are_within_a_percent() -> Outcome {
     let ball = Hypersphere::new(1.0)?;
     let wall = 0.5 * PI * PI * (1.0 - 0.998_f32.powi(4));
-    assert_volume(&ball.shell(0.002)?, wall, INTEGRATED);
+    assert_volume(&Opaque(ball.shell(0.002)?), wall, INTEGRATED);
     assert_volume(&ball.shell(0.002)?.intersect(HalfSpace::FLOOR), 0.5 * wall, INTEGRATED);
     let rings = [
         Primitive::from(Spheritorus::new(1.0, 0.001)?),
@@ -116,6 +116,18 @@ fn extrusions_and_copies_are_exact() -> Outcome {
         2.0 * moments(&linked).unwrap().volume,
         EXACT,
     );
+    Ok(())
+}
+
+#[test]
+fn shells_pipes_and_cups_are_exact() -> Outcome {
+    assert_volume(&Hypersphere::new(1.0)?.shell(0.5)?, 0.5 * PI * PI * 15.0 / 16.0, EXACT);
+    let outside = Cylinder::new(1.0, 2.0)?;
+    for (height, y, taken) in [(2.0, 0.0, 2.0), (50.0, 0.0, 2.0), (1.5, 0.25, 1.5), (1.0, 0.0, 1.0)]
+    {
+        let hollow = Cylinder::new(0.5, height)?.translated([0.25, y, 0.0, 0.0])?;
+        assert_volume(&outside.subtract(hollow), PI * (2.0 - 0.25 * taken), EXACT);
+    }
     Ok(())
 }
 

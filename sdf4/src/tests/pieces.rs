@@ -188,8 +188,7 @@ proptest! {
     }
 
     #[test]
-    fn no_point_that_a_ray_finds_is_nearer_than_the_closest(shape in csg_trees(), rays in prop::collection::vec(rays(), 6)) {
-        prop_assume!(!kinds(&shape).contains(&PieceKind::Field));
+    fn no_point_that_a_ray_finds_is_nearer_than_the_closest(shape in csg_trees().prop_filter("no bare field", |shape| !kinds(shape).contains(&PieceKind::Field)), rays in prop::collection::vec(rays(), 6)) {
         let origin = rays[0].origin();
         let closest = shape.closest_point(origin);
         for way in rays.iter().map(|ray| ray.direction()).chain([-origin]).filter(|&way| way != Vec4::ZERO) {

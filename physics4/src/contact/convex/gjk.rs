@@ -5,7 +5,7 @@
 
 use super::minkowski::Difference;
 use crate::contact::point::Contact;
-use crate::contact::tolerance::{CLEARANCE, CONVERGED, SLOP};
+use crate::contact::tolerance::{CLEARANCE, CONVERGED, SLOP, STRIDE};
 use sdf4::Vec4;
 use sdf4::precise::{ActiveSet, DVec4};
 
@@ -45,6 +45,7 @@ pub(super) fn closest(
             best = (separation, normal);
         }
         if distance - separation <= f64::from(CONVERGED * difference.size) {
+            best = (f64::INFINITY, normal);
             break;
         }
         let enclosed = !simplex.add(point, 1.0, [a, b]);
@@ -55,13 +56,36 @@ pub(super) fn closest(
         direction = simplex.point() * distance;
         normal = direction.round();
     }
+    if best.0.is_finite() {
+        // On a thin, round core, rounding keeps the search from ending. The normal must still be square to the long edges.
+        let square = square_to_edges(&simplex, normal, STRIDE * difference.size);
+        if (difference.lowest(square) + shift).dot(square.into()) > best.0 {
+            best.1 = square;
+        }
+    }
     let [point_a, point_b] = [0, 1].map(|side| simplex.mean(|points| points[side]));
     Outcome::Apart(Contact {
         point_a,
         point_b,
-        normal,
+        normal: best.1,
         distance: (distance - shift.dot(direction)) as f32,
     })
+}
+
+/// `normal`, less its parts along those edges of the simplex on either core that are longer than `least`.
+fn square_to_edges(simplex: &ActiveSet<4, [Vec4; 2]>, mut normal: Vec4, least: f32) -> Vec4 {
+    let (corners, mut edges, mut count) = (simplex.active(), [Vec4::ZERO; 6], 0);
+    for (corner, side) in corners.iter().skip(1).flat_map(|corner| [(corner, 0), (corner, 1)]) {
+        let edge = edges[..count]
+            .iter()
+            .copied()
+            .fold(corner.tag[side] - corners[0].tag[side], Vec4::reject_from_normalized);
+        if edge.length() > least {
+            edges[count] = edge.normalize();
+            (normal, count) = (normal.reject_from_normalized(edges[count]), count + 1);
+        }
+    }
+    normal.normalize_or(Vec4::Y)
 }
 
 /// The contact of overlapping cores by the shortest way out of those near `normal`.

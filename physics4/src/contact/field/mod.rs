@@ -114,7 +114,21 @@ fn search(a: &Piece<'_>, b: &Piece<'_>, margin: f32, out: &mut Manifold) {
     if let Some(deepest) = slid.filter(|&deepest| is_sound(deepest, a, b, size)) {
         out.include(deepest, margin, SLACK * size);
     }
+    keep_shortest_ways_out(out);
     escape::align(a, b, if b.size().is_finite() { b.size() } else { size }, out);
+}
+
+/// One overlap can have several ways out, each the shortest of those near it. This drops all but the shortest.
+fn keep_shortest_ways_out(out: &mut Manifold) {
+    let all = out.clone();
+    let middle = |contact: &Contact| contact.point_a.midpoint(contact.point_b);
+    out.retain(|own| {
+        !all.points().iter().map(|point| point.contact).any(|other| {
+            let same_overlap = middle(own).distance(middle(&other)) < -own.distance
+                && own.normal.dot(other.normal) > 0.0;
+            same_overlap && own.distance < other.distance && other.distance < 0.25 * own.distance
+        })
+    });
 }
 
 /// Whether both points have solid behind them, and an overlap has a point in both solids.

@@ -106,7 +106,12 @@ proptest! {
             prop_assert!(proved < 0.0 || distance >= proved - tolerance, "{found:?}, but a plane proves {proved}");
         }
         let in_both = |point: Vec4| a.distance(point).max(b.distance(pose.inverse_transform_point(point))) <= tolerance;
-        prop_assert!(distance > -tolerance || (0..=32).any(|step| in_both(point_a.lerp(point_b, step as f32 / 32.0))), "{found:?} is invented");
+        // The shortest way out of a thin shape need not pass through the overlap, but projecting onto each in turn leads there.
+        let into = |shape: &Shape, point: Vec4| if shape.distance(point) > 0.0 { shape.closest_point(point) } else { point };
+        let onward = |&point: &Vec4| Some(into(&a, pose.transform_point(into(&b, pose.inverse_transform_point(point)))));
+        let line = (0..=256).map(|step| point_a.lerp(point_b, step as f32 / 256.0));
+        let mut tried = line.chain(core::iter::successors(Some(point_a), onward).take(5000));
+        prop_assert!(distance > -tolerance || tried.any(in_both), "{found:?} is invented");
     }
 
     #[test]
