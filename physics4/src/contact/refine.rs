@@ -175,7 +175,7 @@ pub(super) fn refine(
         }
         let step = (points[1] - anchor).reject_from_normalized(normal).length();
         let sliding = (step - last_step).abs() < 0.1 * last_step && step < LEVEL * STRETCH * size;
-        if (sliding || step < 0.5 * SPACING * size)
+        if (sliding || step < RESOLUTION * size)
             && error <= noise
             && slip <= 0.5 * SLOP * size + noise
         {

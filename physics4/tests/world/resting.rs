@@ -106,7 +106,8 @@ fn assert_lands_on_a_cell(name: &str, shape: &Shape, normals: &[Vec4]) {
     let mut noise = Noise(1);
     for (index, ground) in grounds().iter().enumerate() {
         let (mut world, die) = on(ground, hanging(shape, noise.rotor(), 1.0));
-        run(&mut world, 8.0);
+        // One of a hundred cells or more is nearly a ball, and rolls on for longer.
+        run(&mut world, if normals.len() < 100 { 8.0 } else { 15.0 });
         let (strayed, pose) = (unrest(&mut world, die, 1.0), body(&world, die).pose());
         let tilts = normals.iter().map(|&normal| (pose.rotation * normal).distance(-Vec4::Y));
         let tilt = tilts.fold(f32::MAX, f32::min);

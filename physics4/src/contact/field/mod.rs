@@ -10,7 +10,9 @@ mod overlap;
 mod witness;
 
 use super::manifold::Manifold;
-use super::pair::{at_origin, gap_along, ignores, is_bounded, is_real, patch_corners, w_axis};
+use super::pair::{
+    at_origin, gap_along, ignores, is_bounded, is_real, moved, patch_corners, w_axis,
+};
 use super::point::Contact;
 use super::refine::{Goal, STRETCH, refine};
 use super::spread::{project_onto_plane, spread, starts};
@@ -114,19 +116,29 @@ fn search(a: &Piece<'_>, b: &Piece<'_>, margin: f32, out: &mut Manifold) {
     if let Some(deepest) = slid.filter(|&deepest| is_sound(deepest, a, b, size)) {
         out.include(deepest, margin, SLACK * size);
     }
-    keep_shortest_ways_out(out);
+    keep_shortest_ways_out(&search, out);
     escape::align(a, b, if b.size().is_finite() { b.size() } else { size }, out);
 }
 
 /// One overlap can have several ways out, each the shortest of those near it. This drops all but the shortest.
-fn keep_shortest_ways_out(out: &mut Manifold) {
-    let all = out.clone();
+fn keep_shortest_ways_out(search: &Search<'_>, out: &mut Manifold) {
+    let (all, [a, b]) = (out.clone(), search.shapes);
     let middle = |contact: &Contact| contact.point_a.midpoint(contact.point_b);
+    // A shallower contact may also be only the rim of the overlap, which a move by its depth does not undo.
+    let undoes = |way: &Contact, own: &Contact| {
+        let shifted = moved(b, way.normal * -way.distance);
+        let local =
+            Search { shapes: [a, &shifted], size: search.size.min(-own.distance / SPACING) };
+        let site = local
+            .descend([a, &shifted].map(|shape| shape.tangent(middle(own))), STRETCH * local.size);
+        site.level > SPACING * own.distance
+    };
     out.retain(|own| {
-        !all.points().iter().map(|point| point.contact).any(|other| {
-            let same_overlap = middle(own).distance(middle(&other)) < -own.distance
-                && own.normal.dot(other.normal) > 0.0;
-            same_overlap && own.distance < other.distance && other.distance < 0.25 * own.distance
+        !all.points().iter().map(|point| &point.contact).any(|other| {
+            let same_overlap = middle(own).distance(middle(other)) < -own.distance;
+            let shorter =
+                own.distance + SLOP * search.size < other.distance && other.distance < 0.0;
+            same_overlap && shorter && own.normal.dot(other.normal) > 0.0 && undoes(other, own)
         })
     });
 }
