@@ -60,7 +60,8 @@ fn the_floor_keeps_its_pattern_after_a_quarter_turn() {
 
 fn the_cpu_takes_over_what_the_gpu_refuses() {
     let parts = "{ shape = { type = 'hypersphere', radius = 1 } },".repeat(1200);
-    let scene = format!("[[object]]\nshape = {{ type = 'union', parts = [{parts}] }}");
+    let scene =
+        format!("[[object]]\nshape = {{ type = 'union', blend = 0.01, parts = [{parts}] }}");
     let folder = Folder::new().with("a.toml", scene);
     assert!(folder.render("a.toml --size 8x8") == folder.render("a.toml --size 8x8 --cpu"));
     let steps = folder.command("render a.toml --shading steps -o b.png").output().unwrap();

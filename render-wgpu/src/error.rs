@@ -18,7 +18,8 @@ pub enum RenderError {
         /// The number.
         value: f32,
     },
-    /// A shape has so many parts or planes that software drivers would cut its loops short and draw it wrongly.
+    /// A blend, or another part that is marched as one field, has so many leaves or planes that
+    /// software drivers would cut its loops short and draw it wrongly.
     TooComplex {
         /// Its index in [`Frame::objects`](crate::Frame::objects).
         object: usize,

@@ -102,7 +102,8 @@ mod blocking {
         /// The field of `geometry` at `points` of its own frame, as the shaders compute it.
         ///
         /// It waits for the device, so it is for tests: use it to hold a [`WgslShape`](crate::WgslShape)
-        /// to the [`Sdf`](sdf4::Sdf) that your physics uses.
+        /// to the [`Sdf`](sdf4::Sdf) that your physics uses. Each point takes every part of a shape, of which there
+        /// may be about 32,000.
         pub fn distances<'a>(
             &mut self,
             geometry: impl Into<Geometry<'a>>,
@@ -122,7 +123,7 @@ mod blocking {
             let view =
                 gpu.group(&gpu.view_layout, uniforms.iter().map(|slice| buffers.uniform(slice)));
             let mut passes = Passes::new(gpu, view);
-            passes.draw("probe", Attachments::color(&results), &[], |pass| {
+            passes.draw("probe", Attachments::color(&results), list.loads(Layer::Solid), |pass| {
                 buffers.record(gpu, pass, &list, Layer::Solid);
             });
             passes.finish();

@@ -7,7 +7,7 @@ use wgpu::LoadOp;
 use crate::canvas::{COLOR_FORMAT, Canvas, Image};
 use crate::draw_list::{Buffers, Draw, DrawList, Layer};
 use crate::gpu::Gpu;
-use crate::objects::{ObjectBatch, Tracers};
+use crate::objects::{ObjectBatch, ShapeCache, Tracers};
 use crate::passes::{Attachments, CLEAR, Passes};
 use crate::pipelines::{Output, ScreenPipelines};
 use crate::scene::{SceneUniform, up_and_sun};
@@ -18,7 +18,10 @@ use crate::view::{Lens, View};
 use crate::voxels::{VoxelBatch, VoxelPipelines};
 use crate::{Frame, RenderError, Stats, Target, WgslShape, lines};
 
-/// Draws [`Frame`]s with your device. It keeps nothing of a scene, so one serves any number of them.
+/// Draws [`Frame`]s with your device. One serves any number of scenes.
+///
+/// It keeps a clone of each CSG shape of the last 16 frames, with what it has worked out about it. So build a large shape
+/// once, and not for each frame.
 ///
 /// The device needs no feature, and no more than [`wgpu::Limits::downlevel_webgl2_defaults`].
 pub struct Renderer {
@@ -27,6 +30,7 @@ pub struct Renderer {
     pub(crate) buffers: Buffers,
     /// The frame's shape programs and planes.
     pub(crate) table: Table,
+    shapes: ShapeCache,
     voxels: OnceLock<VoxelPipelines>,
     lines: wgpu::RenderPipeline,
     screen: ScreenPipelines,
@@ -43,6 +47,7 @@ impl Renderer {
             tracers: Tracers::new(&gpu),
             buffers: Buffers::new(&gpu),
             table: Table::new(&gpu),
+            shapes: ShapeCache::default(),
             voxels: OnceLock::new(),
             lines: lines::pipeline(&gpu),
             screen: ScreenPipelines::new(&gpu),
@@ -150,7 +155,7 @@ impl Renderer {
         tile: Tile,
         list: &mut DrawList,
     ) -> Result<(View, Option<Sun>), RenderError> {
-        let objects = ObjectBatch::new(frame, &self.tracers)?;
+        let objects = ObjectBatch::new(frame, &self.tracers, &mut self.shapes)?;
         let voxels = VoxelBatch::new(frame)?;
         objects.programs.upload(&self.gpu, &mut self.table)?;
         let mut eye = whole.tile(tile, canvas.size);

@@ -1,6 +1,7 @@
 //! Shape tables: primitives, polytopes, the operators that combine them and the keys that modify them.
 
 use std::collections::HashMap;
+use std::hash::BuildHasher;
 
 use sdf4::{
     Capsule, Csg, Cube, Cubinder, Cylinder, Ditorus, Duocylinder, HalfSpace, Hypercone, Hypercube,
@@ -75,19 +76,24 @@ enum PolytopeKey {
     Regular(Regular, u32),
 }
 
-/// Reads the shapes of one file, and shares the polytopes that it names more than once.
+/// Reads the shapes of one file, and shares the shapes and polytopes that it has more than once.
 pub(super) struct Shapes<'a> {
     pub(super) files: Named<'a>,
     polytopes: HashMap<PolytopeKey, Shape>,
+    /// By the hash of their tables. Objects that share one are weighed once.
+    known: HashMap<u64, Shape>,
 }
 
 impl<'a> Shapes<'a> {
     pub(super) fn new(files: Named<'a>) -> Self {
-        Self { files, polytopes: HashMap::new() }
+        Self { files, polytopes: HashMap::new(), known: HashMap::new() }
     }
 
     pub(super) fn read(&mut self, value: Value) -> Result<Shape> {
-        self.nested(value, 0)
+        let shape = self.nested(value, 0)?;
+        let hash = self.known.hasher().hash_one(value);
+        let known = self.known.entry(hash).or_insert_with(|| shape.clone());
+        Ok(if *known == shape { known.clone() } else { shape })
     }
 
     fn nested(&mut self, value: Value, depth: usize) -> Result<Shape> {

@@ -1,6 +1,7 @@
 //! Typed access to parsed TOML, in which every refusal keeps its place in the text.
 
 use std::fmt::Display;
+use std::hash::{Hash, Hasher};
 
 use sdf4::{Bivector, Plane, Pose, Rotor, Vec4};
 use toml::Spanned;
@@ -119,6 +120,24 @@ fn inline(value: &DeValue) -> String {
                 format!("{} = {}", key.get_ref().to_toml_key(), inline(value.get_ref()))
             });
             format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
+        }
+    }
+}
+
+/// It goes by what is said, and not by the order of keys or the spelling of numbers.
+impl Hash for Value<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self.value.get_ref() {
+            DeValue::String(text) => text.hash(state),
+            DeValue::Array(items) => {
+                items.iter().for_each(|item| Value::new(self.key, item).hash(state));
+            }
+            DeValue::Table(entries) => {
+                let mut entries: Vec<_> = Table::root(entries).entries().collect();
+                entries.sort_unstable_by_key(|&(key, _)| key);
+                entries.hash(state);
+            }
+            _ => self.number().ok().map(f32::to_bits).hash(state),
         }
     }
 }

@@ -20,6 +20,34 @@ fn an_empty_file_is_an_empty_scene() {
 }
 
 #[test]
+fn equal_shape_tables_share_one_shape() {
+    let cup = |keys: &str| format!("[[object]]\nshape = {{ {keys} }}\n");
+    let text = [
+        cup("type = 'hypersphere', radius = 1, shell = 0.1"),
+        cup("shell = 1e-1, radius = 1.0, type = \"hypersphere\""),
+        cup("type = 'hypersphere', radius = 1, shell = 0.2"),
+    ];
+    let scene = read(&text.concat()).unwrap();
+    let [first, same, other] = [0, 1, 2].map(|index| scene.objects()[index].shape.id());
+    assert!(first == same && first != other);
+}
+
+#[test]
+fn a_union_may_have_ten_thousand_parts() {
+    let part = |index: i32| {
+        let position = [index % 100, 0, index / 100];
+        format!(
+            "{{ shape = {{ type = 'hypercube', size = [0.5, 1, 0.5, 1] }}, position = {position:?} }},\n"
+        )
+    };
+    let level = shape(&format!(
+        "{{ type = 'union', parts = [{}] }}",
+        (0..10_000).map(part).collect::<String>()
+    ));
+    assert_eq!(level.distance(Vec4::new(99.0, 2.0, 99.0, 0.0)), 1.5);
+}
+
+#[test]
 fn the_examples_of_the_manual_load() {
     let examples: Vec<_> = MANUAL.split("```toml").skip(1).collect();
     assert!(!examples.is_empty());

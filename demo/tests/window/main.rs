@@ -194,7 +194,7 @@ fn a_saved_file_reloads_and_a_bad_one_keeps_the_scene() {
 fn a_shape_that_the_gpu_refuses_is_named_and_the_rest_is_drawn() {
     let parts = "{ shape = { type = 'hypersphere', radius = 0.1 } },".repeat(1200);
     let scene = format!(
-        "{BALL}\n[[object]]\nname = 'beads'\nposition = [0, 2, 0]\nshape = {{ type = 'union', parts = [{parts}] }}"
+        "{BALL}\n[[object]]\nname = 'beads'\nposition = [0, 2, 0]\nshape = {{ type = 'union', blend = 0.01, parts = [{parts}] }}"
     );
     let mut desktop = Desktop::open(Folder::new().with("a.toml", scene), "a.toml", 1);
     desktop.wait_for_screen("the ball", |screen| is_red(screen.at([320, 185])));

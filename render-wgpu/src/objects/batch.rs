@@ -1,14 +1,15 @@
 //! Chooses how each of a frame's objects is drawn, and on which pixels.
 
 use bytemuck::Zeroable;
-use sdf4::{Aabb, Extent, Primitive, Sdf, Structure};
+use sdf4::{Aabb, Extent, Primitive, Projection, Sdf, Shape, Structure, Vec4};
 
 use super::off_slice::Span;
-use super::placement::{Placement, ROUNDING, carved_half_space};
-use super::program::{MAX_STEPS, Programs, primitive_code};
+use super::placement::Placement;
+use super::prepared::{Form, Piece, ShapeCache, is_lone};
+use super::program::{MAX_STEPS, Program, Programs, primitive_code};
 use super::section::{Facet, section};
 use super::tracers::{Instance, Look, Tracer};
-use super::{Geometry, Object, Surface, Tracers};
+use super::{Geometry, Object, Surface, Tracers, WgslShape};
 use crate::draw_list::{Draw, DrawList, Layer};
 use crate::frame::pack_color;
 use crate::passes::Load;
@@ -20,11 +21,13 @@ use crate::{Frame, RenderError};
 const FLOOR: u16 = 1;
 const CELLS: u16 = 2;
 const SELECTED: u16 = 4;
+const IS_PART: u16 = 32;
+const HAS_CUTTER: u16 = 64;
 
 /// `FAR` in `object.wgsl`: a half-size that stands for no bound.
 const FAR: f32 = 1e15;
 
-/// The turns of a marching loop that one sample of a [`WgslShape`](super::WgslShape) is taken to be worth.
+/// The turns of a marching loop that one sample of a [`WgslShape`] is taken to be worth.
 const WGSL_COST: usize = 8;
 
 enum Body {
@@ -32,20 +35,32 @@ enum Body {
     Section(Vec<Facet>),
 }
 
-/// One slice through one object.
+/// One slice through one object, or through one of its parts.
 struct Cut<'a> {
     tracer: &'a Tracer,
     body: Body,
     /// `None` if it is endless.
     hull: Option<Hull>,
-    is_selected: bool,
     /// The most turns of a marching loop that one of its pixels takes.
     work: f32,
+    owner: Owner,
+}
+
+/// What the cuts of one object share.
+#[derive(Clone, Copy)]
+struct Owner {
+    /// In the frame's objects.
+    index: usize,
+    look: Look,
+    is_ghost: bool,
+    /// Whether the eye is inside it. Only the sun then sees it.
+    holds_eye: bool,
 }
 
 impl Cut<'_> {
     fn rect(&self, view: &View) -> Option<Rect> {
         match &self.hull {
+            _ if self.owner.holds_eye && !view.is_sun => None,
             Some(hull) => view.rect(hull),
             None => (!view.is_sun).then_some(WHOLE_SCREEN),
         }
@@ -61,43 +76,41 @@ pub(crate) struct ObjectBatch<'a> {
 }
 
 impl<'a> ObjectBatch<'a> {
-    pub(crate) fn new(frame: &Frame<'a>, tracers: &'a Tracers) -> Result<Self, RenderError> {
+    pub(crate) fn new(
+        frame: &Frame<'a>,
+        tracers: &'a Tracers,
+        shapes: &mut ShapeCache,
+    ) -> Result<Self, RenderError> {
         let mut batch =
             Self { tracers, programs: Programs::default(), solids: Vec::new(), ghosts: Vec::new() };
         let camera = Placement::of_camera(frame.camera.pose);
+        let has_eye = matches!(frame.camera.projection(), Projection::Perspective { .. });
+        shapes.begin_frame();
         for (index, object) in frame.objects.iter().enumerate() {
             RenderError::check_pose("an object's pose must be finite", object.pose)?;
             let placement = camera.within(object.pose);
             let span = Span::new(object.geometry, placement);
-            let flags = if object.selected { SELECTED } else { 0 };
-            if span.gap() <= ROUNDING {
+            let mut add = |placement, color, surface, is_ghost| {
+                let flags = if object.selected { SELECTED | surface } else { surface };
+                let look = Look { color, flags, max_steps: MAX_STEPS };
+                let owner = Owner { index, look, is_ghost, holds_eye: false };
+                batch
+                    .add(object, placement, owner, has_eye, shapes)
+                    .map_err(|error| error.of_object(index))
+            };
+            if span.is_cut() {
                 let surface = match object.surface {
                     Surface::Plain => 0,
                     Surface::Floor => FLOOR,
                     Surface::Cells => CELLS,
                 };
-                let look = Look {
-                    color: pack_color(object.color, 1.0),
-                    flags: flags | surface,
-                    max_steps: MAX_STEPS,
-                };
-                let cut =
-                    batch.cut(object, placement, look).map_err(|error| error.of_object(index))?;
-                batch.solids.push(cut);
+                add(placement, pack_color(object.color, 1.0), surface, false)?;
             }
             if frame.ghosts
                 && frame.is_lit()
                 && let Some(ghost) = span.ghost(object.pose, &frame.camera)
             {
-                let look = Look {
-                    color: pack_color(ghost.color, ghost.opacity),
-                    flags,
-                    max_steps: MAX_STEPS,
-                };
-                let cut = batch
-                    .cut(object, camera.within(ghost.pose), look)
-                    .map_err(|error| error.of_object(index))?;
-                batch.ghosts.push(cut);
+                add(camera.within(ghost.pose), pack_color(ghost.color, ghost.opacity), 0, true)?;
             }
         }
         let z = |cut: &Cut| {
@@ -107,44 +120,98 @@ impl<'a> ObjectBatch<'a> {
         Ok(batch)
     }
 
-    fn cut(
+    /// `has_eye` is whether all rays start at one point.
+    fn add(
         &mut self,
         object: &Object<'a>,
         placement: Placement,
-        look: Look,
-    ) -> Result<Cut<'a>, RenderError> {
+        mut owner: Owner,
+        has_eye: bool,
+        shapes: &mut ShapeCache,
+    ) -> Result<(), RenderError> {
+        let shape = match object.geometry {
+            Geometry::Shape(shape) => shape,
+            Geometry::Wgsl(shape, parameters) => {
+                let mut instance = bounded_instance(placement, shape.extent(), owner.look);
+                let field = load_wgsl(shape, parameters, &mut instance)?;
+                self.add_marched(field, instance, placement.cut(shape.extent()), owner);
+                return Ok(());
+            }
+        };
+        let (leaf, scale, pose) = shape.structure().unplaced();
+        if is_lone(leaf) {
+            self.add_lone(leaf, scale, placement.within(pose), owner);
+            return Ok(());
+        }
+        let prepared = shapes.get(shape)?;
+        let pieces = match &prepared.whole {
+            Some(whole) if owner.is_ghost || owner.look.flags & CELLS != 0 => {
+                std::slice::from_ref(whole)
+            }
+            _ => &prepared.pieces,
+        };
+        owner.look.flags |= IS_PART;
+        owner.holds_eye =
+            has_eye && pieces.len() > 1 && holds(shape, placement.origin.to_array().into());
+        for piece in pieces {
+            self.add_piece(piece, placement.within(piece.frame), owner);
+        }
+        Ok(())
+    }
+
+    fn add_piece(&mut self, piece: &Piece, placement: Placement, owner: Owner) {
+        if !Span::of_extent(piece.extent, placement).is_cut() {
+            return;
+        }
+        match &piece.form {
+            Form::Lone(shape, scale) => self.add_lone(shape.structure(), *scale, placement, owner),
+            Form::Marched(program, half_space) => {
+                let mut instance = bounded_instance(placement, piece.extent, owner.look);
+                let field = load_program(self.tracers, &mut self.programs, program, &mut instance);
+                // Rays begin at that plane, since most steps would otherwise go to a floor that they only graze.
+                if let Some((normal, offset)) = *half_space {
+                    (instance.parameters, instance.center) =
+                        (normal.into(), (normal * offset).into());
+                }
+                self.add_marched(field, instance, placement.cut(piece.extent), owner);
+            }
+        }
+    }
+
+    fn add_lone(&mut self, leaf: Structure, scale: f32, placement: Placement, owner: Owner) {
         let tracers = self.tracers;
-        let cut = |tracer, body, hull, work| Cut {
-            tracer,
-            body,
-            hull,
-            is_selected: object.selected,
-            work,
-        };
-        let lone = match object.geometry {
-            Geometry::Shape(shape) => Some(shape.structure().unplaced()),
-            Geometry::Wgsl(..) => None,
-        };
-        Ok(match lone {
-            Some((Structure::Polytope(polytope), scale, pose)) => {
-                let (facets, hull) = section(polytope, scale, placement.within(pose), look);
-                cut(&tracers.section, Body::Section(facets), Some(hull), 1.0)
-            }
-            Some((Structure::Primitive(primitive), scale, pose)) => {
-                let (tracer, instance, hull) =
-                    lone_primitive(tracers, primitive, scale, placement.within(pose), look);
-                let steps = if std::ptr::eq(tracer, &tracers.primitive) { MAX_STEPS } else { 2 };
-                cut(tracer, Body::Traced(instance), hull, steps.into())
-            }
-            _ => {
-                let extent = object.geometry.extent();
-                let mut instance = bounded_instance(placement, extent, look);
-                let (tracer, cost) =
-                    load_field(tracers, &mut self.programs, object.geometry, &mut instance)?;
-                let work = cost as f32 * f32::from(instance.look.max_steps);
-                cut(tracer, Body::Traced(instance), placement.cut(extent), work)
-            }
-        })
+        if let Some(polytope) = leaf.polytope() {
+            let (facets, hull) = section(polytope, scale, placement, owner.look);
+            let (tracer, body) = (&tracers.section, Body::Section(facets));
+            self.push(Cut { tracer, body, hull: Some(hull), work: 1.0, owner });
+        } else if let Some(primitive) = leaf.primitive() {
+            let (tracer, instance, hull) =
+                lone_primitive(tracers, primitive, scale, placement, owner.look);
+            let steps = if std::ptr::eq(tracer, &tracers.primitive) { MAX_STEPS } else { 2 };
+            self.push(Cut {
+                tracer,
+                body: Body::Traced(instance),
+                hull,
+                work: steps.into(),
+                owner,
+            });
+        }
+    }
+
+    fn add_marched(
+        &mut self,
+        field: Field<'a>,
+        instance: Instance,
+        hull: Option<Hull>,
+        owner: Owner,
+    ) {
+        let (tracer, cost) = field;
+        let work = cost as f32 * f32::from(instance.look.max_steps);
+        self.push(Cut { tracer, body: Body::Traced(instance), hull, work, owner });
+    }
+
+    fn push(&mut self, cut: Cut<'a>) {
+        if cut.owner.is_ghost { &mut self.ghosts } else { &mut self.solids }.push(cut);
     }
 
     pub(crate) fn casters(&self) -> impl Iterator<Item = &Hull> {
@@ -159,8 +226,8 @@ impl<'a> ObjectBatch<'a> {
 
     /// The part of the screen that holds the selected solids.
     pub(crate) fn selection(&self, eye: &View) -> Option<Rect> {
-        let rects =
-            self.solids.iter().filter(|cut| cut.is_selected).filter_map(|cut| cut.rect(eye));
+        let selected = self.solids.iter().filter(|cut| cut.owner.look.flags & SELECTED != 0);
+        let rects = selected.filter_map(|cut| cut.rect(eye));
         rects.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])
     }
 
@@ -173,10 +240,10 @@ impl<'a> ObjectBatch<'a> {
     }
 }
 
-/// Adds one call for each tracer, and returns how many of `cuts` are in `view`.
+/// Adds one call for each tracer, and returns how many objects have one of `cuts` in `view`.
 fn draw_cuts(cuts: &[Cut], view: &View, layer: Layer, table: &Table, list: &mut DrawList) -> usize {
     let mut calls: Vec<(&wgpu::RenderPipeline, Vec<Instance>, Vec<Facet>)> = Vec::new();
-    let mut count = 0;
+    let mut seen = Vec::new();
     for cut in cuts {
         let Some(rect) = cut.rect(view) else { continue };
         let pipeline = cut.tracer.pipeline(layer);
@@ -190,56 +257,59 @@ fn draw_cuts(cuts: &[Cut], view: &View, layer: Layer, table: &Table, list: &mut 
             Body::Section(all) => facets.extend(all.iter().filter(|facet| facet.faces(view))),
         }
         list.add_load(layer, Load { rect, work: cut.work });
-        count += 1;
+        seen.push(cut.owner.index);
     }
     for (pipeline, instances, facets) in calls {
         let instances =
             if facets.is_empty() { list.store(&instances) } else { list.store(&facets) };
         list.add(layer, Draw::new(pipeline, &table.group, instances));
     }
-    count
+    seen.sort_unstable();
+    seen.dedup();
+    seen.len()
+}
+
+/// Whether `point` is inside by more than rounding, which is all that the mouth of a flush doorway can be.
+fn holds(shape: &Shape, point: Vec4) -> bool {
+    let rounding = 16.0 * f32::EPSILON * point.abs().max_element().max(1.0);
+    shape.extent().contains(point) && shape.distance(point) < -rounding
 }
 
 fn bounded_instance(placement: Placement, extent: Extent, look: Look) -> Instance {
     let (center, half_size) = match extent {
         Extent::Bounded(aabb) => (aabb.center(), aabb.half_size()),
         Extent::Prism(aabb) => (aabb.center(), aabb.half_size().with_w(FAR)),
-        Extent::Endless => (sdf4::Vec4::ZERO, sdf4::Vec4::splat(FAR)),
+        Extent::Endless => (Vec4::ZERO, Vec4::splat(FAR)),
     };
     let [x, y, z, _] = placement.axes.to_cols_array_2d();
     let (origin, center, half_size) = (placement.origin.into(), center.into(), half_size.into());
     Instance { axes: [x, y, z], origin, center, half_size, look, ..Instance::zeroed() }
 }
 
-/// Tells `instance` which field to march, and returns the tracer that can, and the turns that one sample takes.
-pub(super) fn load_field<'a>(
+/// The tracer that can march a field, and the turns of a loop that one sample takes.
+pub(super) type Field<'a> = (&'a Tracer, usize);
+
+/// Tells `instance` to march `program`.
+pub(super) fn load_program<'a>(
     tracers: &'a Tracers,
     programs: &mut Programs,
-    geometry: Geometry<'a>,
+    program: &Program,
     instance: &mut Instance,
-) -> Result<(&'a Tracer, usize), RenderError> {
-    match geometry {
-        Geometry::Shape(shape) => {
-            let program = programs.add(shape)?;
-            (instance.words, instance.look.max_steps) = (program.words, program.max_steps);
-            // Rays begin at that plane, since most steps would otherwise go to a floor that they only graze.
-            if let (Extent::Endless, Some((normal, offset))) =
-                (shape.extent(), carved_half_space(shape.program()))
-            {
-                (instance.parameters, instance.center) = (normal.into(), (normal * offset).into());
-            }
-            Ok((if program.is_simple { &tracers.simple } else { &tracers.general }, program.cost))
-        }
-        Geometry::Wgsl(shape, parameters) => {
-            RenderError::check(
-                "a WGSL shape's parameters must be finite",
-                parameters,
-                f32::is_finite,
-            )?;
-            instance.parameters = parameters;
-            Ok((&shape.tracer, WGSL_COST))
-        }
-    }
+) -> Field<'a> {
+    (instance.words, instance.look.max_steps) = (programs.add(program), program.max_steps());
+    instance.look.flags |= if program.has_cutter { HAS_CUTTER } else { 0 };
+    (if program.is_simple() { &tracers.simple } else { &tracers.general }, program.cost())
+}
+
+/// Tells `instance` to march `shape`.
+pub(super) fn load_wgsl<'a>(
+    shape: &'a WgslShape,
+    parameters: [f32; 4],
+    instance: &mut Instance,
+) -> Result<Field<'a>, RenderError> {
+    RenderError::check("a WGSL shape's parameters must be finite", parameters, f32::is_finite)?;
+    instance.parameters = parameters;
+    Ok((&shape.tracer, WGSL_COST))
 }
 
 fn lone_primitive(

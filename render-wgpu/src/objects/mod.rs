@@ -1,18 +1,23 @@
 //! Distance fields in a frame.
 
 mod batch;
+mod cells;
 mod custom;
 mod off_slice;
+mod part;
 mod placement;
+mod prepared;
 #[cfg(not(target_arch = "wasm32"))]
 mod probe;
 mod program;
 mod section;
+mod split;
 mod tracers;
 
 pub(crate) use batch::ObjectBatch;
 pub use custom::WgslShape;
 pub use off_slice::{GHOST_COLORS, Ghost};
+pub(crate) use prepared::ShapeCache;
 use sdf4::{Extent, Pose, Sdf, Shape};
 pub(crate) use tracers::Tracers;
 
@@ -96,6 +101,7 @@ pub enum Surface {
     /// Matte, with a pattern that is fixed in the world and changes along w, so that it shows where the slice is.
     Floor,
     /// A color for each of the object's own eight directions, so that its turning can be read: red and cyan for +x
-    /// and −x, green and pink for y, blue and yellow for z, orange and violet for w.
+    /// and −x, green and pink for y, blue and yellow for z, orange and violet for w. In a shape of more than 16 parts, each
+    /// part has directions of its own.
     Cells,
 }

@@ -1,8 +1,8 @@
 //! What shows the parts of objects that the slice misses: ghosts and projected edges.
 
-use sdf4::{Camera, Pose, Primitive, Sdf, Structure, Vec4};
+use sdf4::{Camera, Extent, Pose, Primitive, Sdf, Structure, Vec4};
 
-use super::placement::Placement;
+use super::placement::{Placement, ROUNDING};
 use super::{Geometry, Object};
 use crate::{Color, Line};
 
@@ -32,14 +32,23 @@ pub(super) struct Span([f32; 2]);
 
 impl Span {
     pub(super) fn new(geometry: Geometry, placement: Placement) -> Self {
-        Self(match geometry {
-            Geometry::Shape(shape) => placement.range(|axis| shape.reach(axis, 0.0)),
-            Geometry::Wgsl(shape, _) => placement.range(|axis| shape.extent().reach(axis)),
-        })
+        match geometry {
+            Geometry::Shape(shape) => Self(placement.range(|axis| shape.reach(axis, 0.0))),
+            Geometry::Wgsl(shape, _) => Self::of_extent(shape.extent(), placement),
+        }
+    }
+
+    pub(super) fn of_extent(extent: Extent, placement: Placement) -> Self {
+        Self(placement.range(|axis| extent.reach(axis)))
+    }
+
+    /// Whether the slice cuts it or touches it.
+    pub(super) fn is_cut(self) -> bool {
+        self.gap() <= ROUNDING
     }
 
     /// How far off the slice it is, in its own thicknesses. Negative if it is cut.
-    pub(super) fn gap(self) -> f32 {
+    fn gap(self) -> f32 {
         let [low, high] = self.0;
         if (high - low).is_finite() { low.max(-high) / (high - low) } else { -1.0 }
     }

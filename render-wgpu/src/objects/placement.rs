@@ -1,7 +1,7 @@
 //! Where the slice lies in an object's frame, and what it cuts from the object's bound.
 
 use glam::{DAffine3, DMat3, DVec3, Mat4, Vec4};
-use sdf4::{Aabb, Extent, Instruction, Modifier, Pose, Rotor};
+use sdf4::{Aabb, Extent, Frame, Pose};
 
 use crate::view::{Hull, MIN_VOLUME};
 
@@ -12,11 +12,9 @@ pub(super) fn to_glam(vector: sdf4::Vec4) -> Vec4 {
     vector.to_array().into()
 }
 
-fn matrix(rotation: Rotor) -> Mat4 {
+fn matrix(axes: sdf4::Mat4) -> Mat4 {
     let clean = |x: f32| if x.abs() < ROUNDING { 0.0 } else { x };
-    Mat4::from_cols_array_2d(
-        &rotation.to_matrix().to_cols_array_2d().map(|column| column.map(clean)),
-    )
+    Mat4::from_cols_array_2d(&axes.to_cols_array_2d().map(|column| column.map(clean)))
 }
 
 /// The camera's axes and position in an object's frame.
@@ -29,16 +27,14 @@ pub(super) struct Placement {
 impl Placement {
     /// In the world's frame.
     pub(super) fn of_camera(pose: Pose) -> Self {
-        Self { axes: matrix(pose.rotation), origin: to_glam(pose.position) }
+        Self { axes: matrix(pose.rotation.to_matrix()), origin: to_glam(pose.position) }
     }
 
-    /// In the frame of what is at `pose` in this one.
-    pub(super) fn within(self, pose: Pose) -> Self {
-        let to_local = matrix(pose.rotation).transpose();
-        Self {
-            axes: to_local * self.axes,
-            origin: to_local * (self.origin - to_glam(pose.position)),
-        }
+    /// In the frame of what is placed so in this one.
+    pub(super) fn within(self, frame: impl Into<Frame>) -> Self {
+        let Frame { axes, position } = frame.into();
+        let to_local = matrix(axes).transpose();
+        Self { axes: to_local * self.axes, origin: to_local * (self.origin - to_glam(position)) }
     }
 
     /// From the object's frame to the camera's, where w is the distance off the slice.
@@ -106,33 +102,4 @@ fn crossing(a: Vec4, b: Vec4) -> Option<glam::Vec3> {
     let (below, above) = if a.w > 0.0 { (b, a) } else { (a, b) };
     (below.w <= 0.0 && above.w > 0.0)
         .then(|| (below + (above - below) * (below.w / (below.w - above.w))).truncate())
-}
-
-/// A half-space that holds the whole shape, as its outward normal and offset, if the shape was carved from one.
-pub(super) fn carved_half_space(program: &[Instruction]) -> Option<(sdf4::Vec4, f32)> {
-    let mut rest =
-        program.iter().skip_while(|instruction| matches!(instruction, Instruction::Enter(_)));
-    let Instruction::Primitive(sdf4::Primitive::HalfSpace(first)) = rest.next()? else {
-        return None;
-    };
-    // `above` counts the distances that are stacked on the half-space's.
-    let (mut normal, mut offset, mut above) = (first.outward(), 0.0, 0);
-    for instruction in rest {
-        match (instruction, above) {
-            (Instruction::Primitive(_) | Instruction::Polytope(_) | Instruction::Custom(_), _) => {
-                above += 1
-            }
-            (Instruction::Combine(how), 1) if how.operation == sdf4::Operation::Union => {
-                return None;
-            }
-            (Instruction::Combine(_), _) => above -= 1,
-            (Instruction::Leave(Modifier::Pose { pose, .. }), 0) => {
-                normal = pose.transform_vector(normal);
-                offset += normal.dot(pose.position);
-            }
-            (Instruction::Leave(_), 0) => return None,
-            (Instruction::Enter(_) | Instruction::Leave(_), _) => {}
-        }
-    }
-    Some((normal, offset))
 }

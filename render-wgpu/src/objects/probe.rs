@@ -3,16 +3,18 @@
 use bytemuck::Zeroable;
 use sdf4::Vec4;
 
-use super::batch::load_field;
-use super::program::Programs;
+use super::batch::{load_program, load_wgsl};
+use super::program::{Program, Programs};
 use super::tracers::{COVER, Instance};
 use super::{Geometry, Tracers};
 use crate::RenderError;
 use crate::canvas::FRAGMENT_FORMAT;
 use crate::draw_list::{Draw, DrawList, Layer};
 use crate::gpu::Gpu;
+use crate::passes::Load;
 use crate::pipelines::Output;
 use crate::table::Table;
+use crate::view::WHOLE_SCREEN;
 
 impl Tracers {
     /// Lists the call that writes the field at each of `points` to a pixel of an image of `size`.
@@ -25,7 +27,12 @@ impl Tracers {
         table: &mut Table,
     ) -> Result<DrawList, RenderError> {
         let (mut programs, mut field) = (Programs::default(), Instance::zeroed());
-        let (tracer, _) = load_field(self, &mut programs, geometry, &mut field)?;
+        let (tracer, cost) = match geometry {
+            Geometry::Shape(shape) => {
+                load_program(self, &mut programs, &Program::of_shape(shape)?, &mut field)
+            }
+            Geometry::Wgsl(shape, parameters) => load_wgsl(shape, parameters, &mut field)?,
+        };
         programs.upload(gpu, table)?;
         let instance = |(index, &point): (u32, &Vec4)| {
             let x = |column| 2.0 * column as f32 / width as f32 - 1.0;
@@ -43,6 +50,7 @@ impl Tracers {
             tracer.shader().pipeline(COVER, Some("probe"), Output::color(FRAGMENT_FORMAT))
         });
         list.add(Layer::Solid, Draw::new(pipeline, &table.group, instances));
+        list.add_load(Layer::Solid, Load { rect: WHOLE_SCREEN, work: cost as f32 });
         Ok(list)
     }
 }

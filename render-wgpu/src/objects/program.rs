@@ -8,8 +8,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use sdf4::{Instruction, Modifier, Operation, Polytope, Primitive, Shape, Vec4};
+use sdf4::{Frame, Instruction, Modifier, Operation, Polytope, Primitive, Rotor, Shape, Vec4};
 
+use super::part::{Part, Term};
 use crate::RenderError;
 use crate::gpu::Gpu;
 use crate::table::{Table, Texel, floats};
@@ -40,6 +41,7 @@ const REPEAT: u8 = 5;
 const EXTRUDE: u8 = 6;
 const ROUND: u8 = 7;
 const SHELL: u8 = 8;
+const FLIPPED_POSE: u8 = 9;
 
 /// A primitive's case in `primitives.wgsl`, and the numbers that its function takes.
 pub(super) fn primitive_code(primitive: Primitive) -> (u8, Vec4) {
@@ -109,88 +111,211 @@ fn append(steps: &mut Vec<Step>, slot: Slot, code: u8) -> &mut Step {
     &mut steps[last]
 }
 
-/// A shape in the table.
-#[derive(Clone, Copy)]
-pub(super) struct Program {
-    /// Where its steps begin, and how many there are.
-    pub words: [u32; 2],
-    pub max_steps: u16,
-    /// The turns of a loop that one sample takes.
-    pub cost: usize,
-    /// It nests only a little, and has no polytope and no guarded repetition.
-    pub is_simple: bool,
-}
-
-/// The programs of one frame. Objects that share a shape, and shapes that share a polytope, share its texels.
+/// The steps of one field.
 #[derive(Default)]
-pub(crate) struct Programs {
-    texels: Vec<Texel>,
-    shapes: HashMap<*const Instruction, Program>,
-    polytopes: HashMap<*const Polytope, u32>,
+pub(super) struct Program {
+    steps: Vec<Step>,
+    /// Each with the index of its step.
+    polytopes: Vec<(usize, Arc<Polytope>)>,
+    /// The most that its stacks hold.
+    depths: Depths,
+    has_guard: bool,
+    pub has_cutter: bool,
 }
 
-impl Programs {
-    pub(super) fn add(&mut self, shape: &Shape) -> Result<Program, RenderError> {
-        if let Some(&program) = self.shapes.get(&shape.program().as_ptr()) {
-            return Ok(program);
-        }
-        let (mut steps, mut plane_turns, mut is_simple) = (Vec::new(), 0, true);
-        let (mut points, mut distances) = (0, 0);
+#[derive(Clone, Copy, Default)]
+struct Depths {
+    points: usize,
+    distances: usize,
+}
+
+impl Program {
+    /// All of `shape`, for a single sample.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(super) fn of_shape(shape: &Shape) -> Result<Self, RenderError> {
+        let mut compiler = Compiler::default();
+        compiler.shape(shape)?;
+        compiler.finish(LOOP_BUDGET)
+    }
+
+    /// For marching.
+    pub(super) fn of_part(part: &Part) -> Result<Self, RenderError> {
+        let mut compiler = Compiler::default();
+        compiler.part(part)?;
+        compiler.finish(LOOP_BUDGET / (MIN_STEPS + EXTRA_SAMPLES))
+    }
+
+    /// The turns of a loop that one sample takes.
+    pub(super) fn cost(&self) -> usize {
+        let turns =
+            |(_, polytope): &(_, Arc<Polytope>)| polytope.cells().len().div_ceil(PLANES_PER_TURN);
+        // A loop takes one more turn to find that it is done, and the loop over planes does so in every step.
+        2 * (self.steps.len() + 1) + self.polytopes.iter().map(turns).sum::<usize>() + 1
+    }
+
+    pub(super) fn max_steps(&self) -> u16 {
+        (LOOP_BUDGET / self.cost()).saturating_sub(EXTRA_SAMPLES).min(MAX_STEPS.into()) as u16
+    }
+
+    /// Whether it nests only a little, and has no polytope and no guarded repetition.
+    pub(super) fn is_simple(&self) -> bool {
+        self.fits(SIMPLE_POINTS, SIMPLE_DISTANCES) && self.polytopes.is_empty() && !self.has_guard
+    }
+
+    /// The top distance is kept apart from the stack.
+    fn fits(&self, points: usize, distances: usize) -> bool {
+        self.depths.points <= points && self.depths.distances <= distances + 1
+    }
+}
+
+#[derive(Default)]
+struct Compiler {
+    program: Program,
+    /// What the stacks hold after the steps so far.
+    depths: Depths,
+}
+
+impl Compiler {
+    fn finish(self, limit: usize) -> Result<Program, RenderError> {
+        let cost = self.program.cost();
+        let fits = cost <= limit && self.program.fits(Shape::MAX_DEPTH, Shape::MAX_DEPTH);
+        fits.then_some(self.program).ok_or(RenderError::TooComplex { object: 0, cost, limit })
+    }
+
+    fn shape(&mut self, shape: &Shape) -> Result<(), RenderError> {
         for instruction in shape.program() {
             match instruction {
                 Instruction::Primitive(primitive) => {
                     let (code, parameters) = primitive_code(*primitive);
-                    append(&mut steps, Slot::Leaf, code).leaf = parameters;
-                    distances += 1;
+                    self.leaf(code, parameters);
                 }
                 Instruction::Polytope(polytope) => {
-                    let step = append(&mut steps, Slot::Leaf, POLYTOPE);
-                    (step.planes, step.leaf) =
-                        (self.add_planes(polytope), polytope.moments().centroid);
-                    plane_turns += polytope.cells().len().div_ceil(PLANES_PER_TURN);
-                    (distances, is_simple) = (distances + 1, false);
+                    self.leaf(POLYTOPE, polytope.moments().centroid);
+                    self.program.polytopes.push((self.program.steps.len() - 1, polytope.clone()));
                 }
                 Instruction::Custom(custom) => return Err(RenderError::CustomShape(custom.name())),
-                Instruction::Combine(how) => {
-                    let code = match how.operation {
-                        Operation::Union => 1,
-                        Operation::Intersect => 2,
-                        Operation::Subtract => 3,
-                    };
-                    append(&mut steps, Slot::Combine, code).blend = how.blend;
-                    distances -= 1;
-                }
-                Instruction::Enter(modifier) => {
-                    if let Some((code, numbers)) = entry(modifier) {
-                        append(&mut steps, Slot::Enter, code).modifier = numbers;
-                        points += 1;
-                    }
-                }
-                Instruction::Leave(modifier) => {
-                    is_simple &= leave(&mut steps, modifier) != REPEAT;
-                    points -= usize::from(entry(modifier).is_some());
+                Instruction::Combine(how) => self.combine(how.operation, how.blend),
+                Instruction::Enter(modifier) => self.enter(entry(modifier)),
+                Instruction::Leave(modifier) => self.leave(modifier),
+            }
+        }
+        Ok(())
+    }
+
+    fn part(&mut self, part: &Part) -> Result<(), RenderError> {
+        let pose = (part.frame != Frame::IDENTITY).then(|| frame_entry(part.frame));
+        let scale = (part.scale != 1.0).then_some(Modifier::Scale(part.scale));
+        self.enter(pose);
+        self.enter(scale.as_ref().and_then(entry));
+        match &*part.term {
+            Term::Leaf(shape) => self.shape(shape)?,
+            Term::Modified(inner, modifier) => {
+                self.enter(entry(modifier));
+                self.part(inner)?;
+                self.leave(modifier);
+            }
+            Term::Trimmed(base, Operation::Subtract, cutters) => {
+                self.part(base)?;
+                for cutter in cutters {
+                    self.part(cutter)?;
+                    self.combine(Operation::Subtract, 0.0);
                 }
             }
-            // The top distance is kept apart from the stack.
-            is_simple &= points <= SIMPLE_POINTS && distances <= SIMPLE_DISTANCES + 1;
+            Term::Trimmed(base, operation, others) => {
+                self.part(base)?;
+                for (index, other) in others.iter().enumerate() {
+                    self.part(other)?;
+                    if index > 0 {
+                        self.combine(Operation::Union, 0.0);
+                    }
+                }
+                self.combine(*operation, 0.0);
+            }
         }
+        scale.iter().for_each(|scale| self.leave(scale));
+        if pose.is_some() || part.offset != 0.0 {
+            self.exit(if pose.is_some() { RESTORE } else { ROUND }, part.offset);
+        }
+        Ok(())
+    }
 
-        // A loop takes one more turn to find that it is done, and the loop over planes does so in every step.
-        let cost = 2 * (steps.len() + 1) + plane_turns + 1;
-        let limit = LOOP_BUDGET / (MIN_STEPS + EXTRA_SAMPLES);
-        if cost > limit {
-            return Err(RenderError::TooComplex { object: 0, cost, limit });
-        }
-        let max_steps = (LOOP_BUDGET / cost - EXTRA_SAMPLES).min(MAX_STEPS.into()) as u16;
-        let program = Program {
-            words: [self.texels.len() as u32, steps.len() as u32],
-            max_steps,
-            cost,
-            is_simple,
+    fn leaf(&mut self, code: u8, numbers: Vec4) {
+        append(&mut self.program.steps, Slot::Leaf, code).leaf = numbers;
+        self.depths.distances += 1;
+        self.program.depths.distances = self.program.depths.distances.max(self.depths.distances);
+    }
+
+    fn combine(&mut self, operation: Operation, blend: f32) {
+        let code = match operation {
+            Operation::Union => 1,
+            Operation::Intersect => 2,
+            Operation::Subtract => 3,
         };
+        append(&mut self.program.steps, Slot::Combine, code).blend = blend;
+        self.depths.distances -= 1;
+        self.program.has_cutter |= operation == Operation::Subtract;
+    }
+
+    fn enter(&mut self, entry: Option<Entry>) {
+        let Some((code, numbers)) = entry else { return };
+        append(&mut self.program.steps, Slot::Enter, code).modifier = numbers;
+        self.depths.points += 1;
+        self.program.depths.points = self.program.depths.points.max(self.depths.points);
+    }
+
+    fn leave(&mut self, modifier: &Modifier) {
+        let (code, amount) = match *modifier {
+            Modifier::Repeat(repeat) if repeat.guarded => {
+                let modifier = [repeat.spacing, repeat.last, repeat.center];
+                self.program.steps.push(Step {
+                    modifier,
+                    leaf: repeat.half_size,
+                    ..Step::default()
+                });
+                self.program.has_guard = true;
+                (REPEAT, 0.0)
+            }
+            Modifier::Pose { .. } | Modifier::Mirror(_) | Modifier::Repeat(_) => (RESTORE, 0.0),
+            Modifier::Scale(factor) => (SCALE, factor),
+            Modifier::Extrude(thickness) => (EXTRUDE, thickness),
+            Modifier::Round(radius) => (ROUND, radius),
+            Modifier::Shell(thickness) => (SHELL, thickness),
+        };
+        self.exit(code, amount);
+    }
+
+    /// The codes under `ROUND` restore the point.
+    fn exit(&mut self, code: u8, amount: f32) {
+        append(&mut self.program.steps, Slot::Leave, code).amount = amount;
+        self.depths.points -= usize::from(code < ROUND);
+    }
+}
+
+/// The programs of one frame. Objects that share a shape, and shapes that share a polytope, share its texels.
+///
+/// Both are known by their addresses, so neither may be dropped while more are added.
+#[derive(Default)]
+pub(crate) struct Programs {
+    texels: Vec<Texel>,
+    starts: HashMap<*const Step, u32>,
+    polytopes: HashMap<*const Polytope, u32>,
+}
+
+impl Programs {
+    /// Returns where its steps begin in the table, and how many there are.
+    pub(super) fn add(&mut self, program: &Program) -> [u32; 2] {
+        let count = program.steps.len() as u32;
+        if let Some(&start) = self.starts.get(&program.steps.as_ptr()) {
+            return [start, count];
+        }
+        let mut steps = program.steps.clone();
+        for (index, polytope) in &program.polytopes {
+            steps[*index].planes = self.add_planes(polytope);
+        }
+        let start = self.texels.len() as u32;
         self.texels.extend(steps.iter().flat_map(Step::texels));
-        self.shapes.insert(shape.program().as_ptr(), program);
-        Ok(program)
+        self.starts.insert(program.steps.as_ptr(), start);
+        [start, count]
     }
 
     /// A count of turns, then each plane as its normal over its distance from the centroid.
@@ -214,35 +339,32 @@ impl Programs {
     }
 }
 
-/// The code and the numbers for entering a modifier, unless it has no use for the point.
-fn entry(modifier: &Modifier) -> Option<(u8, [Vec4; 3])> {
+/// The code and the numbers for entering a modifier.
+type Entry = (u8, [Vec4; 3]);
+
+fn pose_numbers(position: Vec4, rotation: Rotor) -> [Vec4; 3] {
+    let [left, right] = rotation.inverse().to_quaternions().map(Vec4::from);
+    [position, left, (-right).with_w(right.w)]
+}
+
+/// A frame that mirrors is a pose, within which x is then negated.
+fn frame_entry(Frame { mut axes, position }: Frame) -> Entry {
+    let is_flipped = axes.determinant() < 0.0;
+    if is_flipped {
+        axes.columns[0] = -axes.columns[0];
+    }
+    let rotation = Rotor::from_matrix(axes).expect("a product of turns and mirrors is orthogonal");
+    (if is_flipped { FLIPPED_POSE } else { POSE }, pose_numbers(position, rotation))
+}
+
+/// `None` for a modifier that has no use for the point.
+fn entry(modifier: &Modifier) -> Option<Entry> {
     match *modifier {
-        Modifier::Pose { pose, .. } => {
-            let [left, right] = pose.rotation.inverse().to_quaternions().map(Vec4::from);
-            Some((POSE, [pose.position, left, (-right).with_w(right.w)]))
-        }
+        Modifier::Pose { pose, .. } => Some((POSE, pose_numbers(pose.position, pose.rotation))),
         Modifier::Scale(factor) => Some((SCALE, [Vec4::splat(1.0 / factor); 3])),
         Modifier::Mirror(normal) => Some((MIRROR, [normal; 3])),
         Modifier::Repeat(repeat) => Some((REPEAT, [repeat.spacing, repeat.last, repeat.center])),
         Modifier::Extrude(_) => Some((EXTRUDE, [Vec4::ZERO; 3])),
         Modifier::Round(_) | Modifier::Shell(_) => None,
     }
-}
-
-/// Appends the way out of a modifier, and returns its code.
-fn leave(steps: &mut Vec<Step>, modifier: &Modifier) -> u8 {
-    let (code, amount) = match *modifier {
-        Modifier::Repeat(repeat) if repeat.guarded => {
-            let modifier = [repeat.spacing, repeat.last, repeat.center];
-            steps.push(Step { modifier, leaf: repeat.half_size, ..Step::default() });
-            (REPEAT, 0.0)
-        }
-        Modifier::Pose { .. } | Modifier::Mirror(_) | Modifier::Repeat(_) => (RESTORE, 0.0),
-        Modifier::Scale(factor) => (SCALE, factor),
-        Modifier::Extrude(thickness) => (EXTRUDE, thickness),
-        Modifier::Round(radius) => (ROUND, radius),
-        Modifier::Shell(thickness) => (SHELL, thickness),
-    };
-    append(steps, Slot::Leave, code).amount = amount;
-    code
 }

@@ -106,6 +106,9 @@ const CELLS = 2u;
 const SELECTED = 4u;
 const MATTE = 8u;
 const GLOWS = 16u;
+// One of the parts that are drawn as one solid. Its edges may be seams, and its bound may pass through the solid.
+const IS_PART = 32u;
+const HAS_CUTTER = 64u;
 
 fn pack_tens(v: vec3f) -> u32 {
     let parts = vec3u(saturate(v) * 1020.0 + 0.5);

@@ -1,4 +1,4 @@
-fn field(object: Object, point: vec4f) -> f32 {
+fn field(object: Object, point: vec4f, overcut: f32) -> f32 {
     return primitive(object.words.x, point, object.parameters);
 }
 

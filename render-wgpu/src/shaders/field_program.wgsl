@@ -2,6 +2,7 @@
 
 const STEP_TEXELS = 5u;
 
+const RESTORE = 1u;
 const POSE = 2u;
 const SCALE = 3u;
 const MIRROR = 4u;
@@ -9,6 +10,7 @@ const REPEAT = 5u;
 const EXTRUDE = 6u;
 const ROUND = 7u;
 const SHELL = 8u;
+const FLIPPED_POSE = 9u;
 
 const UNION = 1u;
 const SUBTRACT = 3u;
@@ -25,7 +27,10 @@ fn repeat_cell(p: vec4f, spacing: vec4f, last: vec4f, center: vec4f) -> vec4f {
 fn enter(code: u32, p: vec4f, a: vec4f, b: vec4f, c: vec4f) -> vec4f {
     var inner = p;
     switch code {
-        case POSE: { inner = quaternion_product(quaternion_product(b, p - a), c); }
+        case POSE, FLIPPED_POSE: {
+            inner = quaternion_product(quaternion_product(b, p - a), c);
+            inner.x = select(inner.x, -inner.x, code == FLIPPED_POSE);
+        }
         case SCALE: { inner = p * a.x; }
         case MIRROR: { inner = p - 2.0 * min(dot(p, a), 0.0) * a; }
         case REPEAT: { inner = p - repeat_cell(p, a, b, c) * a; }
@@ -40,22 +45,23 @@ fn leave(code: u32, p: vec4f, d: f32, amount: f32) -> f32 {
     switch code {
         case SCALE: { outer = d * amount; }
         case EXTRUDE: { outer = product2(vec2f(d, abs(p.w) - 0.5 * amount)); }
-        case ROUND: { outer = d - amount; }
+        case RESTORE, ROUND: { outer = d - amount; }
         case SHELL: { outer = max(d, -d - amount); }
         default: {}
     }
     return outer;
 }
 
-fn combine(code: u32, blend: f32, first: f32, second: f32) -> f32 {
+fn combine(code: u32, blend: f32, first: f32, second: f32, overcut: f32) -> f32 {
     let side = select(-1.0, 1.0, code == UNION);
     let a = first * side;
-    let b = select(second * side, second, code == SUBTRACT);
+    let b = select(second * side, second - overcut, code == SUBTRACT);
     let overlap = max(blend - abs(a - b), 0.0);
     return side * (min(a, b) - overlap * overlap * 0.25 / max(blend, 1e-30));
 }
 
-fn field(object: Object, start: vec4f) -> f32 {
+fn field(object: Object, start: vec4f, outer_overcut: f32) -> f32 {
+    var overcut = outer_overcut;
     var p = start;
     var d = 0.0;
     begin_stacks();
@@ -83,8 +89,9 @@ fn field(object: Object, start: vec4f) -> f32 {
         if codes.z == REPEAT {
             d = repeat_guard(p, d, a, b, c, numbers);
         }
+        overcut *= select(1.0, a.x, codes.x == SCALE) * select(1.0, bitcast<f32>(head.z), codes.z == SCALE);
         if codes.w != 0u {
-            d = combine(codes.w, bitcast<f32>(head.y), pop_distance(), d);
+            d = combine(codes.w, bitcast<f32>(head.y), pop_distance(), d, overcut);
         }
         continuing {
             at += STEP_TEXELS;

@@ -37,6 +37,10 @@ fn edge_strength(gap: f32, depth: f32) -> f32 {
     return saturate(0.5 + scene.edge_width - gap / pixel_width(depth));
 }
 
+fn shown_edge(hit: Hit, look: vec2u) -> f32 {
+    return select(hit.edge, 0.0, (look.y & IS_PART) != 0u);
+}
+
 fn is_seen(ray: Ray, hit: Hit) -> bool {
     return hit.depth > 0.0 && hit.depth * length(ray.direction) <= view.range;
 }
@@ -44,7 +48,7 @@ fn is_seen(ray: Ray, hit: Hit) -> bool {
 fn solid_surface(ray: Ray, hit: Hit, look: vec2u) -> vec4u {
     let flags = look.y & 255u;
     let color = select(unpack_bytes(look.x).rgb, cell_color(hit.cell), (flags & CELLS) != 0u);
-    return pack_fragment(Fragment(hit.depth, unit_normal(ray, hit), mix(color, vec3f(1.0), 0.3 * hit.edge), 1.0, flags, hit.steps));
+    return pack_fragment(Fragment(hit.depth, unit_normal(ray, hit), mix(color, vec3f(1.0), 0.3 * shown_edge(hit, look)), 1.0, flags, hit.steps));
 }
 
 // Like a bubble: clear where it faces the eye, and denser toward its outline. One that is fading in may lie in its own
@@ -52,7 +56,7 @@ fn solid_surface(ray: Ray, hit: Hit, look: vec2u) -> vec4u {
 fn ghost_surface(ray: Ray, hit: Hit, look: vec2u) -> vec4f {
     let normal = unit_normal(ray, hit);
     let slant = 1.0 - abs(dot(normal, normalize(ray.direction)));
-    let rim = max(smoothstep(GHOST_RIM_START, GHOST_RIM_END, slant) * slant, hit.edge);
+    let rim = max(smoothstep(GHOST_RIM_START, GHOST_RIM_END, slant) * slant, shown_edge(hit, look));
     let tint = unpack_bytes(look.x);
     let lit = tint.rgb * mix(1.0, dot(normal, scene.sun.xyz), GHOST_SUN) + GHOST_SKY * max(dot(normal, scene.up.xyz), 0.0);
     let is_selected = (look.y & SELECTED) != 0u;

@@ -2,6 +2,9 @@
 //
 // Only a negative distance counts as a hit. Stopping at a small one would draw objects that come close to the slice
 // without reaching it. So that the surface is reached, a step may exceed the distance by about a pixel.
+//
+// Where a cutter ends flush, the field is zero with no solid behind it. So `field` grows each cutter by an overcut, which
+// is more than rounding and far less than a pixel.
 
 // One loop marches and then takes the seven samples of the normal, since each mention of `field` is compiled anew.
 fn trace(object: Object, ray: Ray, wants_normal: bool) -> Hit {
@@ -16,6 +19,11 @@ fn trace(object: Object, ray: Ray, wants_normal: bool) -> Hit {
     let crossing = height / select(min(descent, -1e-30), descent, descent > 0.0);
     let end = min(min(-largest(-span.exit), view.range / speed), select(crossing, FAR, descent > 0.0));
     let max_steps = object.words.w >> 16u;
+    let is_part = (object.words.w & IS_PART) != 0u;
+    // A slice that lies in a cell of the bound may lie in a cutter's too, and the field is then flat on both sides of the
+    // cut. So it is moved a little way in.
+    let is_level = abs(object.x) + abs(object.y) + abs(object.z) == vec4f(0.0);
+    let moves_in = is_level & vec4((object.words.w & HAS_CUTTER) != 0u);
 
     var depth = max(max(largest(span.enter), 0.0), select(0.0, crossing, descent > 0.0));
     var hit = 0.0;
@@ -32,9 +40,12 @@ fn trace(object: Object, ray: Ray, wants_normal: bool) -> Hit {
     var is_done = depth >= end;
     while !is_done {
         let pixel = pixel_width(depth);
-        let point = origin + direction * depth + local_vector(object, toward * spacing);
+        let room = max(object.half_size - 0.1 * pixel, 0.5 * object.half_size);
+        let start = select(origin, clamp(origin, object.center - room, object.center + room), moves_in);
+        let point = start + direction * depth + local_vector(object, toward * spacing);
+        let size = largest(select(abs(point), vec4f(abs(point.xyz), 0.0), object.half_size.w >= FAR));
         // A cell that lies exactly in the slice is in it, whichever way the field rounds there.
-        let d = field(object, point) - 1e-4 * pixel;
+        let d = field(object, point, max(1e-3 * pixel, 1e-6 * size)) - 1e-4 * pixel;
         let is_inside = d < 0.0 && (d < -0.002 * pixel || last < 0.0);
         // How far back the line through the last two distances meets zero.
         let overshoot = stride * saturate(d / min(d - last, -1e-30));
@@ -45,6 +56,9 @@ fn trace(object: Object, ray: Ray, wants_normal: bool) -> Hit {
             toward = select(select(toward.zxy, -toward, samples == 3), vec3f(1.0, 0.0, 0.0), samples == 0);
             samples++;
             is_done = samples == 7;
+        } else if is_part && steps == 0u && d < -0.1 * pixel {
+            // The ray came into the solid within another part.
+            is_done = true;
         } else if is_inside && overshoot > 0.05 * pixel && steps + 16u < max_steps {
             // The last distance may have been to a floor that the ray runs along. Going back by the line would then
             // stop short of the wall, where the slope is the floor's. So the step is halved.
@@ -54,8 +68,10 @@ fn trace(object: Object, ray: Ray, wants_normal: bool) -> Hit {
             steps++;
         } else if is_inside {
             depth -= overshoot / speed;
-            hit = depth;
-            let size = largest(select(abs(point), vec4f(abs(point.xyz), 0.0), object.half_size.w >= FAR));
+            // Past its bound a part may lack its cutters.
+            hit = select(depth, 0.0, is_part && depth > end + 0.05 * pixel / speed);
+            // An endless part lies a little farther, so that the cells which patch its hole hide the rim.
+            hit += select(0.0, 0.1 * pixel / speed, is_part && hit > 0.0 && object.half_size.x >= FAR);
             spacing = max(0.02 * pixel, 1e-4 * size);
             depth -= 0.03 * pixel / speed;
             samples = 0;
@@ -67,7 +83,7 @@ fn trace(object: Object, ray: Ray, wants_normal: bool) -> Hit {
             let aim = select(1e30, 1.02 * d * stride / (last - d), last > d);
             stride = max(d, min(select(aim, d, steps == 0u) + 0.01 * pixel, (1.0 + lateness * lateness) * pixel));
             stride = min(stride, max(d, longest));
-            // Where a hollow is cut flush with a cell, the field touches zero and rises again. The next sample tells.
+            // Where an intersection has no thickness, the field touches zero and rises again. The next sample tells.
             stride = select(stride, 0.01 * pixel, d < 0.0);
             is_done = depth >= end || steps >= max_steps;
             depth += stride / speed;
@@ -83,5 +99,5 @@ fn trace(object: Object, ray: Ray, wants_normal: bool) -> Hit {
 
 @fragment
 fn probe(object: Object) -> @location(0) vec4u {
-    return vec4u(bitcast<u32>(field(object, object.origin)));
+    return vec4u(bitcast<u32>(field(object, object.origin, 0.0)));
 }

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::mem::discriminant;
 
-use render_wgpu::{Geometry, RenderError};
+use render_wgpu::{Frame, Geometry, Object, RenderError};
 use sdf4::{
     Csg, Extent, Hypersphere, IntoShape, Operation, Pose, Regular, Sdf, Shape, Vec4, strategies,
 };
 
-use crate::rig::{Rig, sample};
+use crate::rig::{Rig, looking, sample};
 use crate::{Outcome, scenes};
 
 crate::tests![
@@ -83,9 +83,14 @@ fn a_shape_too_long_for_a_shader_is_refused(rig: &mut Rig) -> Outcome {
         let bead = |i| Hypersphere::new(0.1)?.translated(Vec4::X * (f32::from(i) / 200.0))?.build();
         Shape::combine(Operation::Union, 0.01, (0..count).map(bead).collect::<Result<Vec<_>, _>>()?)
     };
-    let refusal = rig.renderer.distances(&row(2000)?, &[Vec4::ZERO]);
+    let long = row(2000)?;
+    let objects = [Object::new(&long, Pose::IDENTITY)];
+    let refusal =
+        rig.stats(&Frame { objects: &objects, ..Frame::new(looking([0.0, 0.0, 3.0], [0.0; 3])) });
     assert!(matches!(refusal, Err(RenderError::TooComplex { object: 0, .. })), "{refusal:?}");
-    assert_same_fields(rig, [row(500)?])
+    let refusal = rig.renderer.distances(&row(40_000)?, &[Vec4::ZERO]);
+    assert!(matches!(refusal, Err(RenderError::TooComplex { object: 0, .. })), "{refusal:?}");
+    assert_same_fields(rig, [long])
 }
 
 fn a_callers_function_gets_its_point_and_parameters(rig: &mut Rig) -> Outcome {

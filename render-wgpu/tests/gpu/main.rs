@@ -6,6 +6,7 @@ mod hardware;
 mod images;
 mod lighting;
 mod objects;
+mod parts;
 mod rig;
 mod scenes;
 mod targets;
@@ -28,7 +29,7 @@ use tests;
 const NO_ADAPTER: &str = "no GPU adapter: install mesa-vulkan-drivers and libvulkan1";
 
 fn main() -> std::process::ExitCode {
-    // One renderer serves all the tests in turn, which also shows that it keeps nothing from frame to frame.
+    // One renderer serves all the tests in turn, which also shows that no frame changes the next.
     let rig = Rig::open().map(|rig| std::sync::Arc::new(std::sync::Mutex::new(rig)));
     let is_ignored = rig.is_none() && std::env::var("CI").as_deref() != Ok("true");
     if is_ignored {
@@ -37,6 +38,7 @@ fn main() -> std::process::ExitCode {
     let modules = [
         fields::TESTS,
         objects::TESTS,
+        parts::TESTS,
         voxels::TESTS,
         lighting::TESTS,
         targets::TESTS,

@@ -33,7 +33,12 @@ fn shade(scene: &Scene, camera: &Camera, march: March, ray: sdf4::Ray) -> Pixel 
 }
 
 #[track_caller]
-fn assert_matches(rig: &mut Rig, camera: Camera, scale: f32, placed: &[(Shape, Pose)]) -> Outcome {
+pub(crate) fn assert_matches(
+    rig: &mut Rig,
+    camera: Camera,
+    scale: f32,
+    placed: &[(Shape, Pose)],
+) -> Outcome {
     let mut scene = Scene::new();
     for (shape, pose) in placed {
         scene.insert(shape.clone(), *pose)?;
@@ -42,7 +47,7 @@ fn assert_matches(rig: &mut Rig, camera: Camera, scale: f32, placed: &[(Shape, P
     let march = March::default().scaled(scale);
     let picture =
         rig.normals(&Frame { objects: &objects, range: march.range, ..Frame::new(camera) })?;
-    let what = format!("{placed:?}");
+    let what: String = format!("{placed:?}").chars().take(1000).collect();
     assert!(picture.covered() > 50, "{what} is hardly seen");
     picture.assert_matches(&what, &camera, 0.5, |ray| shade(&scene, &camera, march, ray));
     Ok(())
@@ -205,7 +210,8 @@ fn a_ray_along_a_floor_gives_the_wall_its_own_normal(rig: &mut Rig) -> Outcome {
     let turn = Rotor::from_plane_angle(Plane::XZ, 0.3);
     let floor = Hypercube::new([6.0, 1.0, 3.0, 1.0])?.translated([0.0, -0.5, 0.0, 0.0])?;
     let wall = Hypercube::new([6.0, 2.0, 0.5, 1.0])?.posed(Pose::from_rotation(turn))?;
-    let shape = floor.union(wall).build()?;
+    // The blend keeps the two in one field.
+    let shape = floor.union(wall).blend(1e-6)?.build()?;
     let objects = [Object::new(&shape, Pose::IDENTITY)];
     let expected = normal_color((turn * Vec4::Z).truncate());
     let height = 3.0;

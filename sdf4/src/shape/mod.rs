@@ -177,20 +177,33 @@ impl Shape {
             }
             _ => {
                 let (operands, how) = (self.operands(), Combine::sharp(Operation::Union));
-                (&operands[0], operands[1..].iter().map(|part| (how, part)).collect())
+                (operands[0], operands[1..].iter().map(|&part| (how, part)).collect())
             }
         }
     }
 
-    /// Shapes whose sharp union it is: its operands, or else itself alone. They may be unions too.
-    ///
-    /// A renderer can draw each by itself.
-    pub fn operands(&self) -> &[Self] {
+    /// The shapes that its [`structure`](Sdf::structure) names, in order: the parts of a union, the two sides of an
+    /// intersection or a difference, or what is modified. Leaves and blends have none.
+    pub fn operands(&self) -> Vec<&Self> {
         match &self.0.node {
             Node::Sharp(Sharp(chain)) => chain.sharp().operands(),
-            Node::Union(union) => union.operands(),
-            _ => core::slice::from_ref(self),
+            Node::Union(union) => union.operands().iter().collect(),
+            Node::Joined(Joined { a, b, .. }) => [a, b].into(),
+            Node::Modified(modified) => [modified.operands().0].into(),
+            Node::Primitive(_) | Node::Polytope(_) | Node::Custom(_) | Node::Blended(_) => {
+                Vec::new()
+            }
         }
+    }
+
+    /// How many primitives, polytopes and shapes of your own are written in it. A mirror or a repeat adds none.
+    pub fn leaf_count(&self) -> usize {
+        self.0.size.leaves
+    }
+
+    /// A number that its clones share, and that no other shape has while one of them lives: a key for caches.
+    pub fn id(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
 
     pub(crate) fn join(self, later: impl IntoIterator<Item = Link>) -> Result<Self, ShapeError> {
