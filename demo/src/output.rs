@@ -16,15 +16,21 @@ fn draft(folder: &Path, bytes: &[u8]) -> std::io::Result<NamedTempFile> {
     Ok(draft)
 }
 
-/// Puts the bytes that `make` returns at `path`. If that fails, what was there stays.
+/// Puts the bytes that `make` returns at `path`. If that fails, what was there stays. A link is followed, and a file
+/// keeps its permissions.
 ///
 /// `make` is called only if the folder can be written to. No file exists while it runs, so Ctrl+C leaves none.
 pub(crate) fn replace(path: &Path, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
     let cannot_write = || format!("{}: cannot be written", path.display());
+    let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     drop(draft(folder, &[]).with_context(cannot_write)?);
     let draft = draft(folder, &make()?).with_context(cannot_write)?;
+    if let Some(old) = path.metadata().ok().filter(|old| old.is_file()) {
+        // Some file systems have none to set.
+        _ = draft.as_file().set_permissions(old.permissions());
+    }
     draft.persist(path).map_err(|failure| failure.error).with_context(cannot_write)?;
     Ok(())
 }
@@ -70,6 +76,21 @@ mod tests {
         assert_eq!(result.unwrap_err().to_string(), "no picture");
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_stays_a_link_and_a_private_file_stays_private() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let folder = tempfile::tempdir().unwrap();
+        let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
+        fs::write(&file, "old").unwrap();
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o600)).unwrap();
+        symlink(&file, &link).unwrap();
+        replace(&link, || Ok("new".into())).unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(&file).unwrap(), "new");
+        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
     }
 
     #[test]

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use physics4::{BodyHandle, BodyKind};
 use sdf4::{Pose, Rotor};
 use serde::{Deserialize, Serialize};
+use voxel::Bounds;
 use voxel::vox::Paint;
 use web_time::SystemTime;
 
@@ -131,6 +132,9 @@ pub(super) enum Change {
     },
     /// Back to the scene as its file has it.
     Restart,
+    /// Only ever part of undoing a restart, and so never stored.
+    #[serde(skip)]
+    ViewBox(Option<Bounds>),
 }
 
 impl Change {
@@ -176,7 +180,12 @@ pub(super) struct Log {
 impl Log {
     /// Whether the user has changed anything since the scene last started.
     pub(super) fn has_changes(&self) -> bool {
-        self.done.last().is_some_and(|step| step.change != Change::Restart)
+        self.since_restart().next().is_some()
+    }
+
+    /// The steps since the scene last started, the latest first.
+    pub(super) fn since_restart(&self) -> impl Iterator<Item = &Step> {
+        self.done.iter().rev().take_while(|step| step.change != Change::Restart)
     }
 
     /// Microseconds since 1970, and later than any stamp so far.
@@ -271,6 +280,11 @@ impl History {
                 let object = scene.objects.pop().expect("it has just been added");
                 scene.world[object.handle].set_user_data(*serial);
                 let id = Id::of(scene, &object);
+                // Two open copies may each have redone it.
+                if id.handle_in(scene).is_some() {
+                    scene.remove(object.handle);
+                    bail!("{:?} is there already", id.0);
+                }
                 scene.objects.insert(scene.objects.len().min(*index), object);
                 Change::Remove(id)
             }
@@ -288,6 +302,12 @@ impl History {
                     (*tint_cells, *edges);
                 inverse
             }
+            &Change::ViewBox(view) => {
+                let grid = &mut scene.terrain_mut().context("the voxels are gone")?.grid;
+                let inverse = Change::ViewBox(grid.view());
+                grid.set_view(view);
+                inverse
+            }
             Change::Restart => {
                 let mut start = self.start.scene()?;
                 Id::assign(&mut start);
@@ -301,7 +321,7 @@ impl History {
     /// The changes that make `scene` of `start`.
     fn changes_between(&self, start: &Scene, scene: &Scene) -> Result<Vec<Change>> {
         let mut changes = Vec::new();
-        for step in self.log.done.iter().rev().take_while(|step| step.change != Change::Restart) {
+        for step in self.log.since_restart() {
             if let (&Change::Voxel(cell, _), Some(terrain)) = (&step.change, scene.terrain()) {
                 changes.push(Change::voxel(cell, terrain.grid.get(cell)));
             }
@@ -317,6 +337,7 @@ impl History {
         // Removed first, so that the others go to their places.
         changes.splice(0..0, first.into_keys().map(Change::Remove));
         changes.push(Change::Move(Motion::all(scene).collect()));
+        changes.extend(scene.terrain().map(|terrain| Change::ViewBox(terrain.grid.view())));
         Ok(changes)
     }
 }

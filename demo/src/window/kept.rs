@@ -3,13 +3,14 @@
 //! Two open copies need no lock. A record is never overwritten: a copy stores all that it knows under a new key, and
 //! only then removes the records that the new one includes. Opening a scene merges whatever records it has.
 
-use std::collections::{HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::history::{Change, Log, Motion};
+use super::history::{Change, Log, Motion, Step};
 use super::platform::Store;
 use super::source::digest;
 
@@ -44,36 +45,61 @@ impl Record {
 
     /// All the steps that any of `records` has and none has undone. A restart clears only what its own copy had seen.
     fn merge(mut records: Vec<Self>) -> Self {
-        let last_restart = |record: &Self| {
-            record
-                .log
-                .done
-                .iter()
-                .rfind(|step| step.change == Change::Restart)
-                .map(|step| step.stamp)
-        };
-        records.sort_by_key(|record| (last_restart(record), record.stamp));
-        let mut merged = records.pop().unwrap_or_default();
-        let mut seen: HashSet<_> = merged.log.done.iter().map(|step| step.stamp).collect();
-        let mut others = Vec::new();
-        for Self { log, motions, .. } in records {
-            merged.log.dropped.extend(log.dropped);
-            let count = others.len();
-            others.extend(
-                log.done
-                    .into_iter()
-                    .filter(|step| step.change != Change::Restart && seen.insert(step.stamp)),
-            );
-            // A later motion of a body overrides an earlier one, so these count only for the bodies that it alone has.
-            if others.len() > count {
-                merged.motions.splice(0..0, motions);
-            }
+        let dropped: BTreeSet<_> =
+            records.iter().flat_map(|record| &record.log.dropped).copied().collect();
+        let is_kept = |step: &Step| !dropped.contains(&step.stamp);
+        records.sort_by_key(|Self { log, stamp, .. }| {
+            let restart =
+                log.done.iter().rfind(|step| step.change == Change::Restart && is_kept(step));
+            (restart.map(|step| step.stamp), *stamp)
+        });
+        let Some((last, others)) = records.split_last() else { return Self::default() };
+        let mut merged = last.clone();
+        let done = &mut merged.log.done;
+        done.retain(is_kept);
+        let mut seen: HashSet<_> = done.iter().map(|step| step.stamp).collect();
+        let mut standing = Vec::new();
+        for other in others.iter().rev() {
+            let steps: Vec<_> = other.log.done.iter().filter(|step| is_kept(step)).collect();
+            let start = steps.iter().rposition(|step| step.change == Change::Restart);
+            let (before, after) = steps.split_at(start.map_or(0, |index| index + 1));
+            let mut unseen = |steps: &[&Step]| -> Vec<Step> {
+                steps.iter().copied().filter(|step| seen.insert(step.stamp)).cloned().collect()
+            };
+            // `last` then has a later restart, so these stay cleared.
+            done.splice(0..0, unseen(before));
+            standing.extend(unseen(after));
         }
-        others.sort_by_key(|step| step.stamp);
-        merged.log.done.extend(others);
-        let Log { done, dropped, .. } = &mut merged.log;
-        done.retain(|step| !dropped.contains(&step.stamp));
+        standing.sort_by_key(|step| step.stamp);
+        done.extend(standing);
+        merged.log.dropped = dropped;
+        merged.motions = Self::merge_motions(&records, &merged.log);
         merged
+    }
+
+    /// Each body is where the copy that last threw it has it, or else the copy that made the last change. One that was
+    /// merely left open stores later, and knows less.
+    fn merge_motions(records: &[Self], merged: &Log) -> Vec<Motion> {
+        let standing: HashSet<_> = merged.since_restart().map(|step| step.stamp).collect();
+        let mut claims = Vec::new();
+        for Self { log, motions, stamp, .. } in records {
+            let steps = || log.done.iter().filter(|step| standing.contains(&step.stamp));
+            let Some(last_change) = steps().map(|step| step.stamp).max() else { continue };
+            let is_current = !log.done.iter().any(|step| merged.dropped.contains(&step.stamp));
+            let mut thrown = HashMap::new();
+            for step in steps() {
+                if let Change::Move(moved) = &step.change {
+                    thrown.extend(moved.iter().map(|motion| (&motion.id, step.stamp)));
+                }
+            }
+            claims.extend(motions.iter().map(|motion| {
+                ((thrown.get(&motion.id).copied(), is_current, last_change, *stamp), motion)
+            }));
+        }
+        claims.sort_by_key(|&(rank, _)| Reverse(rank));
+        let mut placed = HashSet::new();
+        claims.retain(|(_, motion)| placed.insert(motion.id.clone()));
+        claims.into_iter().map(|(_, motion)| motion.clone()).collect()
     }
 }
 

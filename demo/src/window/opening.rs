@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use anyhow::Result;
 use web_time::Instant;
 
 use super::history::{Change, History, Log, Motion};
@@ -40,7 +41,7 @@ impl Play {
     fn enter(&mut self, source: Source, scene: Scene) {
         log::info!("opened {}", source.name.display());
         let (record, failure) = self.keeper.fetch(&source.digest);
-        (self.messages, self.clock, self.digging) = Default::default();
+        (self.messages, self.clock, self.digging, self.saves) = Default::default();
         self.rig = Rig::new(scene.view);
         self.source = source;
         self.replay(record.log, scene);
@@ -68,6 +69,13 @@ impl Play {
         self.revision += 1;
     }
 
+    /// The scene as it stands, seen as it is now.
+    pub(super) fn text_to_save(&mut self) -> Result<String> {
+        let text = self.scene.to_toml_from(self.rig.plain_view().swayed(self.rig.sway_seconds))?;
+        self.saves.insert(Source::digest_of(text.as_bytes()), self.history.log.stamp());
+        Ok(text)
+    }
+
     /// Reads the scene again if one of its files has been saved, and tells whether one had. The changes are made again
     /// on top of it. The camera stays, unless the file has moved its own.
     pub(super) fn reload_if_saved(&mut self) -> bool {
@@ -91,7 +99,13 @@ impl Play {
                 } else {
                     self.rig = Rig::new(scene.view);
                 }
-                self.replay(self.history.log.clone(), scene);
+                let mut log = self.history.log.clone();
+                // A saved scene that has been put in the file's place holds the changes up to its saving.
+                if let Some(saved) = self.saves.remove(&self.source.digest) {
+                    log.done.retain(|step| step.stamp >= saved);
+                    log.undone.clear();
+                }
+                self.replay(log, scene);
                 if same_view {
                     self.move_view_box(moved);
                 }

@@ -1,6 +1,6 @@
 //! The state of a scene in play, and what keys and buttons do to it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 
 use anyhow::{Context, Result, anyhow};
@@ -48,6 +48,8 @@ pub(super) struct Play {
     pub(super) keeper: Keeper,
     /// When the changes were last kept, and the scene's time then. `None` once there has been another.
     pub(super) kept: Option<(Instant, f64)>,
+    /// The stamp of each saving of the open scene, by the digest of the file that it made.
+    pub(super) saves: HashMap<String, u64>,
     pub(super) rig: Rig,
     pub(super) clock: Clock,
     pub(super) look: Look,
@@ -82,6 +84,7 @@ impl Play {
             history: History::replay(Default::default(), &Source::default(), &mut scene),
             keeper,
             kept: None,
+            saves: HashMap::new(),
             rig: Rig::new(scene.view),
             scene,
             clock: Clock::default(),
@@ -373,9 +376,8 @@ impl Play {
         self.messages.report(name.map(|name| format!("Saved {name}{remark}")));
     }
 
-    /// Saves the scene as it stands, seen as it is now.
     pub(super) fn save_scene(&mut self) {
-        let text = self.scene.to_toml_from(self.rig.plain_view().swayed(self.rig.sway_seconds));
+        let text = self.text_to_save();
         self.save("toml", text.map(Into::into).context("cannot save the scene"), None);
     }
 

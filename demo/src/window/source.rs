@@ -39,12 +39,24 @@ pub(super) fn digest(hasher: Sha256) -> String {
     hasher.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
+fn hash_file(hasher: &mut Sha256, contents: &[u8]) {
+    hasher.update((contents.len() as u64).to_le_bytes());
+    hasher.update(contents);
+}
+
 impl Source {
     #[cfg(not(target_arch = "wasm32"))]
     pub(super) const EXTENSIONS: [&str; 6] = ["toml", "vox", "off", "TOML", "VOX", "OFF"];
 
     pub(crate) fn new(name: impl Into<PathBuf>) -> Self {
         Self { name: name.into(), ..Self::default() }
+    }
+
+    /// The digest of a file that names no other.
+    pub(super) fn digest_of(contents: &[u8]) -> String {
+        let mut hasher = Sha256::new();
+        hash_file(&mut hasher, contents);
+        digest(hasher)
     }
 
     /// The one to open of files that came together: a scene file before the models that it may name.
@@ -101,8 +113,7 @@ impl Source {
                     read_file(path)?
                 }
             };
-            hasher.update((contents.len() as u64).to_le_bytes());
-            hasher.update(&contents);
+            hash_file(&mut hasher, &contents);
             read.insert(path.to_owned(), contents.clone());
             Ok(contents)
         })?;

@@ -169,6 +169,35 @@ fn a_reload_makes_the_changes_again_on_top_of_the_new_file() {
 }
 
 #[test]
+fn a_saved_scene_that_takes_the_open_files_place_gets_only_the_later_changes() {
+    let home = Home::new();
+    let mut play = home.open(&home.file("row.toml", ROW));
+    edit(&mut play);
+    let text = play.text_to_save().unwrap();
+    play.add(TOYS[1]);
+    save(&mut play, &text);
+    settle(&mut play);
+    for play in [home.open(&play.source), play] {
+        assert_eq!(
+            (cells(&play), names(&play)),
+            (EDITED.to_vec(), vec!["hypercube", "hypersphere"])
+        );
+    }
+}
+
+#[test]
+fn undoing_a_restart_goes_back_to_where_the_view_box_was() {
+    let home = Home::new();
+    let mut play = home.open(&home.file("row.toml", ROW));
+    play.move_view_box([1, 0]);
+    play.dig([2, 0, 0], Face::Top);
+    play.restart();
+    assert_eq!(play.view_box_offset(), [0, 0]);
+    play.undo();
+    assert_eq!(play.view_box_offset(), [1, 0]);
+}
+
+#[test]
 fn a_file_that_is_saved_with_anothers_content_leaves_that_ones_changes() {
     let home = Home::new();
     let row = home.file("row.toml", ROW);

@@ -1,5 +1,6 @@
 //! The window with no screen: its state is driven directly, and its controls through egui's events.
 
 mod controls;
+mod copies;
 mod keeping;
 mod rig;
