@@ -20,11 +20,12 @@
 
 #[cfg(all(feature = "app", not(target_arch = "wasm32")))]
 pub mod cli;
-mod colliders;
 #[cfg(all(feature = "app", not(target_arch = "wasm32")))]
 mod cpu;
 #[cfg(feature = "app")]
 mod gpu;
+#[cfg(feature = "app")]
+mod models;
 mod object;
 #[cfg(all(feature = "app", not(target_arch = "wasm32")))]
 mod output;

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use physics4::BodyHandle;
+use physics4::{BodyHandle, Voxels};
 use sdf4::{Extent, Pose, Sdf, Shape};
+use voxel::vox::Paint;
 
 use crate::Color;
 
@@ -31,6 +32,11 @@ pub struct Object {
 }
 
 impl Object {
+    /// Its voxels, if it is a model that is drawn in their colors.
+    pub fn voxels(&self) -> Option<&Voxels<Paint>> {
+        self.shape.as_custom()
+    }
+
     /// Whether it is endless, as floors and walls are.
     pub fn is_scenery(&self) -> bool {
         self.shape.extent() == Extent::Endless

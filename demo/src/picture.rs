@@ -11,6 +11,7 @@ use sdf4::{Camera, Primitive, Sdf};
 use voxel::Face;
 
 use crate::gpu::Gpu;
+use crate::models::Models;
 use crate::{Color, Object, Scene, View};
 
 /// Saved pictures are drawn this many times as wide and high, and averaged down.
@@ -84,19 +85,24 @@ impl<'a> Picture<'a> {
             .filter(move |object| object.visible && !left_out.contains(&object.handle))
     }
 
+    /// Those that the GPU traces. Models of voxels are meshes to it.
+    fn traced(&self) -> impl Iterator<Item = &'a Object> + use<'a> {
+        self.shown().filter(|object| object.voxels().is_none())
+    }
+
     /// Says why the GPU refused it, with the object at fault by its name.
     pub(crate) fn explain(&self, error: &RenderError) -> String {
         match *error {
             RenderError::TooComplex { object, cost, limit } => format!(
                 "{:?} is too complex to draw: its parts and planes cost {cost}, and the limit is {limit}",
-                self.shown().nth(object).map_or("", |object| &object.name)
+                self.traced().nth(object).map_or("", |object| &object.name)
             ),
             _ => error.to_string(),
         }
     }
 
     pub(crate) fn objects(&self) -> impl Iterator<Item = render_wgpu::Object<'a>> {
-        self.shown().map(|object| self.object(object))
+        self.traced().map(|object| self.object(object))
     }
 
     pub(crate) fn object(&self, object: &'a Object) -> render_wgpu::Object<'a> {
@@ -120,6 +126,7 @@ pub(crate) fn has_cells(object: &Object) -> bool {
 /// A renderer, with the meshes of the voxels that it last drew.
 pub(crate) struct Painter {
     renderer: Renderer,
+    models: Models,
     mesh: VoxelMesh,
     /// Whether that mesh was colored by direction.
     by_direction: bool,
@@ -131,7 +138,8 @@ impl Painter {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         let renderer = Renderer::new(&gpu.device, &gpu.queue);
         let max_fine_side = gpu.max_side().min(4096) / 2;
-        Self { mesh: VoxelMesh::new(&renderer), renderer, by_direction: false, max_fine_side }
+        let (models, mesh) = (Models::default(), VoxelMesh::new(&renderer));
+        Self { models, mesh, renderer, by_direction: false, max_fine_side }
     }
 
     /// Draws the picture, or else returns an object that is too complex to draw.
@@ -144,7 +152,7 @@ impl Painter {
         self.with_frame(picture, resolution, |renderer, frame| {
             match renderer.render(frame, Target::new(target)) {
                 Err(error @ RenderError::TooComplex { object, .. }) => {
-                    let culprit = picture.shown().nth(object).expect("it is one of the frame's");
+                    let culprit = picture.traced().nth(object).expect("it is one of the frame's");
                     Ok(Some((culprit.handle, error)))
                 }
                 result => result.map(|_| None),
@@ -193,7 +201,7 @@ impl Painter {
         resolution: f32,
         render: impl FnOnce(&mut Renderer, &Frame) -> Result<T, RenderError>,
     ) -> Result<T, RenderError> {
-        let mut voxels = None;
+        let mut voxels = self.models.place(picture, &self.renderer)?;
         if let Some(terrain) = &picture.scene.terrain {
             if std::mem::replace(&mut self.by_direction, terrain.by_direction)
                 != terrain.by_direction
@@ -207,7 +215,7 @@ impl Painter {
             if meshed > 0 {
                 log::debug!("meshed {meshed} chunks");
             }
-            voxels = Some(Voxels {
+            voxels.push(Voxels {
                 model: glam::Mat4::from_scale(glam::Vec3::splat(terrain.layout.size()))
                     .to_cols_array_2d(),
                 tint: terrain.tint,
@@ -217,7 +225,7 @@ impl Painter {
         }
         let frame = Frame {
             objects: &picture.objects().collect::<Vec<_>>(),
-            voxels: voxels.as_slice(),
+            voxels: &voxels,
             loose_voxels: &picture.loose_voxels,
             lines: &picture.guides,
             // Averaged normals would be no surface's.

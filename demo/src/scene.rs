@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use physics4::{Body, BodyBuilder, BodyHandle, BodyKind, PhysicsError, World};
+use physics4::{Body, BodyBuilder, BodyHandle, BodyKind, PhysicsError, Voxels, World};
 use sdf4::{Bivector, Extent, Pose, Sdf, Vec4};
+use voxel::vox::Paint;
 
-use crate::colliders::Colliders;
 use crate::{Color, Object, Terrain, View};
 
 /// Everything that a scene file describes, at some time in its simulation.
@@ -27,7 +27,8 @@ pub struct Scene {
     pub(crate) voxel_recipe: Arc<str>,
     /// The contents of the files that recipes name.
     pub(crate) files: BTreeMap<String, Arc<[u8]>>,
-    colliders: Colliders,
+    /// The body of the voxels, from the first step on.
+    ground: Option<BodyHandle>,
     steps: u64,
 }
 
@@ -114,12 +115,25 @@ impl Scene {
         for object in &mut self.objects {
             object.previous = self.world[object.handle].pose();
         }
-        if let Some(terrain) = &self.terrain {
-            self.colliders.update(&mut self.world, &self.objects, terrain, seconds);
-        }
+        self.update_ground();
         self.world.step(seconds).expect("the step is positive");
         self.steps += 1;
         self.edited = false;
+    }
+
+    fn update_ground(&mut self) {
+        let Some(Terrain { grid, layout, .. }) = &self.terrain else { return };
+        let side = |body| self.world.shape(body)?.as_custom().map(Voxels::<Paint>::side);
+        if let Some(body) = self.ground.filter(|&body| side(body) == Some(layout.size())) {
+            self.world.update_voxels(body, grid).expect("fixed voxels take any edit");
+            return;
+        }
+        if let Some(body) = self.ground {
+            self.world.remove(body);
+        }
+        // Voxels of a size that the world refuses lie beyond the range in which it moves any body.
+        let voxels = Voxels::new(grid, layout.size());
+        self.ground = voxels.and_then(|voxels| self.world.insert(BodyBuilder::fixed(voxels))).ok();
     }
 
     /// Steps on to the step that is nearest to `time`.

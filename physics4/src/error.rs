@@ -52,6 +52,8 @@ pub enum PhysicsError {
     EndlessCast,
     /// A cast's direction is zero.
     NoDirection,
+    /// A body whose voxels were to be updated is gone, or its shape is not `Voxels` of that type.
+    NotVoxels,
 }
 
 impl fmt::Display for PhysicsError {
@@ -82,6 +84,7 @@ impl fmt::Display for PhysicsError {
             }
             Self::EndlessCast => f.write_str("an endless shape cannot be cast"),
             Self::NoDirection => f.write_str("a cast's direction must not be zero"),
+            Self::NotVoxels => f.write_str("the body is gone, or is not made of such voxels"),
             Self::Fixed => f.write_str("a fixed body cannot move: make it kinematic"),
         }
     }

@@ -25,8 +25,12 @@ mod body;
 mod error;
 #[cfg(feature = "alloc")]
 mod solver;
+#[cfg(feature = "voxel")]
+mod voxels;
 #[cfg(feature = "alloc")]
 mod world;
+#[cfg(feature = "voxel")]
+pub use voxels::Voxels;
 #[cfg(feature = "alloc")]
 pub use {
     body::{Body, BodyBuilder, BodyKind, CombineRule, Layers, PartProperties, Spring},

@@ -8,6 +8,7 @@ use voxel::{Face, Voxel};
 use super::color::from_color;
 use crate::Terrain;
 use crate::picture::Picture;
+use crate::terrain::rgb;
 use crate::trace::Sight;
 
 /// `None` for a ray that starts in a voxel.
@@ -21,14 +22,22 @@ pub(super) fn surface(picture: &Picture, sight: Sight) -> Option<SurfacePoint> {
         }
         Sight::Object(hit) => {
             let object = picture.object(hit.object);
+            let paint = hit.object.voxels().and_then(|voxels| {
+                let cell = voxels.nearest_cell(object.pose.inverse_transform_point(hit.point))?;
+                voxels.grid().get(cell)
+            });
             let color = match object.surface {
+                _ if let Some(paint) = paint => from_color(rgb(paint)).into(),
                 Surface::Cells => {
                     Lighting::cell_color(object.pose.inverse_transform_vector(hit.normal))
                 }
                 Surface::Plain | Surface::Floor => from_color(object.color).into(),
             };
-            let finish =
-                if object.surface == Surface::Floor { Finish::Floor } else { Finish::Glossy };
+            let finish = match object.surface {
+                _ if paint.is_some() => Finish::Matte,
+                Surface::Floor => Finish::Floor,
+                Surface::Plain | Surface::Cells => Finish::Glossy,
+            };
             SurfacePoint {
                 distance,
                 normal: picture.camera.slice_normal(hit.normal),

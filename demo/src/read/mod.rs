@@ -9,6 +9,7 @@ mod model;
 mod pieces;
 mod shape;
 mod value;
+mod voxel_shape;
 mod voxels;
 
 use std::io;

@@ -12,12 +12,14 @@ use sdf4::{
 use super::files::{self, Named};
 use super::limits;
 use super::value::{Result, Table, Value};
+use super::voxel_shape::Models;
 
 #[derive(Clone, Copy)]
 enum Type {
     /// Its keys, and how to read them.
     Primitive(&'static [&'static str], fn(Table) -> Result<Shape>),
     Polytope,
+    Voxels,
     Operator(Operation),
 }
 
@@ -30,7 +32,7 @@ macro_rules! primitive {
     };
 }
 
-const TYPES: [(&str, Type); 20] = [
+const TYPES: [(&str, Type); 21] = [
     primitive!("hypercube", Hypercube, "size": lengths::<4>),
     primitive!("hypersphere", Hypersphere, "radius": length),
     ("halfspace", Type::Primitive(&["normal"], half_space)),
@@ -48,6 +50,7 @@ const TYPES: [(&str, Type); 20] = [
     primitive!("tiger", Tiger, "radii": lengths::<2>, "tube_radius": length),
     primitive!("ditorus", Ditorus, "radii": lengths::<2>, "tube_radius": length),
     ("polytope", Type::Polytope),
+    ("voxels", Type::Voxels),
     ("union", Type::Operator(Operation::Union)),
     ("intersect", Type::Operator(Operation::Intersect)),
     ("subtract", Type::Operator(Operation::Subtract)),
@@ -82,11 +85,12 @@ pub(super) struct Shapes<'a> {
     polytopes: HashMap<PolytopeKey, Shape>,
     /// By the hash of their tables. Objects that share one are weighed once.
     known: HashMap<u64, Shape>,
+    models: Models,
 }
 
 impl<'a> Shapes<'a> {
     pub(super) fn new(files: Named<'a>) -> Self {
-        Self { files, polytopes: HashMap::new(), known: HashMap::new() }
+        Self { files, polytopes: HashMap::new(), known: HashMap::new(), models: Models::default() }
     }
 
     pub(super) fn read(&mut self, value: Value) -> Result<Shape> {
@@ -105,6 +109,15 @@ impl<'a> Shapes<'a> {
         let mut shape = match table.required("type")?.choice(&TYPES)? {
             Type::Primitive(keys, read) => read(only(keys)?)?,
             Type::Polytope => self.polytope(only(&["cells", "edge", "file"])?)?,
+            Type::Voxels => {
+                let table = only(&["file", "size"])?;
+                let is_plain = |key: &&str| *key == "scale" || table.get(key).is_none();
+                if depth == 0 && MODIFIERS.iter().all(is_plain) {
+                    let scale = table.optional("scale", Value::positive)?.unwrap_or(1.0);
+                    return self.models.read(table, scale, &mut self.files);
+                }
+                self.models.read_cubes(table, &mut self.files)?
+            }
             Type::Operator(operation) => {
                 self.combine(only(&["parts", "blend"])?, operation, depth)?
             }

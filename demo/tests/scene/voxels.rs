@@ -119,3 +119,29 @@ fn an_opened_file_is_exported_with_its_indices_and_materials_and_unedited_as_it_
     );
     assert_eq!(saved, direct);
 }
+
+#[test]
+fn a_model_is_one_body_that_lands_on_voxels_and_is_saved() {
+    let cells = Bounds::new([10, 20, 30], [13, 21, 32]);
+    let grid = voxel::Grid::from_fn(cells, |[x, _, _]| Some([x as u8, 0, 0])).unwrap();
+    let model = voxel::vox::write(&grid, |color| color).unwrap();
+    let text = "[[object]]
+        name = 'brick'
+        shape = { type = 'voxels', file = 'brick.vox', size = 0.125, scale = 2 }
+        position = [0.5, 2, 0.5, 0]
+        density = 8
+        [[object]]
+        name = 'slab'
+        shape = { type = 'voxels', file = 'brick.vox', size = 0.25, extrude = 2 }
+        position = [9, 0, 0, 0]
+        density = 8
+        [voxels]
+        cells = [[0, 0, 0]]";
+    let mut scene = open(&[("scene.toml", text.as_bytes()), ("brick.vox", &model)]).unwrap();
+    assert_eq!(["brick", "slab"].map(|name| body(&scene, name).mass()), [3.0, 6.0]);
+    scene.run_until(2.0);
+    for scene in [read(&scene.to_toml().unwrap()).unwrap(), scene] {
+        assert!((body(&scene, "brick").position().y - 1.25).abs() < 2e-3);
+        assert_eq!(scene.objects()[0].voxels().unwrap().grid().len(), 24);
+    }
+}

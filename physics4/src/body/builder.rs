@@ -1,10 +1,10 @@
 use super::{Body, BodyKind, CombineRule, Inertia, Layers, Material, Outline, PartProperties};
-use crate::error::{MAX_INPUT, PhysicsError, number, vector};
+use crate::error::{MAX_INPUT, PhysicsError, number};
 use alloc::{boxed::Box, collections::BTreeMap};
 use sdf4::{Bivector, Moments, Plane, Pose, Rotor, Sdf, Shape, Vec4};
 
 /// The masses that the solver's arithmetic has room for, in kilograms.
-const MASSES: [f32; 2] = [1e-15, MAX_INPUT];
+pub(super) const MASSES: [f32; 2] = [1e-15, MAX_INPUT];
 
 /// A body to be. [`World::insert`](crate::World::insert) checks it.
 ///
@@ -288,24 +288,20 @@ impl Plan {
         if body.kind == BodyKind::Dynamic {
             body.outline.extent.aabb().ok_or(PhysicsError::Endless)?;
             let moments = self.moments.or_else(|| self.weigh(shape)).ok_or(PhysicsError::Empty)?;
-            body.mass = match self.weight {
-                Weight::Density(density) => number("mass", density * moments.volume, MASSES)?,
+            let mass = match self.weight {
+                Weight::Density(density) => density * moments.volume,
                 Weight::Mass(mass) => mass,
             };
-            body.local_center = vector("centroid", moments.centroid)?;
-            body.inertia =
-                Inertia::new(body.mass, moments.covariance, prism).ok_or(PhysicsError::Empty)?;
-            body.outline = Outline::new(shape, body.local_center).with_core(shape);
+            body.set_mass(shape, mass, moments)?;
         }
 
-        let mut possible = [1.0; 6];
         if prism {
             body.free_axes.w = 0.0;
             for plane in [Plane::XW, Plane::YW, Plane::ZW] {
-                (possible[plane as usize], body.free_planes[plane as usize]) = (0.0, 0.0);
+                body.free_planes[plane as usize] = 0.0;
             }
         }
-        body.gyroscopic = body.free_planes == possible && body.inertia.even_inverses().is_none();
+        body.gyroscopic = body.tumbles();
         let (velocity, spin) = (body.velocity, core::mem::take(&mut body.spin));
         body.set_pose(body.pose)?;
         body.set_velocity(velocity)?;

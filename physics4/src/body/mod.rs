@@ -5,6 +5,7 @@ mod inertia;
 mod material;
 mod outline;
 mod part;
+mod shaping;
 mod spring;
 
 pub use builder::BodyBuilder;

@@ -13,6 +13,8 @@ mod seams;
 mod slab;
 mod sleep;
 mod step;
+#[cfg(feature = "voxel")]
+mod voxels;
 
 pub use event::{ContactEvent, ContactPair};
 pub use filter::{Filter, QueryFilter};

@@ -22,6 +22,8 @@ mod stacks;
 mod stage;
 mod sweeps;
 mod tunneling;
+#[cfg(feature = "voxel")]
+mod voxels;
 
 use physics4::{BodyBuilder, BodyHandle, World};
 use sdf4::{HalfSpace, Hypercube, Hypersphere, Shape, Vec4};

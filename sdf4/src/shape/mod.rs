@@ -4,6 +4,7 @@
 pub(crate) mod batch;
 mod chain;
 mod debug;
+mod own;
 mod program;
 mod union;
 

@@ -2,6 +2,7 @@
 
 use crate::{Combine, Modifier, Polytope, Primitive, Sdf};
 use alloc::sync::Arc;
+use core::any::Any;
 use core::fmt::{self, Debug, Formatter};
 
 /// One step of a [`Shape`](crate::Shape)'s program, which works on a current point, a stack of saved points and one of
@@ -28,9 +29,14 @@ pub enum Instruction {
 /// A shape of your own within a [`Shape`](crate::Shape). It equals only its clones.
 #[derive(Clone)]
 pub struct CustomShape {
-    pub(super) sdf: Arc<dyn Sdf + Send + Sync>,
+    pub(super) sdf: Arc<dyn Own>,
     pub(super) name: &'static str,
 }
+
+/// A shape whose type can be asked for.
+pub(super) trait Own: Sdf + Any + Send + Sync {}
+
+impl<S: Sdf + Any + Send + Sync> Own for S {}
 
 impl CustomShape {
     /// The shape.

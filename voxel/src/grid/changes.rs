@@ -115,6 +115,11 @@ impl ChangeTracker {
         Self { asked: None, seen: BTreeMap::new() }
     }
 
+    /// Whether it last asked this very grid, and no chunk has gone stale since.
+    pub fn is_current<T: Voxel>(&self, grid: &Grid<T>) -> bool {
+        self.asked == Some(grid.journal.now)
+    }
+
     /// The keys of the chunks that are new, stale or gone since the last call, sorted.
     ///
     /// The time follows the number of changes, not the size of the grid. Given another grid than last time, it

@@ -210,7 +210,7 @@ pub(super) fn room(key: [i32; 3]) -> Result<Bounds, GridError> {
 /// Chunks are equal if they have the same key and hold the same voxels.
 impl<T: Voxel> PartialEq for Chunk<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.key == other.key
+        (self.key, self.len()) == (other.key, other.len())
             && (Arc::ptr_eq(&self.cells, &other.cells) || self.iter().eq(other.iter()))
     }
 }

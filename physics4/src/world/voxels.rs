@@ -1,0 +1,91 @@
+//! Keeps a body of voxels up with edits to its grid.
+
+use super::pairs::Edge;
+use super::{BodyHandle, MARGIN, State, World};
+use crate::voxels::Replaced;
+use crate::{PhysicsError, Voxels};
+use sdf4::{Frame, Vec4};
+use voxel::{Grid, Voxel};
+
+impl World {
+    /// Makes a body whose shape is [`Voxels`] agree with `grid`, and wakes only what is at the cells that were filled or
+    /// emptied. The time follows the chunks that changed, so it can be called before every step.
+    ///
+    /// A dynamic body keeps its density and is weighed anew, and each voxel that is left goes on as it moved. It cannot
+    /// lose its last voxel: remove it instead.
+    pub fn update_voxels<T: Voxel + Send + Sync + 'static>(
+        &mut self,
+        handle: BodyHandle,
+        grid: &Grid<T>,
+    ) -> Result<(), PhysicsError> {
+        let is_dynamic = self.get(handle).ok_or(PhysicsError::NotVoxels)?.is_dynamic();
+        let shape = self.shapes[handle.index as usize].as_mut().expect("a body in use has a shape");
+        let before = shape.as_custom::<Voxels<T>>().ok_or(PhysicsError::NotVoxels)?;
+        if before.is_current(grid) {
+            return Ok(());
+        }
+        // Only weighing can fail, and then this is put back.
+        let (count, spare) = (before.grid().len(), is_dynamic.then(|| shape.clone()));
+        let replaced = shape.edit_custom(|voxels: &mut Voxels<T>| voxels.follow(grid));
+        let Some(replaced) = replaced.filter(|replaced| !replaced.is_empty()) else {
+            return Ok(());
+        };
+        let voxels = shape.as_custom::<Voxels<T>>().expect("it has just been edited");
+        let growth = voxels.grid().len() as f64 / count as f64;
+        self.state.settle_edits();
+        match self.state.bodies[handle.index].reshape(shape, growth) {
+            Ok(()) => {
+                self.state.reshaped(handle.index, voxels, &replaced);
+                Ok(())
+            }
+            Err(error) => {
+                self.shapes[handle.index as usize] = spare;
+                Err(error)
+            }
+        }
+    }
+}
+
+impl State {
+    /// Takes in that a body's voxels have changed.
+    fn reshaped<T: Voxel>(&mut self, index: u32, voxels: &Voxels<T>, replaced: &Replaced<T>) {
+        self.update_bound(index, self.loose_bound(index, Vec4::ZERO, 0.0));
+        let frame = Frame::from(self.bodies[index].pose);
+        if self.bodies[index].is_dynamic() {
+            self.stir(index);
+        }
+        for place in 0..self.edges[index as usize].len() {
+            let Edge { other, pair, .. } = self.edges[index as usize][place];
+            self.set_expiry(pair, f64::NEG_INFINITY);
+            self.renumber(pair, index, &|point| voxels.nearest_part(frame.to_local(point)));
+            let body = &self.bodies[other];
+            let bounds = body.outline.extent.bounds();
+            let near = frame.local_frame(body.pose.into()).bound(bounds).grow(MARGIN);
+            if voxels.differs_within(replaced, near) {
+                self.stir(other);
+            }
+        }
+    }
+
+    /// Gives a pair's patches the parts of body `index` that they lie on now, to which they will hand their forces.
+    /// An edit redraws boxes far from it, and what stands on those must feel nothing.
+    fn renumber(&mut self, pair: u32, index: u32, part_at: &dyn Fn(Vec4) -> Option<u32>) {
+        let (bodies, mut next) = (self.pairs[pair].bodies, self.pairs[pair].patches);
+        let side = usize::from(bodies[1] == index);
+        while let Some(patch) = next {
+            let points = self.patches.points_of(patch);
+            let arm = points.iter().map(|point| point.arms[1 - side]).sum::<Vec4>();
+            let middle = self.bodies[bodies[1 - side]].center + arm / points.len() as f32;
+            if let Some(part) = part_at(middle) {
+                self.patches.touches[patch as usize].parts[side] = part;
+            }
+            next = self.patches.next(patch);
+        }
+    }
+
+    /// Wakes a body, and starts its time at rest anew if it was awake.
+    fn stir(&mut self, index: u32) {
+        self.wake(index);
+        self.bodies[index].rest_time = 0.0;
+    }
+}
