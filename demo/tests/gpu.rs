@@ -13,6 +13,7 @@ fn main() {
     let tests = trials::named![
         scenes_match_their_reference_images,
         the_cpu_draws_what_the_gpu_draws,
+        a_turned_model_of_voxels_is_drawn_alike_in_its_own_colors,
         the_floor_keeps_its_pattern_after_a_quarter_turn,
         the_cpu_takes_over_what_the_gpu_refuses,
         a_picture_of_several_tiles_is_whole,
@@ -48,6 +49,22 @@ fn the_cpu_draws_what_the_gpu_draws() {
             assert!(difference < share, "{:.2}% of {arguments} differs", 100.0 * difference);
         }
     }
+}
+
+fn a_turned_model_of_voxels_is_drawn_alike_in_its_own_colors() {
+    let cells = voxel::Bounds::new([3, 4, 5], [8, 6, 8]);
+    let halves = |[x, _, _]: [i32; 3]| Some(if x < 6 { [255, 0, 0] } else { [0, 0, 255] });
+    let model = voxel::vox::write(&voxel::Grid::from_fn(cells, halves).unwrap(), |color| color);
+    let scene = "camera = { position = [1, 0, 4], target = [1, 0, 0] }
+        [[object]]
+        shape = { type = 'voxels', file = 'a.vox', size = 0.3 }
+        position = [1, 0, 0]
+        rotation = [['xy', 90]]";
+    let folder = Folder::new().with("a.toml", scene).with("a.vox", model.unwrap());
+    let [gpu, cpu] = ["", " --cpu"].map(|how| folder.render(&format!("a.toml --size 96x96{how}")));
+    assert!(gpu.difference(&cpu, 32) < 0.02);
+    let ([_, _, blue], [red, _, _]) = (gpu.at([48, 42]), gpu.at([48, 54]));
+    assert!(blue > 2 * gpu.at([48, 42])[0].min(127) && red > 2 * gpu.at([48, 54])[2].min(127));
 }
 
 fn the_floor_keeps_its_pattern_after_a_quarter_turn() {

@@ -98,7 +98,9 @@ impl Clone for Journal {
 /// assert_eq!(tracker.changes(&grid).len(), 3);
 ///
 /// // One chunk is gone, and a face has come back in its neighbor.
+/// assert!(tracker.is_current(&grid));
 /// grid.remove([64, 0, 0]);
+/// assert!(!tracker.is_current(&grid));
 /// assert_eq!(tracker.changes(&grid), [[0, 0, 0], [1, 0, 0]]);
 /// assert!(tracker.changes(&grid).is_empty());
 /// # Ok::<(), voxel::GridError>(())
