@@ -16,11 +16,13 @@ mod mesh;
 mod near;
 #[cfg(feature = "mesh")]
 mod occlusion;
-mod race;
 #[cfg(feature = "step")]
-mod step;
+mod physics;
+mod race;
 #[cfg(any(feature = "mesh", feature = "cast", feature = "edit"))]
 mod terrain;
+#[cfg(feature = "trace")]
+mod trace;
 
 use anyhow::{Context, Result, ensure};
 use race::Row;
@@ -32,6 +34,8 @@ const FAMILIES: &[&[Row]] = &[
     march::ROWS,
     #[cfg(feature = "field")]
     field::ROWS,
+    #[cfg(feature = "trace")]
+    trace::ROWS,
     #[cfg(feature = "mesh")]
     mesh::ROWS,
     #[cfg(feature = "mesh")]
@@ -43,7 +47,9 @@ const FAMILIES: &[&[Row]] = &[
     #[cfg(feature = "cast")]
     near::ROWS,
     #[cfg(feature = "step")]
-    step::ROWS,
+    physics::step::ROWS,
+    #[cfg(feature = "step")]
+    physics::query::ROWS,
 ];
 
 fn main() -> Result<()> {

@@ -57,7 +57,30 @@ pub fn race<A, B>(turns: usize, mut ours: impl FnMut() -> A, mut peer: impl FnMu
     Times { ours: median(ours), peer: median(peer) }
 }
 
-fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
+/// Races two ways to find how far each ray goes. Fails if more than `share` of the answers differ by over `tolerance`.
+#[cfg(any(feature = "step", feature = "trace"))]
+pub fn race_casts<R: Copy>(
+    rays: &[R],
+    [tolerance, share]: [f32; 2],
+    ours: impl Fn(R) -> Option<f32>,
+    peer: impl Fn(R) -> Option<f32>,
+) -> anyhow::Result<Times> {
+    let differs = |&&ray: &&R| match (ours(ray), peer(ray)) {
+        (Some(ours), Some(theirs)) => (ours - theirs).abs() > tolerance,
+        (ours, theirs) => ours != theirs,
+    };
+    let differing = rays.iter().filter(differs).count();
+    anyhow::ensure!(
+        differing as f32 <= share * rays.len() as f32,
+        "{differing} of {} casts differ",
+        rays.len()
+    );
+    let ours = || rays.iter().for_each(|&ray| _ = black_box(ours(ray)));
+    let peer = || rays.iter().for_each(|&ray| _ = black_box(peer(ray)));
+    Ok(race(15, ours, peer).per(rays.len()))
+}
+
+pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
     let start = Instant::now();
     black_box(work());
     start.elapsed().as_secs_f64()

@@ -50,6 +50,11 @@ fn manifolds(criterion: &mut Criterion) {
     let block = &Hypercube::new([1.0; 4]).unwrap().into();
     let cube = &Cube::new([1.0; 3]).unwrap().into();
     let drum = &Duocylinder::new([0.5; 2]).unwrap().into();
+    let rounded = &Hypercube::new([0.8; 4]).unwrap().rounded(0.1).unwrap().build().unwrap();
+    let cell24: &Shape = &Polytope::regular(Regular::Cell24, 0.7).unwrap().into();
+    let scaled =
+        &Polytope::regular(Regular::Cell24, 1.4).unwrap().scaled(0.5).unwrap().build().unwrap();
+    let capsule = &Capsule::new(0.3, 0.8).unwrap().into();
     let mut time = |name: &str, pairs: &[[Placed<'_>; 2]]| {
         let (mut manifold, mut pairs) = (Manifold::new(), pairs.iter().cycle());
         criterion.bench_function(&format!("manifold/{name}"), |bencher| {
@@ -66,6 +71,11 @@ fn manifolds(criterion: &mut Criterion) {
         ("floor-hypercube", floor, block),
         ("cubes", cube, cube),
         ("hypercubes", block, block),
+        ("rounded-hypercubes", rounded, rounded),
+        ("capsules", capsule, capsule),
+        ("capsule-hypercube", capsule, block),
+        ("24-cells", cell24, cell24),
+        ("scaled-24-cells", scaled, scaled),
         ("duocylinders", drum, drum),
         ("120-cells", polytope, polytope),
         ("hypersphere-csg", ball, cage),
@@ -76,7 +86,9 @@ fn manifolds(criterion: &mut Criterion) {
         time(name, &touching(a, b));
     }
     let above = Pose::new([0.01, 0.999, 0.02, 0.0], Rotor::from_plane_angle(Plane::XZ, 0.1));
-    for (name, shape) in [("cubes", cube), ("hypercubes", block), ("csg", cage)] {
+    for (name, shape) in
+        [("cubes", cube), ("hypercubes", block), ("rounded-hypercubes", rounded), ("csg", cage)]
+    {
         let stack = [Pose::IDENTITY, above].map(|pose| Placed::new(shape, pose));
         time(&format!("stacked-{name}"), &[stack]);
     }

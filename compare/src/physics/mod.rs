@@ -1,0 +1,8 @@
+//! Rigid bodies, beside rapier and Box3D.
+
+mod box3d;
+mod ours;
+pub mod query;
+mod rapier;
+mod stage;
+pub mod step;

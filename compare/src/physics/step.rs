@@ -1,0 +1,122 @@
+//! Piles, one step at a time.
+
+use super::box3d::Box3d;
+use super::stage::{Engine, Form, Pit, Stage};
+use super::{ours, rapier};
+use crate::race::{Row, Times, Unit, race, seconds};
+use anyhow::{Result, ensure};
+
+const fn row(name: &'static str, goal: f64, run: fn() -> Result<Times>) -> Row {
+    Row { name, unit: Unit::Millis, goal, run }
+}
+
+pub const ROWS: &[Row] = &[
+    row("step/hyperspheres", 0.67, || settled(Form::Ball, HYPERSPHERES, BALLS)),
+    row("step/hypercubes", 0.4, || settled(Form::Box, HYPERCUBES, Pit::BOXES)),
+    row("step/cubes", 0.67, || settled(Form::Box, Pit::BOXES, Pit::BOXES)),
+    row("step/level", 1.0, || beside_peers(&Stage::level(), &Stage::level())),
+    row("step/compounds", 1.0, || dropped(Form::Compound, 200, TABLES, TABLES)),
+    row("step/compounds4", 0.4, || dropped(Form::Compound, 200, TABLES4, TABLES)),
+    row("step/capsules4", 0.8, || dropped(Form::Capsule, 500, CAPSULES4, CAPSULES)),
+    row("step/polytopes4", 0.4, || dropped(Form::Polytope, 500, POLYTOPES4, POLYTOPES)),
+    row("parts/level", 0.5, level_beside_its_boxes),
+    row("parts/compounds", 0.5, || {
+        beside_boxes(TABLES.filled(Form::Compound, 200), Pit::BOXES, 600)
+    }),
+    row("parts/compounds4", 0.5, || {
+        beside_boxes(TABLES4.filled(Form::Compound, 200), HYPERCUBES, 600)
+    }),
+    row("parts/capsules4", 0.5, || {
+        beside_boxes(CAPSULES4.filled(Form::Capsule, 500), HYPERCUBES, 500)
+    }),
+    row("parts/polytopes4", 0.5, || {
+        beside_boxes(POLYTOPES4.filled(Form::Polytope, 500), HYPERCUBES, 500)
+    }),
+];
+
+const SETTLING_STEPS: usize = 600;
+const STEPS_IN_A_TURN: usize = 5;
+const FALLING_STEPS: usize = 300;
+
+// Widths are such that a 4D pile ends about as deep as the 3D one that it is set against.
+const BALLS: Pit = Pit { dimensions: 3, width: 11.9, spacing: 1.15 };
+const HYPERSPHERES: Pit = Pit { dimensions: 4, width: 5.2, spacing: 1.2 };
+const HYPERCUBES: Pit = Pit { dimensions: 4, width: 8.7, spacing: 2.15 };
+const TABLES: Pit = Pit { dimensions: 3, width: 11.3, spacing: 1.8 };
+const TABLES4: Pit = Pit { dimensions: 4, width: 6.0, spacing: 1.98 };
+const CAPSULES: Pit = Pit { dimensions: 3, width: 12.1, spacing: 1.5 };
+const CAPSULES4: Pit = Pit { dimensions: 4, width: 4.55, spacing: 1.5 };
+const POLYTOPES: Pit = Pit { dimensions: 3, width: 15.3, spacing: 1.5 };
+const POLYTOPES4: Pit = Pit { dimensions: 4, width: 6.05, spacing: 1.5 };
+
+/// 1,000 bodies at rest about 7 deep, beside rapier.
+fn settled(form: Form, our_pit: Pit, peer_pit: Pit) -> Result<Times> {
+    let stages = [our_pit, peer_pit].map(|pit| pit.filled(form, 1000));
+    let (mut ours, mut peer) = (ours::build(&stages[0])?, rapier::build(&stages[1])?);
+    let advance = |engine: &mut dyn Engine, steps| (0..steps).try_for_each(|_| engine.step());
+    advance(&mut ours, SETTLING_STEPS)?;
+    advance(&mut peer, SETTLING_STEPS)?;
+    let times =
+        race(61, || advance(&mut ours, STEPS_IN_A_TURN), || advance(&mut peer, STEPS_IN_A_TURN));
+
+    for (stage, engine) in stages.iter().zip([&ours as &dyn Engine, &peer]) {
+        let (depth, speed) = stage.depth_and_speed(engine)?;
+        ensure!((6.0..8.0).contains(&depth), "the pile in {} is {depth} deep", engine.name());
+        ensure!(speed < 0.05, "the pile in {} still moves at {speed} m/s", engine.name());
+    }
+    Ok(times.per(STEPS_IN_A_TURN))
+}
+
+/// Steps the engines in turns. Gives the mean time of each one's step, and how deep its pile has become.
+fn fall<const N: usize>(mut runs: [(&Stage, &mut dyn Engine); N]) -> Result<([f64; N], [f32; N])> {
+    let (mut times, mut depths) = ([0.0; N], [0.0; N]);
+    for _ in 0..FALLING_STEPS {
+        for ((_, engine), time) in runs.iter_mut().zip(&mut times) {
+            let mut outcome = Ok(());
+            *time += seconds(|| outcome = engine.step()) / FALLING_STEPS as f64;
+            outcome?;
+        }
+    }
+    for ((stage, engine), depth) in runs.into_iter().zip(&mut depths) {
+        let speed;
+        (*depth, speed) = stage.depth_and_speed(engine)?;
+        ensure!(speed < 0.5, "the pile in {} still moves at {speed} m/s", engine.name());
+    }
+    Ok((times, depths))
+}
+
+fn dropped(form: Form, count: usize, our_pit: Pit, peer_pit: Pit) -> Result<Times> {
+    beside_peers(&our_pit.filled(form, count), &peer_pit.filled(form, count))
+}
+
+fn beside_peers(own: &Stage, theirs: &Stage) -> Result<Times> {
+    let ([ours, rapier, box3d], depths) = fall([
+        (own, &mut ours::build(own)?),
+        (theirs, &mut rapier::build(theirs)?),
+        (theirs, &mut Box3d::new(theirs)?),
+    ])?;
+    ensure!(
+        depths.iter().all(|depth| (depth / depths[0] - 1.0).abs() < 0.25),
+        "the piles are {depths:?} deep"
+    );
+    Ok(Times { ours, peer: rapier.min(box3d) })
+}
+
+/// Both sides are ours.
+fn beside(stage: &Stage, plain: &Stage) -> Result<Times> {
+    let ([ours, peer], _) =
+        fall([(stage, &mut ours::build(stage)?), (plain, &mut ours::build(plain)?)])?;
+    Ok(Times { ours, peer })
+}
+
+/// The pit of the lone boxes is narrowed so that they end as deep as 1,000 do in `pit`.
+fn beside_boxes(stage: Stage, pit: Pit, count: usize) -> Result<Times> {
+    let width = pit.width * (count as f32 / 1000.0).powf(1.0 / (pit.dimensions - 1) as f32);
+    beside(&stage, &Pit { width, ..pit }.filled(Form::Box, count))
+}
+
+fn level_beside_its_boxes() -> Result<Times> {
+    let level = Stage::level();
+    let fixed = level.fixed[0].iter().map(|&block| vec![block]).collect();
+    beside(&level, &Stage { fixed, ..level.clone() })
+}
