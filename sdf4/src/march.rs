@@ -7,6 +7,9 @@ const PATIENCE: u32 = 12;
 /// Least step, as a share of the distance already gone, so that `f32` still moves.
 const MIN_RELATIVE_STEP: f32 = 2.0 * f32::EPSILON;
 
+/// The cosine above which a surface plainly faces a ray.
+const FACING: f32 = 0.25;
+
 /// Where a ray meets a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(
@@ -145,7 +148,16 @@ impl March {
     }
 
     pub(crate) fn trace_within(self, sdf: &(impl Sdf + ?Sized), extent: Extent, ray: Ray) -> Cast {
-        let Some([mut t, end]) = self.clip(extent, ray) else { return Cast::Miss };
+        self.clip(extent, ray).map_or(Cast::Miss, |stretch| self.trace_between(sdf, ray, stretch))
+    }
+
+    /// Sphere-traces a ray that is known to be clear before `t` and after `end`.
+    pub(crate) fn trace_between(
+        self,
+        sdf: &(impl Sdf + ?Sized),
+        ray: Ray,
+        [mut t, end]: [f32; 2],
+    ) -> Cast {
         let mut distance = sdf.distance(ray.at(t));
         // The value that counts as a hit. It is lowered while the ray leaves the surface that it started on.
         let mut level = 0.0;
@@ -183,7 +195,7 @@ impl March {
 
     /// A cut that is flush with a surface leaves a sheet of no thickness where the field touches zero.
     /// A step that lands barely inside is a hit only if the solid goes on.
-    fn is_solid(
+    pub(crate) fn is_solid(
         self,
         sdf: &(impl Sdf + ?Sized),
         ray: Ray,
@@ -209,7 +221,8 @@ impl March {
     }
 
     /// The stretch of the ray that is in range and near `extent`.
-    fn clip(self, extent: Extent, ray: Ray) -> Option<[f32; 2]> {
+    #[inline]
+    pub(crate) fn clip(self, extent: Extent, ray: Ray) -> Option<[f32; 2]> {
         let span = extent.aabb().map_or(Span::ALL, |aabb| {
             let origin = ray.origin - aabb.center();
             let rounding =
@@ -245,13 +258,23 @@ impl March {
                 value => (inside, below) = (middle, value),
             }
         }
-        let share = if above > 0.0 { above / (above - below) } else { 0.0 };
-        let distance = outside + (inside - outside) * share;
-        // A surface that the ray runs along may be nearer than the one it crosses: from outside a floor
-        // under a wall, and from inside a cell that lies along the slice. The one crossed faces the ray more.
-        let [before, after] = [outside, inside].map(|t| sdf.normal(ray.at(t)));
-        let normal =
-            if after.dot(ray.direction) < before.dot(ray.direction) { after } else { before };
-        Hit { distance, point: ray.at(distance), normal, object: () }
+        crossing(sdf, ray, [outside, inside], [above, below])
     }
+}
+
+/// The hit between two places close together on the ray, from their heights over the surface.
+pub(crate) fn crossing(
+    sdf: &(impl Sdf + ?Sized),
+    ray: Ray,
+    [outside, inside]: [f32; 2],
+    [above, below]: [f32; 2],
+) -> Hit {
+    let share = if above > 0.0 { above / (above - below) } else { 0.0 };
+    let distance = outside + (inside - outside) * share;
+    // A surface that the ray runs along may be nearer than the one it crosses: from outside a floor
+    // under a wall, and from inside a cell that lies along the slice. The one crossed faces the ray more.
+    let after = sdf.normal(ray.at(inside));
+    let before = (after.dot(ray.direction) > -FACING).then(|| sdf.normal(ray.at(outside)));
+    let normal = before.filter(|before| before.dot(ray.direction) <= after.dot(ray.direction));
+    Hit { distance, point: ray.at(distance), normal: normal.unwrap_or(after), object: () }
 }

@@ -3,7 +3,11 @@
 #[cfg(feature = "simd")]
 pub(crate) mod batch;
 mod chain;
+#[cfg(feature = "simd")]
+mod comb;
 mod debug;
+#[cfg(feature = "simd")]
+mod lanes;
 mod own;
 mod program;
 mod union;
@@ -335,9 +339,7 @@ impl Sdf for Shape {
     fn distances(&self, points: &[Vec4], distances: &mut [f32]) {
         assert_eq!(points.len(), distances.len(), "there must be one distance for each point");
         if self.suits_batches() {
-            let level =
-                fearless_simd::Level::try_detect().unwrap_or(fearless_simd::Level::baseline());
-            batch::distances(level, self, points, distances);
+            batch::distances(lanes::level(), self, points, distances);
         } else {
             points
                 .iter()
@@ -370,7 +372,10 @@ impl Sdf for Shape {
     #[inline]
     fn cast(&self, ray: Ray, march: March) -> Cast {
         match &self.0.node {
-            Node::Blended(_) => march.trace(self, ray),
+            Node::Blended(_) => cfg_select! {
+                feature = "simd" => { comb::trace(self, ray, march) }
+                _ => { march.trace(self, ray) }
+            },
             Node::Union(_) | Node::Joined(_) => piece::cast(self, self.structure(), ray, march),
             node => with_node!(node, sdf => sdf.cast(ray, march)),
         }
