@@ -80,7 +80,7 @@ impl Span {
     }
 
     /// Like `ball` in all four axes, where the ray's speed is 1.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn hypersphere(radius: f32, ray: Ray) -> Self {
         let middle = -ray.origin.dot(ray.direction);
         let nearest = ray.at(middle);

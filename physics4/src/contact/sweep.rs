@@ -9,7 +9,7 @@ use super::pair::{moved, size};
 use super::pieces::collide;
 use super::tolerance::{RESOLUTION, SLOP};
 use core::cell::Cell;
-use sdf4::{Cast, Hit, March, Piece, PieceKind, Sdf, Vec4};
+use sdf4::{Aabb, Cast, Hit, March, Piece, PieceKind, Sdf, Vec4};
 
 /// The most steps of Newton's method. Only a pair that grazes takes more than six.
 const NEWTON_STEPS: usize = 48;
@@ -38,14 +38,15 @@ impl Sweep<'_> {
             epsilon: march.epsilon.min(0.25 * (self.piece.thickness() + target.thickness())),
             ..march
         };
+        let Some(entry) = self.entry(target, march) else { return Cast::Miss };
         if self.piece.is_convex() && target.is_convex() {
-            return self.newton(self.piece, target, march);
+            return self.newton(self.piece, target, entry, march);
         }
         let filled = [self.piece.filled(), target.filled()];
         let start = match filled
             .iter()
             .all(Piece::is_convex)
-            .then(|| self.newton(&filled[0], &filled[1], march))
+            .then(|| self.newton(&filled[0], &filled[1], entry, march))
         {
             Some(Cast::Miss) => return Cast::Miss,
             Some(Cast::Hit(hit)) => (hit.distance - march.epsilon).max(0.0),
@@ -54,13 +55,33 @@ impl Sweep<'_> {
         self.advance(target, start, march)
     }
 
-    fn newton(&self, piece: &Piece<'_>, target: &Piece<'_>, march: March) -> Cast {
+    /// When its bound comes near the target's, by a slab test in the target's frame. Most pairs end here.
+    #[inline]
+    fn entry(&self, target: &Piece<'_>, march: March) -> Option<f32> {
+        let (piece, bounds) = (self.piece, target.local_bounds());
+        let own = if piece.kind() == PieceKind::Ball && !piece.is_prism() {
+            Aabb::from_center(target.frame.to_local(piece.frame.position), piece.local_bounds().max)
+        } else {
+            target.frame.local_frame(piece.frame).bound(piece.local_bounds())
+        };
+        let far = piece.frame.position.abs().max(target.frame.position.abs()).max_element();
+        let pad = Vec4::splat(2.0 * march.epsilon + 32.0 * f32::EPSILON * far);
+        let inverse = Vec4::ONE / target.frame.local_vector(self.direction);
+        let [low, high] =
+            [bounds.min - own.max - pad, bounds.max - own.min + pad].map(|side| side * inverse);
+        let (enter, exit) =
+            (low.min(high).max(Vec4::ZERO).max_element(), low.max(high).min_element());
+        (enter <= exit.min(march.range) && enter.is_finite()).then_some(enter)
+    }
+
+    /// They are apart until `t`.
+    fn newton(&self, piece: &Piece<'_>, target: &Piece<'_>, mut t: f32, march: March) -> Cast {
         // Stopping this short keeps GJK from needing EPA. The rest of the way is a straight line.
         let short = 3.0 * SLOP * size(piece, target);
-        let (mut t, mut hint, mut first) = (0.0, None, None::<Hit>);
+        let (mut hint, mut first, mut ahead) = (None, None::<Hit>, *piece);
         for _ in 0..NEWTON_STEPS {
-            let Some((normal, gap)) = separation(target, &moved(piece, self.direction * t), hint)
-            else {
+            ahead.frame.position = piece.frame.position + self.direction * t;
+            let Some((normal, gap)) = separation(target, &ahead, hint) else {
                 return Cast::Inside(());
             };
             let closing = -normal.dot(self.direction);

@@ -112,8 +112,8 @@ impl<'a> Couple<'a> {
         // Contacts that will last for several steps would go on leading, and keep a stack shivering.
         let lasting = speed * step < CURVED_REUSE * self.thickness;
         let lead = if lasting { 0.0 } else { (0.5 * step).min(MAX_LEAD * self.thickness / speed) };
-        let ahead = [0, 1].map(|side| {
-            let (body, mut piece) = (self.bodies[side], *self.pieces[side]);
+        let mut ahead = [*self.pieces[0], *self.pieces[1]];
+        for (piece, body) in ahead.iter_mut().zip(self.bodies) {
             if swing(body) * lead > 0.0 {
                 let turn = Rotor::exp(body.spin * lead).to_matrix();
                 let arm = piece.frame.position - body.center;
@@ -122,8 +122,8 @@ impl<'a> Couple<'a> {
                     position: piece.frame.position + (turn * arm - arm),
                 };
             }
-            moved(&piece, body.velocity * lead)
-        });
+            piece.frame.position += body.velocity * lead;
+        }
         self.collide([&ahead[0], &ahead[1]], margin, self.hint, lead == 0.0, manifold);
         for &ManifoldPoint { contact, id } in manifold.points() {
             let arms = self.arms(contact, self.bodies.map(|body| body.velocity * lead));

@@ -101,7 +101,11 @@ impl State {
     fn draft(&mut self, id: u32, shapes: Shapes<'_>, path: Vec4, margin: f32, step: f32) -> f32 {
         let (indices, old) = (self.pairs[id].bodies, self.pairs[id].patches);
         let bodies = indices.map(|index| &self.bodies[index]);
-        let placed = [0, 1].map(|side| Placed::new(shapes(indices[side]), bodies[side].pose));
+        // `map` would copy them several times.
+        let placed = [
+            &Placed::new(shapes(indices[0]), bodies[0].pose),
+            &Placed::new(shapes(indices[1]), bodies[1].pose),
+        ];
         let curved = bodies[0].outline.surface.max(bodies[1].outline.surface) >= Surface::Convex;
         let (loaded, grounded) = (curved && self.is_loaded(id), curved && self.is_grounded(id));
         let (patches, drafts, manifold) = (&self.patches, &mut self.drafts, &mut self.manifold);
@@ -110,16 +114,12 @@ impl State {
         let mut lasting =
             if placed.iter().all(|shape| shape.whole.is_some()) { reach } else { margin }
                 - 0.5 * MARGIN;
-        placed[0].piece_pairs(&placed[1], path, &Cell::new(margin), &mut |a, b| {
+        placed[0].piece_pairs(placed[1], path, &Cell::new(margin), &mut |a, b| {
             let before = patches
                 .find(old, [a.id(), b.id()])
                 .map_or(&[][..], |patch| patches.points_of(patch));
-            let couple = Couple::new(
-                bodies,
-                [&placed[0], &placed[1]],
-                [a, b],
-                before.first().map(|point| point.normal),
-            );
+            let couple =
+                Couple::new(bodies, placed, [a, b], before.first().map(|point| point.normal));
             // A slow body that leans on one tile glides onto the others too, so that all see it at the same moment.
             let leans = before.iter().any(|point| point.force > 0.0)
                 || (loaded || grounded) && path.length() < couple.thickness;

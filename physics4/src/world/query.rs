@@ -6,7 +6,7 @@ use crate::error::{MAX_INPUT, PhysicsError, number, vector};
 use crate::{Body, Contact, Manifold, Placed};
 use alloc::vec::Vec;
 use core::cell::Cell;
-use sdf4::{Aabb, Cast, Hit, Hypersphere, March, Piece, Pose, Ray, Sdf, Vec4};
+use sdf4::{Aabb, Cast, Extent, Hit, Hypersphere, March, Piece, PieceKind, Pose, Ray, Sdf, Vec4};
 
 /// The largest radius that a ball can be made with. A larger one meets all that this does, within the world's range.
 const MAX_RADIUS: f32 = 1e9;
@@ -194,6 +194,9 @@ impl<S: Sdf> World<S> {
     fn first_on(&self, ray: Ray, march: March, filter: &impl Filter) -> Cast<BodyHandle> {
         let mut first = First { cast: Cast::Miss, range: march.range.max(0.0) };
         self.search_along(ray, Vec4::ZERO, march.range.max(0.0), filter, |handle, body, shape| {
+            if passes(ray, body, march.epsilon) {
+                return first.range;
+            }
             let cast = shape.cast(ray.to_local(body.pose), March { range: first.range, ..march });
             first.offer(cast, handle, |normal| body.pose.rotation * normal)
         });
@@ -215,7 +218,16 @@ impl<S: Sdf> World<S> {
                 let half_size = piece.frame.bound(piece.local_bounds()).half_size()
                     + Vec4::splat(march.epsilon);
                 let Ok(path) = Ray::new(piece.center(), ray.direction()) else { return };
+                let size =
+                    if piece.kind() == PieceKind::Ball { piece.radius() } else { piece.size() }
+                        + march.epsilon;
+                let upright = piece.ignores_w();
                 self.search_along(path, half_size, first.range, filter, |handle, body, shape| {
+                    if (!piece.is_prism() || upright && body.outline.is_prism())
+                        && passes(path, body, size)
+                    {
+                        return first.range;
+                    }
                     let range = Cell::new(first.range);
                     Placed::new(shape, body.pose).pieces_along(
                         piece,
@@ -292,6 +304,21 @@ impl<S: Sdf> World<S> {
                 .unwrap_or(range)
         });
     }
+}
+
+/// Whether the line of `ray` stays farther than `margin` from the ball around `body`, which is quicker to tell than a miss.
+#[inline]
+fn passes(ray: Ray, body: &Body, margin: f32) -> bool {
+    let axes = match body.outline.extent {
+        Extent::Bounded(_) => Vec4::ONE,
+        Extent::Prism(_) => Vec4::ONE.with_w(0.0),
+        Extent::Endless => return false,
+    };
+    let (offset, way) = ((body.center - ray.origin()) * axes, ray.direction() * axes);
+    let (squared, along, reach) =
+        (offset.length_squared(), offset.dot(way), body.outline.radius + margin);
+    // The last factor allows for the rounding of a difference of squares.
+    (squared * (1.0 - 1e-5) - reach * reach) * way.length_squared() > along * along
 }
 
 fn place(shape: &dyn Sdf, pose: Pose) -> Result<Placed<'_>, PhysicsError> {

@@ -9,6 +9,9 @@ use alloc::vec::Vec;
 /// Wear from an insertion or a removal. That from a short move is 1.
 const EDIT_WEAR: u32 = 8;
 
+/// Large items get a branch of their own if at most one in this many is large.
+const LARGE_RARITY: usize = 16;
+
 /// Covers the rounding in a slab test.
 const SLACK: f32 = 1.0 + 8.0 * f32::EPSILON;
 
@@ -50,13 +53,14 @@ impl Node {
     /// Where the ray enters each child's box, and a bit for each that it meets within `range`.
     #[inline(always)]
     fn meet(&self, probe: &[Slab; 4], range: f32) -> ([f32; 4], u32) {
-        let (mut enter, mut exit) = (Vec4::ZERO, Vec4::splat(range));
+        let (mut enter, mut exit) = (Vec4::ZERO, Vec4::splat(range * SLACK));
         for (sides, slab) in self.sides.iter().zip(probe) {
             // A ray along a side gives NaN, which in this order of operands is ignored.
             enter = ((sides[usize::from(slab.backward)] - slab.front) * slab.inverse).max(enter);
-            exit = ((sides[usize::from(!slab.backward)] - slab.back) * slab.inverse).min(exit);
+            exit =
+                ((sides[usize::from(!slab.backward)] - slab.back) * slab.slack_inverse).min(exit);
         }
-        (enter.to_array(), lanes_at_most(enter, exit * SLACK))
+        (enter.to_array(), lanes_at_most(enter, exit))
     }
 
     /// The widest gap on any axis between `aabb` and each child's box: not positive if they meet.
@@ -217,6 +221,7 @@ impl Tree {
             front: Vec4::splat(fronts[axis]),
             back: Vec4::splat(backs[axis]),
             inverse: Vec4::splat(inverse[axis]),
+            slack_inverse: Vec4::splat(inverse[axis] * SLACK),
             backward: inverse[axis] < 0.0,
         });
         self.descend(root, &|node: &Node, range| node.meet(&probe, range), range, visit)
@@ -240,9 +245,6 @@ impl Tree {
                     lane = if enter[other] < enter[lane] { other } else { lane };
                     others &= others - 1;
                 }
-                if enter[lane] > range * SLACK {
-                    break;
-                }
                 lanes &= !(1 << lane);
                 match node.children[lane] {
                     // The last child, which is often the only one, needs no call.
@@ -256,6 +258,7 @@ impl Tree {
                     Child::Item(item) => range = visit(item, range),
                     Child::None => {}
                 }
+                lanes &= lanes_at_most(enter.into(), Vec4::splat(range * SLACK));
             }
             return range;
         }
@@ -341,15 +344,25 @@ struct Slab {
     front: Vec4,
     back: Vec4,
     inverse: Vec4,
+    slack_inverse: Vec4,
     backward: bool,
 }
 
 /// Splits across the axis on which the centers spread most, at the multiple of `unit` nearest to the middle.
+///
+/// A few items that are as large as that spread, such as walls, would stretch every box above them, and are split off.
 fn halve(items: &mut [(u32, Aabb)], unit: usize) -> [&mut [(u32, Aabb)]; 2] {
     let middle = (items.len().div_ceil(unit).div_ceil(2) * unit).min(items.len());
     if middle < items.len() {
         let centers = Aabb::from_points(items.iter().map(|(_, aabb)| aabb.center()));
-        let axis = centers.unwrap_or_default().size().max_position();
+        let spread = centers.unwrap_or_default().size();
+        let length = |(_, aabb): &(u32, Aabb)| aabb.size().max_element();
+        let large = items.iter().filter(|item| length(item) > 0.75 * spread.max_element()).count();
+        if (1..=items.len() / LARGE_RARITY).contains(&large) {
+            items.select_nth_unstable_by(large, |a, b| length(b).total_cmp(&length(a)));
+            return items.split_at_mut(large).into();
+        }
+        let axis = spread.max_position();
         let key = |aabb: &Aabb| aabb.min[axis] + aabb.max[axis];
         items.select_nth_unstable_by(middle, |(_, a), (_, b)| key(a).total_cmp(&key(b)));
     }

@@ -20,7 +20,7 @@ pub use section::SectionEdge;
 
 use crate::precise::{DVec4, project};
 use crate::span::Span;
-use crate::{Aabb, Cast, Extent, March, Moments, Ray, Sdf, Structure, Vec4};
+use crate::{Aabb, Cast, Extent, March, Mat4, Moments, Ray, Sdf, Structure, Vec4};
 
 /// A convex solid with flat cells: a [regular one](Self::regular), [any other](Self::new), or
 /// [one from a file](Self::from_off).
@@ -40,6 +40,8 @@ use crate::{Aabb, Cast, Extent, March, Moments, Ray, Sdf, Structure, Vec4};
 #[derive(Clone, PartialEq)]
 pub struct Polytope {
     vertices: Vec<Vec4>,
+    /// The vertices by fours, each in a row. The last is repeated to fill the last four.
+    fours: Vec<Mat4>,
     edges: Vec<[u32; 2]>,
     faces: Vec<PolytopeFace>,
     cells: Vec<PolytopeCell>,
@@ -133,7 +135,11 @@ impl Polytope {
         if !(clearance > 0.0 && moments.volume > 0.0) {
             return Err(PolytopeError::NoVolume);
         }
-        Ok(Self { vertices, edges, faces, cells, aabb, moments, clearance })
+        let four = |four: &[Vec4]| {
+            Mat4 { columns: [0, 1, 2, 3].map(|row| four[row.min(four.len() - 1)]) }.transpose()
+        };
+        let fours = vertices.chunks(4).map(four).collect();
+        Ok(Self { vertices, fours, edges, faces, cells, aabb, moments, clearance })
     }
 
     fn check_counts(vertices: usize, cells: usize) -> Result<(), PolytopeError> {
@@ -177,7 +183,19 @@ impl Polytope {
 
     /// The first of the vertices farthest along `direction`.
     pub fn support(&self, direction: Vec4) -> Vec4 {
-        *highest(&self.vertices, |vertex| vertex.dot(direction)).0
+        // Each lane keeps its best height and where that was, with no branch to mispredict.
+        let (mut best, mut places, mut place) =
+            (-Vec4::INFINITY, Vec4::ZERO, Vec4::new(0.0, 1.0, 2.0, 3.0));
+        for &Mat4 { columns: [x, y, z, w] } in &self.fours {
+            let heights = (x * direction.x + z * direction.z) + (y * direction.y + w * direction.w);
+            places =
+                places.max(place * heights.zip(best, |new, old| if new > old { 1.0 } else { 0.0 }));
+            (best, place) = (heights.max(best), place + Vec4::splat(4.0));
+        }
+        let top = best.max_element();
+        let first =
+            (places + best.map(|height| if height < top { f32::MAX } else { 0.0 })).min_element();
+        self.vertices[first as usize]
     }
 }
 
