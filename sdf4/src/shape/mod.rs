@@ -3,13 +3,14 @@
 #[cfg(feature = "simd")]
 pub(crate) mod batch;
 mod chain;
-#[cfg(feature = "simd")]
 mod comb;
 mod debug;
 #[cfg(feature = "simd")]
 mod lanes;
 mod own;
 mod program;
+#[cfg(feature = "simd")]
+mod teeth;
 mod union;
 
 pub use program::{CustomShape, Instruction};
@@ -25,7 +26,6 @@ use once_cell::race::OnceBox;
 use union::UnionOf;
 
 /// Past this many leaves in a sharp chain, single points through its tree of bounds beat SIMD through all of them.
-#[cfg(feature = "simd")]
 const MAX_BATCH_LEAVES: usize = 256;
 
 /// Any shape in one type: primitives, polytopes, shapes of [your own](Self::custom) and the operators on them.
@@ -65,6 +65,7 @@ struct Size {
     combinations: usize,
     /// The most modifiers around any one part.
     modifiers: usize,
+    has_custom: bool,
 }
 
 enum Node {
@@ -259,7 +260,8 @@ impl Shape {
     }
 
     fn leaf(node: Node) -> Self {
-        Self::new(node, Size { leaves: 1, ..Size::default() })
+        let has_custom = matches!(node, Node::Custom(_));
+        Self::new(node, Size { leaves: 1, has_custom, ..Size::default() })
     }
 
     fn chain(chain: Chain) -> Self {
@@ -307,7 +309,6 @@ impl Shape {
     }
 
     /// Whether SIMD over all its leaves is the quicker way to many distances.
-    #[cfg(feature = "simd")]
     fn suits_batches(&self) -> bool {
         match &self.0.node {
             Node::Custom(_) => false,
@@ -324,6 +325,7 @@ impl Size {
             leaves: size.leaves.saturating_add(part.size.leaves),
             combinations: size.combinations.max(part.size.combinations + 1),
             modifiers: size.modifiers.max(part.size.modifiers),
+            has_custom: size.has_custom || part.size.has_custom,
         })
     }
 }
@@ -372,10 +374,7 @@ impl Sdf for Shape {
     #[inline]
     fn cast(&self, ray: Ray, march: March) -> Cast {
         match &self.0.node {
-            Node::Blended(_) => cfg_select! {
-                feature = "simd" => { comb::trace(self, ray, march) }
-                _ => { march.trace(self, ray) }
-            },
+            Node::Blended(_) => comb::trace(self, ray, march),
             Node::Union(_) | Node::Joined(_) => piece::cast(self, self.structure(), ray, march),
             node => with_node!(node, sdf => sdf.cast(ray, march)),
         }

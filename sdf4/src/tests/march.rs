@@ -155,3 +155,47 @@ proptest! {
         }
     }
 }
+
+/// A built blend is combed, and the same one as a closure takes plain steps.
+#[cfg(feature = "alloc")]
+#[test]
+fn a_built_blend_is_hit_where_plain_steps_hit_it() {
+    let (mut hits, mut misses) = (0, 0);
+    for size in [0.05, 1.0, 20.0] {
+        let cage =
+            Hypercube::new([1.6 * size; 4]).unwrap().subtract(Hypersphere::new(size).unwrap());
+        let ring = Spheritorus::new(1.2 * size, 0.25 * size)
+            .unwrap()
+            .translated(Vec4::Z * 0.1 * size)
+            .unwrap();
+        let blend = cage.union(ring).blend(0.2 * size).unwrap().build().unwrap();
+        let (field, march) = (|point| blend.distance(point), March::default());
+        for seed in 0..2000 {
+            let place = |first: usize| {
+                let wave = |index: usize| {
+                    libm::sinf((seed * 8 + first + index) as f32 * libm::sqrtf(1.0 + index as f32))
+                };
+                Vec4::from([0, 1, 2, 3].map(wave)) * size
+            };
+            let ray = ray(place(0) * 1.5, place(4) * 0.7 - place(0) * 1.5);
+            let (combed, plain) = (blend.cast(ray, march), march.trace(&field, ray));
+            // Either may step over what is thinner than epsilon, and then it is the later one.
+            let [combed, plain] = [combed, plain].map(|cast| match cast {
+                Cast::Hit(hit) => hit.distance,
+                Cast::Inside(()) => 0.0,
+                Cast::Miss => f32::INFINITY,
+                Cast::OutOfSteps { .. } => panic!("{ray:?} ran out of steps"),
+            });
+            let first = combed.min(plain);
+            if combed.max(plain) > first + march.epsilon {
+                assert!(field(ray.at(first)).abs() < march.epsilon, "{ray:?}: {combed}, {plain}");
+                assert!(field(ray.at(first + march.epsilon)) > 0.0, "{ray:?}: {combed}, {plain}");
+            }
+            (hits, misses) = (
+                hits + u32::from(first > 0.0 && first.is_finite()),
+                misses + u32::from(first.is_infinite()),
+            );
+        }
+    }
+    assert!(hits > 100 && misses > 100, "{hits} hits and {misses} misses");
+}
