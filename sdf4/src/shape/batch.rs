@@ -8,7 +8,7 @@ use alloc::vec;
 use fearless_simd::{Level, dispatch, prelude::*};
 
 /// Vectors that each instruction works through before the next is decoded.
-const BLOCK: usize = 32;
+const BLOCK: usize = 16;
 
 /// The x, y, z and w of up to a vector's worth of points.
 #[inline(always)]
