@@ -40,8 +40,10 @@ fn meshes(grid: &Grid<Color>) -> Vec<Mesh<Color>> {
 }
 
 fn seeded() -> ProptestConfig {
-    let (rng_seed, failure_persistence) = (RngSeed::Fixed(1), None);
-    ProptestConfig { cases: 128, rng_seed, failure_persistence, ..ProptestConfig::default() }
+    let config = ProptestConfig::default();
+    let rng_seed =
+        if config.rng_seed == RngSeed::Random { RngSeed::Fixed(1) } else { config.rng_seed };
+    ProptestConfig { cases: 128, rng_seed, failure_persistence: None, ..config }
 }
 
 proptest! {
