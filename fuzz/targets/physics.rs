@@ -135,7 +135,8 @@ fn check_pair(first: Solid, second: Solid) {
         assert!(off.iter().all(|off| off.abs() < 0.01), "{apart:?} is off the surfaces by {off:?}");
     }
     let convex = |shape: &Shape| {
-        shape.structure().primitive().is_some_and(|shape| shape.is_convex()) || shape.structure().polytope().is_some()
+        shape.structure().primitive().is_some_and(|shape| shape.is_convex())
+            || shape.structure().polytope().is_some()
     };
     if convex(&a) && convex(&b) {
         let other = contact(&b, pose_b, &a, pose_a);

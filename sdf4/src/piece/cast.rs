@@ -33,8 +33,14 @@ pub(crate) fn cast(shape: &dyn Sdf, structure: Structure<'_>, ray: Ray, march: M
         return first;
     }
     // It starts on a surface and does not head into it. Lifted clear, it catches on no seam of that surface.
-    let lifted = Ray { origin: ray.origin + normal * (2.0 * rounding - start), ..ray };
-    attempt(lifted).0.leave(ray, 1.0, |normal| normal, ())
+    let lift = normal * (2.0 * rounding - start);
+    match attempt(Ray { origin: ray.origin + lift, ..ray }).0 {
+        Cast::Hit(hit) => {
+            let distance = hit.distance + lift.dot(ray.direction);
+            Cast::Hit(Hit { distance, point: ray.at(distance), ..hit })
+        }
+        other => other,
+    }
 }
 
 /// Keeps `cast` if it ends before `first`, and shortens the range to it.

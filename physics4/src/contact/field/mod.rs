@@ -18,7 +18,7 @@ use super::refine::{Goal, STRETCH, refine};
 use super::spread::{project_onto_plane, spread, starts};
 use super::tolerance::{CLEARANCE, DEEP, RESOLUTION, SLACK, SLOP, SPACING, STRIDE};
 use super::{escape, exact};
-use descent::Search;
+use descent::{Search, Site};
 use overlap::Overlap;
 use sdf4::{Piece, PieceKind, Region, Sdf, Tangent, Vec4};
 
@@ -148,9 +148,22 @@ fn is_sound(contact: Contact, a: &Piece<'_>, b: &Piece<'_>, size: f32) -> bool {
     let backed = |piece: &Piece<'_>, point: Vec4| {
         piece.kind() != PieceKind::Field || piece.is_backed(point, size)
     };
-    is_real(contact, a, b, OFF_SURFACE * size)
+    // The way out past a sharp tip need not pass through the overlap, but that is near.
+    let overlaps_nearby = || {
+        let (middle, depth) = (contact.point_a.midpoint(contact.point_b), -contact.distance);
+        let site = descend_near([a, b], middle, depth, size);
+        site.level < -SPACING * depth && site.point.distance(middle) < 4.0 * depth
+    };
+    (is_real(contact, a, b, OFF_SURFACE * size)
+        || contact.distance > -DEEP * size && overlaps_nearby())
         && backed(a, contact.point_a)
         && backed(b, contact.point_b)
+}
+
+/// A descent from `point` that is fine enough for an overlap of this `depth`.
+fn descend_near(shapes: [&Piece<'_>; 2], point: Vec4, depth: f32, size: f32) -> Site {
+    let local = Search { shapes, size: size.min(depth / DEEP) };
+    local.descend(shapes.map(|shape| shape.tangent(point)), STRETCH * local.size)
 }
 
 /// A point on each piece, by projecting onto each in turn. It is slow to settle, but needs no start.
@@ -216,10 +229,14 @@ fn descend_from_all_over(
             spread(a, b, contact, margin, out);
             (walls[count.min(WALLS - 1)], count) = (wall, (count + 1).min(WALLS));
         }
-        out.merge(contact, 32 + id, margin, SPACING * size);
         if only {
+            // Within the patch it adds nothing, and it is the less settled.
+            if out.find_like(contact, 2.0 * b.size(), SLACK * size).is_none() {
+                out.merge(contact, 32 + id, margin, SPACING * size);
+            }
             break;
         }
+        out.merge(contact, 32 + id, margin, SPACING * size);
     }
     least
 }

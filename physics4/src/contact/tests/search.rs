@@ -110,7 +110,7 @@ proptest! {
             // Parts collide by themselves, so one that is overlapped deeply may have its way out within another.
             let [on_a, on_b] = [(&a, pose_a, contact.point_a), (&b, pose_b, contact.point_b)]
                 .map(|(shape, pose, point)| shape.distance(pose.inverse_transform_point(point)));
-            let buried = on_a.max(on_b) <= 1e-3 * scale && on_a.min(on_b) >= contact.distance.min(0.0);
+            let buried = contact.distance < 0.0 && on_a.max(on_b) <= 1e-3 * scale && on_a.min(on_b) < -1e-3 * scale;
             if !buried {
                 assert_sound(contact, (&a, pose_a), (&b, pose_b), 1e-3 * scale);
             }

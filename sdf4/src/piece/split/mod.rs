@@ -1,0 +1,248 @@
+//! Walks a shape's [`Structure`] down to its pieces, in continuation-passing style so that it needs no allocator.
+//!
+//! The solid is the set where the field is at most some level. Rounding and shells change the level, and sharp
+//! operators pass it on. A subtraction asks for the outside of its second operand, which De Morgan's laws push down to
+//! the leaves.
+
+mod modifier;
+mod scope;
+mod union;
+
+use super::clip::Next;
+use super::term::{Class, Term, level_bounds};
+use super::{Piece, PieceKind, mix};
+use crate::primitive::Product;
+use crate::{Aabb, Frame, Modifier, Region, Sdf, Structure};
+use scope::Scope;
+
+/// The most cutters of one union or grid that are taken out of a piece one by one. More are taken as one bare field.
+const MAX_CUTTERS: usize = 32;
+
+/// Shows `visit` pieces whose union is `shape`, as far as `region` goes. Both are in the shape's own frame.
+///
+/// Only parts and cutters that reach into the region are looked at, so outside it a piece may lack a cut. The pieces of
+/// one part do not overlap, and a cutter that ends flush with a surface leaves nothing there.
+///
+/// ```
+/// use sdf4::{Csg, Cube, PieceKind, Region, for_each_piece};
+///
+/// let doorway = Cube::new([1.0, 2.0, 0.2])?.translated([0.0, -0.5, 0.0, 0.0])?;
+/// let wall = Cube::new([4.0, 3.0, 0.2])?.subtract(doorway);
+/// // Two jambs and a lintel.
+/// let mut kinds = Vec::new();
+/// for_each_piece(&wall, Region::ALL, &mut |piece| kinds.push(piece.kind()));
+/// assert_eq!(kinds, [PieceKind::Box; 3]);
+/// # Ok::<(), sdf4::ShapeError>(())
+/// ```
+pub fn for_each_piece(shape: &dyn Sdf, region: Region<'_>, visit: &mut dyn FnMut(&Piece<'_>)) {
+    Splitter { region, mode: Mode::Plain }.split(shape, &Scope::ROOT, None, visit);
+}
+
+/// Likewise for all of the shape, with each part less those of lower numbers.
+pub(crate) fn for_each_disjoint_piece(shape: &dyn Sdf, visit: Next<'_>) {
+    Splitter { region: Region::ALL, mode: Mode::Disjoint }.split(shape, &Scope::ROOT, None, visit);
+}
+
+/// Likewise for the empty space around the shape.
+pub(super) fn for_each_outer_piece(shape: &dyn Sdf, region: Region<'_>, visit: Next<'_>) {
+    let space = Piece::new(Term::Product(Product::ALL, 0.0), Frame::IDENTITY);
+    Splitter { region, mode: Mode::Plain }.split(
+        shape,
+        &Scope::ROOT.flipped(),
+        Some(&space),
+        visit,
+    );
+}
+
+impl<'a> Piece<'a> {
+    /// `shape` in `frame` as a single piece, if it is one leaf that is at most posed, scaled and rounded.
+    #[inline]
+    pub fn whole(shape: &'a dyn Sdf, frame: Frame) -> Option<Self> {
+        Scope { frame, ..Scope::ROOT }.whole(shape)
+    }
+
+    /// Shows `visit` simple pieces that tell where a bare field's surface is: those of its leaf, with blends made sharp.
+    /// `region` is in the piece's own frame.
+    pub fn for_each_sharp_piece(&self, region: Region<'_>, visit: &mut dyn FnMut(&Piece<'_>)) {
+        let mut placed = |piece: &Piece<'_>| {
+            if piece.kind != PieceKind::Field {
+                visit(&Piece { frame: self.frame * piece.frame, ..*piece });
+            }
+        };
+        match self.base {
+            Term::Level { sdf, scale, level, class: Class::Field } => {
+                let splitter = Splitter { region, mode: Mode::Sharp };
+                splitter.split(sdf, &Scope { scale, level, ..Scope::ROOT }, None, &mut |piece| {
+                    let simple = if piece.kind == PieceKind::Field {
+                        Piece::new(piece.base, piece.frame)
+                    } else {
+                        *piece
+                    };
+                    placed(&simple);
+                });
+            }
+            base => placed(&Piece::new(base, Frame::IDENTITY)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Plain,
+    /// No two pieces overlap.
+    Disjoint,
+    /// Blends are taken as sharp.
+    Sharp,
+}
+
+/// A node, with what is asked of it.
+type Operand<'a> = (&'a dyn Sdf, Scope);
+
+struct Splitter<'r> {
+    region: Region<'r>,
+    mode: Mode,
+}
+
+impl<'r> Splitter<'r> {
+    /// Goes on with each piece of what `scope` asks of `shape`, within the piece so far. An outside always has one.
+    fn split(&self, shape: &dyn Sdf, scope: &Scope, within: Option<&Piece<'_>>, next: Next<'_>) {
+        let structure = shape.structure();
+        match structure {
+            Structure::Modified(inner, modifier) if let Some(scope) = scope.enter(modifier) => {
+                return self.split(inner, &scope, within, next);
+            }
+            Structure::Parts(parts) => return self.union(shape, parts, scope, within, next),
+            Structure::Blend(sharp) if self.mode == Mode::Sharp => {
+                return self.split(sharp, scope, within, next);
+            }
+            Structure::Modified(..) | Structure::Intersection(..) | Structure::Difference(..) => {}
+            leaf => return self.leaf(scope.term(shape, leaf), scope, within, next),
+        }
+        if !self.near(scope, within).meets(level_bounds(shape, scope.level / scope.scale)) {
+            return self.leaf(None, scope, within, next);
+        }
+        if scope.parts.is_none() && within.is_some_and(|piece| !piece.is_splittable()) {
+            return self.field(shape, scope, within, next);
+        }
+        let inside = Scope { outside: false, ..*scope };
+        match structure {
+            // The first leaf gives the piece its frame and its bound, so a half-space had better come second.
+            Structure::Intersection(a, b) if a.extent().aabb().is_none() => {
+                self.both((b, inside.second()), (a, inside), scope, within, next);
+            }
+            Structure::Intersection(a, b) => {
+                self.both((a, inside), (b, inside.second()), scope, within, next)
+            }
+            Structure::Difference(a, b) => {
+                self.both(
+                    (a, inside),
+                    (b, Scope { level: -scope.level, ..inside.second().flipped() }),
+                    scope,
+                    within,
+                    next,
+                );
+            }
+            Structure::Modified(inner, &Modifier::Shell(thickness)) => {
+                let level = -scope.level - thickness * scope.scale;
+                self.both(
+                    (inner, inside),
+                    (inner, Scope { level, ..inside.second().flipped() }),
+                    scope,
+                    within,
+                    next,
+                );
+            }
+            Structure::Modified(inner, &Modifier::Mirror(normal)) => {
+                self.mirror(inner, normal, scope, within, next)
+            }
+            Structure::Modified(inner, Modifier::Repeat(repeat)) => {
+                self.repeat(shape, inner, repeat, scope, within, next)
+            }
+            Structure::Modified(inner, &Modifier::Extrude(thickness)) => {
+                self.extrude(shape, inner, 0.5 * thickness * scope.scale, scope, within, next);
+            }
+            _ => self.field(shape, scope, within, next),
+        }
+    }
+
+    /// Where the query and the piece so far can meet a node, in that node's frame.
+    #[inline]
+    fn near(&self, scope: &Scope, within: Option<&Piece<'_>>) -> Region<'r> {
+        let unmoved = scope.frame == Frame::IDENTITY && scope.scale == 1.0;
+        let mut region =
+            if unmoved { self.region } else { self.region.to_local(scope.frame, scope.scale) };
+        if let Some(piece) = within {
+            let own =
+                scope.frame.local_frame(piece.frame).bound(piece.bounds).scaled(1.0 / scope.scale);
+            region.bounds =
+                Aabb { min: region.bounds.min.max(own.min), max: region.bounds.max.min(own.max) };
+        }
+        region
+    }
+
+    fn field(&self, shape: &dyn Sdf, scope: &Scope, within: Option<&Piece<'_>>, next: Next<'_>) {
+        self.leaf(scope.term(shape, Structure::Field), scope, within, next);
+    }
+
+    /// `None` is a leaf with nothing in it.
+    fn leaf(
+        &self,
+        leaf: Option<(Term<'_>, Frame)>,
+        scope: &Scope,
+        within: Option<&Piece<'_>>,
+        next: Next<'_>,
+    ) {
+        let meets = |frame: Frame, bounds: Aabb| self.region.meets(frame.bound(bounds));
+        let leaf = leaf.filter(|(term, frame)| meets(*frame, term.bounds()));
+        let part = |piece: &Piece<'_>| scope.parts.map_or(piece.part, |[first, _]| first);
+        let mut if_near = |piece: &Piece<'_>| {
+            if meets(piece.frame, piece.bounds) {
+                next(&Piece {
+                    part: if scope.outside { piece.part } else { part(piece) },
+                    ..*piece
+                });
+            }
+        };
+        match (leaf, within) {
+            (None, Some(piece)) if scope.outside => next(piece),
+            (None, _) => {}
+            (Some((term, frame)), None) => {
+                let piece = Piece::new(term, frame);
+                next(&Piece { part: part(&piece), id: scope.id, ..piece });
+            }
+            (Some((term, frame)), Some(piece)) if !scope.outside => {
+                Piece { id: mix(piece.id, scope.id), ..*piece }.intersect(
+                    &term,
+                    frame,
+                    &mut if_near,
+                );
+            }
+            (Some((term, frame)), Some(piece)) => {
+                piece.subtract(&term, frame, scope.id, &mut if_near)
+            }
+        }
+    }
+
+    /// What lies in both operands or, if the outside is wanted, outside the first and then in it but outside the second.
+    fn both(
+        &self,
+        a: Operand<'_>,
+        b: Operand<'_>,
+        scope: &Scope,
+        within: Option<&Piece<'_>>,
+        next: Next<'_>,
+    ) {
+        if scope.outside {
+            self.split(a.0, &a.1.flipped(), within, next);
+        }
+        let second = if scope.outside { b.1.flipped() } else { b.1 };
+        self.split(a.0, &a.1, within, &mut |piece| {
+            self.split(
+                b.0,
+                &second,
+                Some(&Piece { is_split: piece.is_split || scope.outside, ..*piece }),
+                next,
+            );
+        });
+    }
+}
