@@ -26,7 +26,8 @@ const RIM_ID: u32 = 1 << 24;
 /// Adds the contacts of a hypersphere, or of a 3D ball and a 3D piece.
 pub(super) fn with_ball(ball: &Piece<'_>, cut: &Piece<'_>, margin: f32, out: &mut Manifold) {
     let (center, radius) = (ball.frame.position, ball.radius());
-    if !(cut.distance(center) - radius <= margin) {
+    let near = cut.distance(center) - radius <= margin;
+    if !near {
         return;
     }
     let mut id = 0;
@@ -65,6 +66,7 @@ pub(super) fn collide(a: &Piece<'_>, b: &Piece<'_>, margin: f32, out: &mut Manif
         return;
     }
     let [a, b] = &cropped(a, b);
+    draw_in_lost_corners(a, b, &outer, is_lost, margin, out);
     let search = Search { pieces: [a, b], margin, size: size(a, b) };
     let mut starts = Starts { points: [Vec4::ZERO; STARTS], len: 0, spacing: STRIDE * search.size };
     let lost = outer.points().iter().map(|point| point.contact).filter(is_lost);
@@ -86,6 +88,45 @@ pub(super) fn collide(a: &Piece<'_>, b: &Piece<'_>, margin: f32, out: &mut Manif
         }
     }
     out.thin_patches(patch_corners(a, b), SLACK * search.size);
+}
+
+/// For each corner of the filled pieces' patch that lies over a hollow, adds the first place toward the middle that does not.
+fn draw_in_lost_corners(
+    a: &Piece<'_>,
+    b: &Piece<'_>,
+    patch: &Manifold,
+    is_lost: impl Fn(&Contact) -> bool,
+    margin: f32,
+    out: &mut Manifold,
+) {
+    let (contacts, size) = (patch.points().iter().map(|point| point.contact), size(a, b));
+    let middle = |point: fn(Contact) -> Vec4| {
+        contacts.clone().map(point).sum::<Vec4>() / patch.points().len() as f32
+    };
+    let (middle_a, middle_b) =
+        (middle(|contact| contact.point_a), middle(|contact| contact.point_b));
+    for corner in patch
+        .points()
+        .iter()
+        .filter(|point| is_lost(&point.contact) && point.contact.distance > -SPACING * size)
+    {
+        let Contact { point_a, point_b, normal, .. } = corner.contact;
+        let (length, mut gone) = (point_a.distance(middle_a), 0.0);
+        for _ in (0..ROUNDS).take_while(|_| length > SPACING * size) {
+            let share = f32::min(gone / length, 1.0);
+            let contact = Contact::between(
+                point_a.lerp(middle_a, share),
+                point_b.lerp(middle_b, share),
+                normal,
+            );
+            if !is_lost(&contact) {
+                out.merge(contact, !corner.id, margin, SPACING * size);
+                break;
+            }
+            let hollows = a.hollows(contact.point_a).chain(b.hollows(contact.point_b));
+            gone += hollows.map(|hollow| hollow.value).fold(0.0, f32::max) + SPACING * size;
+        }
+    }
 }
 
 fn in_hollow(piece: &Piece<'_>, point: Vec4) -> bool {
@@ -153,7 +194,13 @@ impl Search<'_> {
         shell.for_each_extreme_point(|id, point| {
             let wall = |point: Vec4| cut.hollows(point).nth(hollow).unwrap_or_default();
             let point = if is_round { pull_to_wall(&shell, wall, point) } else { point };
-            let field = cut.tangent(point);
+            // A point that has gone into the wall from the hollow goes back, though the outside may be nearer.
+            let (inner, outer) = (wall(other.center()).value, wall(point));
+            let crossing = other.center().lerp(point, inner / (inner - outer.value));
+            let pierces = inner > 0.0
+                && outer.value < 0.0
+                && hull.distance(crossing) < outer.value.max(-SPACING * self.size);
+            let field = if pierces { outer } else { cut.tangent(point) };
             let foot = field.foot();
             let contact = Contact::from_a(
                 leveled(cut, axis, foot.point),
@@ -168,7 +215,7 @@ impl Search<'_> {
                 let contact = if side == 0 { contact } else { contact.flipped() };
                 out.merge(contact, 2 * id + side as u32, self.margin, SPACING * self.size);
             }
-            let depth = wall(point).value;
+            let depth = outer.value;
             if depth - radius <= self.margin && !(touches && depth == field.value) {
                 starts.add(&hull, point);
                 leaves = true;

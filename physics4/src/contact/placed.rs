@@ -4,7 +4,7 @@ use super::manifold::Manifold;
 use super::point::Contact;
 use super::tolerance::RESOLUTION;
 use core::cell::Cell;
-use sdf4::{Aabb, Frame, Piece, Pose, Ray, Region, Sdf, Vec4, for_each_piece};
+use sdf4::{Aabb, Frame, Piece, Pose, Region, Sdf, Vec4, for_each_piece};
 
 /// A shape at a pose, ready to be tested against many others.
 #[derive(Clone, Copy)]
@@ -60,6 +60,7 @@ impl<'a> Placed<'a> {
     }
 
     /// Visits all its pieces.
+    #[cfg(feature = "alloc")]
     pub(crate) fn pieces(&self, visit: &mut dyn FnMut(&Piece<'_>)) {
         self.pieces_in(Region::ALL, visit);
     }
@@ -73,6 +74,7 @@ impl<'a> Placed<'a> {
     }
 
     /// Visits the pieces that `other` may come within `margin` of, while it goes along `direction` as far as `range`.
+    #[cfg(feature = "alloc")]
     pub(crate) fn pieces_along(
         &self,
         other: &Piece<'_>,
@@ -87,7 +89,7 @@ impl<'a> Placed<'a> {
         let half = self.frame.local_frame(other.frame).bound(other.local_bounds()).half_size()
             + Vec4::splat(margin);
         if let Ok(ray) =
-            Ray::new(self.frame.to_local(other.center()), self.frame.local_vector(direction))
+            sdf4::Ray::new(self.frame.to_local(other.center()), self.frame.local_vector(direction))
         {
             self.pieces_in(Region::swept(ray, half, range), visit);
         }

@@ -199,7 +199,14 @@ impl Sweep<'_> {
                 None,
                 &mut manifold,
             );
-            normal = manifold.deepest().map_or(normal, |contact| contact.normal);
+            // A patch that is spread from the floor keeps the floor's normal where it runs up a slope.
+            let normals =
+                manifold.deepest().map(|contact| [contact.normal, target.normal(contact.point_a)]);
+            normal = normals
+                .into_iter()
+                .flatten()
+                .find(|normal| normal.dot(self.direction) < -PARALLEL)
+                .unwrap_or(normal);
             *(if manifold.deepest().is_some_and(|contact| contact.distance < level) {
                 &mut deep
             } else {

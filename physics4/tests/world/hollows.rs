@@ -196,7 +196,7 @@ fn a_ring_hangs_on_its_axle_within_its_play() {
 fn a_hanging_chain_of_fourteen_rings_falls_asleep() {
     for mut stage in stages(5).filter(|stage| stage.is_3d).chain(stages(0)) {
         let pose = |link: u8| {
-            let plane = if link % 2 == 0 { Plane::XY } else { Plane::YZ };
+            let plane = if link.is_multiple_of(2) { Plane::XY } else { Plane::YZ };
             Pose::new(
                 Vec4::Y * (-0.445 * f32::from(link)),
                 Rotor::from_plane_angle(plane, 0.5 * std::f32::consts::PI),
@@ -233,5 +233,60 @@ fn dice_stay_in_a_turning_drum() {
         watch(&mut world, 5.0, |world| {
             assert!(dice.iter().all(|&die| world[die].position().length() < 0.86))
         });
+    }
+}
+
+#[test]
+fn a_box_thrown_at_a_thin_hollow_ball_stays_out_of_its_wall() {
+    for speed in [3.0, 30.0, 300.0] {
+        let mut world = wakeful();
+        add(
+            &mut world,
+            BodyBuilder::fixed(hypersphere(2.0).shell(0.05).unwrap().build().unwrap())
+                .friction(0.0),
+        );
+        let die =
+            add(&mut world, BodyBuilder::dynamic(hypercube([0.2; 4])).velocity(Vec4::X * speed));
+        run(&mut world, 1.0);
+        assert!(world[die].position().length() < 1.86, "{}", world[die].position());
+    }
+}
+
+#[test]
+fn a_slab_sleeps_on_a_grating() {
+    for round in [false, true] {
+        for mut stage in stages(1) {
+            let hole = if round {
+                stage.shaft(0.3, 0.2, 0.0)
+            } else {
+                stage.block([0.6, 0.2, 0.6, 0.6], [0.0; 4])
+            };
+            let holes = (0..49).map(|index| {
+                at(hole.clone(), [(index % 7 - 3) as f32, 0.0, (index / 7 - 3) as f32, 0.0])
+            });
+            stage.fixed(
+                less(stage.block([9.0, 0.2, 9.0, 9.0], [0.0; 4]), join(Operation::Union, holes)),
+                0.5,
+            );
+            let slab =
+                stage.drop(stage.block([6.0, 0.2, 6.0, 0.2], [0.0; 4]), [0.0, 0.3, 0.0, 0.0]);
+            stage.assert_sleeps_within(2.0);
+            stage.assert_height(slab, 0.2);
+        }
+    }
+}
+
+#[test]
+fn a_ball_in_a_funnel_falls_asleep() {
+    let tip_down = Pose::new(Vec4::Y * 0.5, Rotor::from_rotation_arc(Vec4::W, -Vec4::Y));
+    let funnel = sdf4::Hypercone::new(1.9, 3.0).unwrap().posed(tip_down).unwrap().build().unwrap();
+    for mut stage in stages(4).filter(|stage| !stage.is_3d) {
+        stage.fixed(less(hypercube([4.0; 4]), funnel.clone()), 0.5);
+        let start = Pose::from_position([0.1, 0.5, 0.0, 0.0]);
+        let ball = stage
+            .dynamic(hypersphere(0.2), start, Vec4::ZERO, |body| body.rolling_resistance(0.05));
+        stage.assert_sleeps_within(6.0);
+        // Its center is its radius over the sine of the half angle above the tip.
+        stage.assert_height(ball, 0.2 * 1.9_f32.hypot(3.0) / 1.9 - 1.0);
     }
 }

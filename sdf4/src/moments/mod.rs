@@ -8,7 +8,7 @@ pub(crate) use integrals::Integrals;
 use crate::piece::for_each_disjoint_piece;
 use crate::precise::DVec4;
 use crate::{Extent, Frame, Mat4, Piece, Sdf, Vec4};
-use sampler::Sampler;
+use sampler::{Goal, Sampler};
 
 /// How a solid's volume is spread. For a 3D object these are the 3D solid's, with nothing in w.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,8 +80,9 @@ impl Moments {
 /// A shape's volume, centroid and second moments, or `None` if it is endless or empty.
 ///
 /// They are exact for primitives and polytopes, also posed, scaled, extruded, repeated and mirrored, for unions of those
-/// that do not overlap, and for whatever sharp CSG makes of flat-sided shapes. Anything else is integrated to within 1%,
-/// which takes some milliseconds. A `Shape` does this once, and its clones share the result.
+/// that do not overlap, for unions and cuts of boxes along the same axes, and for shells, pipes and cups.
+/// Anything else is integrated to within 1%,
+/// which takes a tenth of a second or so, and seconds for the thinnest. A `Shape` does this once, and its clones share the result.
 ///
 /// ```
 /// use sdf4::{Csg, Hypercube, Hypersphere};
@@ -104,7 +105,7 @@ pub(crate) fn weigh_parts(shape: &dyn Sdf, visit: &mut dyn FnMut(u32, Moments)) 
         Extent::Prism(_) if shape.ignores_w() => true,
         _ => return,
     };
-    let (mut part, mut sum) = (0, Sum::default());
+    let (mut part, mut sum, mut total) = (0, Sum::default(), None::<Moments>);
     let mut report = |part: u32, sum: &mut Sum| {
         sum.take()
             .into_iter()
@@ -114,15 +115,24 @@ pub(crate) fn weigh_parts(shape: &dyn Sdf, visit: &mut dyn FnMut(u32, Moments)) 
         if piece.part() != part {
             report(core::mem::replace(&mut part, piece.part()), &mut sum);
         }
-        weigh(piece).into_iter().for_each(|moments| sum.add(moments));
+        if let Some(moments) = weigh(piece, total).filter(|moments| moments.volume > 0.0) {
+            total = Some(total.map_or(moments, |total| total.combined(moments)));
+            sum.add(moments);
+        }
     });
     report(part, &mut sum);
 }
 
-fn weigh(piece: &Piece<'_>) -> Option<Moments> {
+/// `earlier` is the sum of the pieces before it.
+fn weigh(piece: &Piece<'_>, earlier: Option<Moments>) -> Option<Moments> {
     if let Some(moments) = piece.exact_moments() {
         return Some(moments);
     }
+    // A sliver needs no more care than its share of the whole calls for. Far out, that is its share of the inertia.
+    let beside = earlier.map_or(0.0, |Moments { volume, centroid, covariance }| {
+        let arm = piece.center().distance(centroid) + 0.5 * piece.size();
+        f64::from(volume * (covariance.diagonal().element_sum() / (arm * arm)).min(1.0))
+    });
     let (frame, mut piece) = (piece.frame, *piece);
     piece.frame = Frame::IDENTITY;
     let bounds =
@@ -131,7 +141,8 @@ fn weigh(piece: &Piece<'_>) -> Option<Moments> {
     // Where the hollows are the lesser share, only they need to be integrated, and none at all gives the closed form.
     if let Some(whole) = hull.exact_moments() {
         let in_hollows = |point: Vec4| hull.distance(point).max(-piece.hollow_depth(point));
-        let sampler = Sampler::new(&in_hollows, bounds, whole.volume.into());
+        let sampler =
+            Sampler::new(&in_hollows, bounds, Goal::Hollows { whole: whole.volume.into(), beside });
         if sampler.rough_volume() < 0.5 * f64::from(whole.volume) {
             let mut integrals = sampler.integrate() * -1.0;
             integrals.add_moments(whole, origin);
@@ -139,7 +150,7 @@ fn weigh(piece: &Piece<'_>) -> Option<Moments> {
         }
     }
     Some(
-        Sampler::new(&|point| piece.distance(point), bounds, 0.0)
+        Sampler::new(&|point| piece.distance(point), bounds, Goal::Solid { beside })
             .integrate()
             .moments(origin)
             .transformed(frame),

@@ -28,6 +28,29 @@ const PASSES: [u32; 2] = [6, 2000];
 /// The shortest stride along a line, as a share of its length.
 const MIN_STRIDE: f32 = 1.0 / 512.0;
 
+/// What the integral is for, which says how large an error matters.
+#[derive(Clone, Copy)]
+pub(super) enum Goal {
+    /// It is to be added to at least this volume.
+    Solid { beside: f64 },
+    /// It is to be taken from `whole`, and the rest added likewise.
+    Hollows { whole: f64, beside: f64 },
+}
+
+impl Goal {
+    /// The volume that errors are shares of, if the integral is `volume`.
+    ///
+    /// Over many solids that are each added to those before, the squares of this sum to less than that of the total.
+    fn scale(self, volume: f64) -> f64 {
+        match self {
+            Self::Solid { beside } => libm::sqrt((volume + ERROR * beside) * (volume + beside)),
+            Self::Hollows { whole, beside } => {
+                Self::Solid { beside }.scale((whole - volume).max(0.5 * whole))
+            }
+        }
+    }
+}
+
 pub(super) struct Sampler<'a> {
     field: &'a dyn Fn(Vec4) -> f32,
     center: Vec4,
@@ -36,8 +59,7 @@ pub(super) struct Sampler<'a> {
     /// The chance that a cell at each depth is followed.
     survival: [f32; MAX_DEPTH + 1],
     depth: usize,
-    /// The volume of what the solid is to be taken from, or zero.
-    whole: f64,
+    goal: Goal,
     rough_volume: f64,
 }
 
@@ -54,7 +76,7 @@ struct Pass {
 
 impl<'a> Sampler<'a> {
     /// Finds how deep to go, by trial passes. `bounds` is flat along w for a 3D object.
-    pub(super) fn new(field: &'a dyn Fn(Vec4) -> f32, bounds: Aabb, whole: f64) -> Self {
+    pub(super) fn new(field: &'a dyn Fn(Vec4) -> f32, bounds: Aabb, goal: Goal) -> Self {
         let mut halves = [bounds.half_size() * 0.5; MAX_DEPTH + 1];
         for depth in 1..=MAX_DEPTH {
             let (half, longest) = (halves[depth - 1], halves[depth - 1].max_position());
@@ -66,25 +88,31 @@ impl<'a> Sampler<'a> {
             center: bounds.center(),
             halves,
             survival,
-            depth: 6,
-            whole,
+            depth: 4,
+            goal,
             rough_volume: 0.0,
         };
         while bounds.size().is_finite() {
             let pass = sampler.pass(0);
             sampler.rough_volume = pass.integrals.volume;
-            let crowded = pass.cells > 0.5 * CELLS;
+            let (volume, scale) = (pass.integrals.volume, goal.scale(pass.integrals.volume));
+            // Where little is asked, fewer cells will do.
+            let cells =
+                CELLS * if volume < scale { ((volume / scale) as f32).max(0.125) } else { 1.0 };
+            let crowded = pass.cells > 0.5 * cells;
+            let mostly_hollow = matches!(goal, Goal::Hollows { whole, .. } if pass.found > 256.0 && volume > 0.7 * whole);
             if crowded && pass.found > FOUND * pass.cells
-                || pass.doubtful <= ERROR * whole.max(pass.integrals.volume)
+                || mostly_hollow
+                || pass.doubtful <= 4.0 * ERROR * scale
                 || sampler.depth == MAX_DEPTH
             {
                 break;
             }
             // Each halving at most doubles the cells.
-            let steps = if crowded { 2 } else { 2 + usize::from(pass.cells < CELLS / 16.0) * 2 };
+            let steps = if crowded { 2 } else { 2 + usize::from(pass.cells < cells / 16.0) * 2 };
             let end = (sampler.depth + steps).min(MAX_DEPTH);
             sampler.survival[sampler.depth + 1..=end]
-                .fill(libm::sqrtf(0.5 * CELLS / pass.cells).min(1.0));
+                .fill(libm::sqrtf(0.5 * cells / pass.cells).min(1.0));
             sampler.depth = end;
         }
         sampler
@@ -104,8 +132,7 @@ impl<'a> Sampler<'a> {
             (sum, count) = (sum + integrals, f64::from(seed));
             squares = [0, 1].map(|i| squares[i] + measures(integrals)[i] * measures(integrals)[i]);
             let mean = measures(sum * count.recip());
-            // An error matters beside what is left of the whole, if there is one.
-            let matter = if self.whole > 0.0 { (self.whole - mean[0]) / mean[0] } else { 1.0 };
+            let matter = self.goal.scale(mean[0]) / mean[0];
             let settled = |i: usize| {
                 let allowed = ERROR * mean[i] * matter;
                 mean[i] == 0.0

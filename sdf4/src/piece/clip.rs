@@ -130,14 +130,31 @@ impl Piece<'_> {
     }
 
     /// Goes on with each piece of what is left when `term`, which lies in `frame`, is taken out. `name` is its id.
-    pub(super) fn subtract(&self, term: &Term<'_>, frame: Frame, name: u32, next: Next<'_>) {
+    ///
+    /// If `sparing`, it is split only where that gives boxes.
+    pub(super) fn subtract(
+        &self,
+        term: &Term<'_>,
+        frame: Frame,
+        name: u32,
+        sparing: bool,
+        next: Next<'_>,
+    ) {
         let mut overlaps = false;
         self.intersect(term, frame, &mut |_| overlaps = true);
         if !overlaps {
             return next(self);
         }
         let named = Piece { id: mix(self.id, name), is_split: true, ..*self };
-        if !self.is_splittable() {
+        let aligned = || {
+            self.frame
+                .local_frame(frame)
+                .axes
+                .columns
+                .iter()
+                .all(|axis| axis.abs().max_element() >= 1.0 - ALIGNED)
+        };
+        if !self.is_splittable() || sparing && !aligned() {
             return named.outside(self.opened(*term, frame), frame, next);
         }
         // Both closures go on with `next`, but never both at once.

@@ -200,7 +200,9 @@ impl Piece<'_> {
             visit(on_hull);
             return;
         }
-        let stride = 4.0 * depth.max(self.bounds.finite_magnitude());
+        // From far off each way, the starts go all round a rim. From within a hollow, they go to the walls in range.
+        let far = 4.0 * depth.max(self.bounds.finite_magnitude());
+        let stride = if on_hull == from.point { (2.0 * depth).max(range).min(far) } else { far };
         let aside =
             Vec4::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|way| on_hull + way * stride);
         let corners = self.section_bounds().corners().filter(|corner| corner.is_finite());
@@ -209,10 +211,11 @@ impl Piece<'_> {
         for (index, start) in [on_hull].into_iter().chain(aside).chain(corners).enumerate() {
             let nearest_plane =
                 self.with_hollows(Hollows::Flattened(start)).local_sample(from.point).0;
-            if (index <= 8 || !found || range == f32::INFINITY) && nearest_plane <= range {
-                if let Some(foot) = self.convex_concave(from.point, start) {
-                    (range, found) = (visit(foot), true);
-                }
+            if (index <= 8 || !found || range == f32::INFINITY)
+                && nearest_plane <= range
+                && let Some(foot) = self.convex_concave(from.point, start)
+            {
+                (range, found) = (visit(foot), true);
             }
         }
     }

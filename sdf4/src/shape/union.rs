@@ -3,7 +3,7 @@
 use super::Shape;
 use crate::sdf::growth;
 use crate::{Bvh, Combine, Extent, Operation, Part, Parts, Region, Sdf, Structure, Vec4};
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 
 /// Up to this many operands are quicker to ask one by one than through a tree.
 const MAX_LISTED: usize = 6;
@@ -15,7 +15,7 @@ pub(super) struct UnionOf {
     operands: Vec<Shape>,
     /// The number of each operand's first part, and then the count of all.
     numbers: Vec<u32>,
-    bvh: Option<Bvh>,
+    bvh: Option<Box<Bvh>>,
     /// The greatest [`growth`] of the operands in the tree.
     growth: f32,
 }
@@ -35,7 +35,8 @@ impl UnionOf {
             }
             _ => Extent::Endless,
         };
-        let bvh = (operands.len() > MAX_LISTED).then(|| operands.iter().map(bound).collect());
+        let bvh =
+            (operands.len() > MAX_LISTED).then(|| Box::new(operands.iter().map(bound).collect()));
         Self { operands, numbers, bvh, growth: most }
     }
 

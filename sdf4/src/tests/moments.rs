@@ -132,6 +132,16 @@ fn shells_pipes_and_cups_are_exact() -> Outcome {
 }
 
 #[test]
+fn a_worm_of_overlapping_balls_is_within_a_percent() -> Outcome {
+    let balls =
+        (0..20).map(|index| Sphere::new(1.0)?.translated(Vec4::X * (0.05 * index as f32))?.build());
+    let worm = Shape::combine(Operation::Union, 0.0, balls.collect::<Result<Vec<_>, _>>()?)?;
+    // Each further ball, d along, adds π (d − d³/12).
+    assert_volume(&worm, PI * (4.0 / 3.0 + 19.0 * (0.05 - 0.05_f32.powi(3) / 12.0)), INTEGRATED);
+    Ok(())
+}
+
+#[test]
 fn an_overlap_belongs_to_the_part_with_the_lower_number() -> Outcome {
     let block = Hypercube::new([2.0; 4])?;
     let mut volumes = Vec::new();

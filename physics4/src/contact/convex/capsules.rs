@@ -22,7 +22,8 @@ pub(super) fn collide(a: &Piece<'_>, b: &Piece<'_>, margin: f32, out: &mut Manif
     let radii = a.radius() + b.radius();
     let between = |t: f32| offset + v * t - u * on_a(t);
     let gap = between(t);
-    if !(gap.length() - radii <= margin) {
+    let near = gap.length() - radii <= margin;
+    if !near {
         return;
     }
     // Segments that cross favor no direction: choose one across both.

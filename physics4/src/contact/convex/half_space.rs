@@ -23,7 +23,8 @@ pub(super) fn collide(a: &Piece<'_>, b: &Piece<'_>, margin: f32, out: &mut Manif
     let (Cuboid { frame, half }, radius) = (Cuboid::new(b), b.radius());
     let (facing, height) =
         (frame.local_vector(normal), (frame.position - on_plane).dot(normal) - radius);
-    if !(height - facing.abs().dot(half) <= margin) {
+    let near = height - facing.abs().dot(half) <= margin;
+    if !near {
         return true;
     }
     let mut visit = |corner: Vec4, _| {

@@ -88,6 +88,7 @@ pub(super) fn deepest(
 
 /// A direction from `a` to `b`, and how far apart they are along it: no more than their distance, and equal to it once
 /// they touch. It is quicker than [`deepest`] for boxes.
+#[cfg(feature = "alloc")]
 #[inline]
 pub(super) fn separation(a: &Piece<'_>, b: &Piece<'_>, hint: Option<Vec4>) -> Option<(Vec4, f32)> {
     let is_sharp_box = |piece: &Piece<'_>| {
@@ -122,7 +123,8 @@ fn with_ball(ball: &Piece<'_>, other: &Piece<'_>, margin: f32) -> Option<Option<
         );
     }
     let field = other.tangent(center);
-    if !(field.value - radius <= margin) {
+    let near = field.value - radius <= margin;
+    if !near {
         return Some(None);
     }
     if other.is_exact() {
@@ -237,10 +239,12 @@ fn of_cores(a: &Piece<'_>, b: &Piece<'_>, margin: f32, hint: Option<Vec4>) -> Op
     // Pieces that rest on each other keep their normal, and need no EPA.
     let resting = hint.is_some()
         && (-CLEARANCE..SLOP).contains(&(difference.separation(guess) / difference.size));
-    let mut contact = match resting
-        .then_some(Outcome::Touching(guess))
-        .unwrap_or_else(|| gjk::closest(&difference, Vec4::ZERO, guess, margin))
-    {
+    let outcome = if resting {
+        Outcome::Touching(guess)
+    } else {
+        gjk::closest(&difference, Vec4::ZERO, guess, margin)
+    };
+    let mut contact = match outcome {
         Outcome::Apart(contact) => contact,
         Outcome::BeyondMargin => return None,
         Outcome::Touching(normal) if resting => gjk::way_out_near(&difference, normal, CLEARANCE),

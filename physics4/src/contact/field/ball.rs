@@ -22,7 +22,7 @@ pub(super) fn collide(
 ) -> bool {
     let (center, radius) = (ball.frame.position, ball.radius());
     let bound = field.distance(center) - radius;
-    if !(bound <= margin) {
+    if bound > margin || bound.is_nan() {
         return true;
     }
     let near = moved(field, -center);

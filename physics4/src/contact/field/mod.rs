@@ -127,11 +127,8 @@ fn keep_shortest_ways_out(search: &Search<'_>, out: &mut Manifold) {
     // A shallower contact may also be only the rim of the overlap, which a move by its depth does not undo.
     let undoes = |way: &Contact, own: &Contact| {
         let shifted = moved(b, way.normal * -way.distance);
-        let local =
-            Search { shapes: [a, &shifted], size: search.size.min(-own.distance / SPACING) };
-        let site = local
-            .descend([a, &shifted].map(|shape| shape.tangent(middle(own))), STRETCH * local.size);
-        site.level > SPACING * own.distance
+        descend_near([a, &shifted], middle(own), -own.distance, search.size).level
+            > SPACING * own.distance
     };
     out.retain(|own| {
         !all.points().iter().map(|point| &point.contact).any(|other| {

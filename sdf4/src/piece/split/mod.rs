@@ -16,7 +16,10 @@ use crate::{Aabb, Frame, Modifier, Region, Sdf, Structure};
 use scope::Scope;
 
 /// The most cutters of one union or grid that are taken out of a piece one by one. More are taken as one bare field.
-const MAX_CUTTERS: usize = 32;
+const MAX_CUTTERS: usize = 256;
+
+/// Likewise for those that stay as hollows of one piece. Each takes some kilobytes of the stack.
+const MAX_HOLLOWS: usize = 96;
 
 /// Shows `visit` pieces whose union is `shape`, as far as `region` goes. Both are in the shape's own frame.
 ///
@@ -91,6 +94,8 @@ enum Mode {
     Plain,
     /// No two pieces overlap.
     Disjoint,
+    /// Likewise, where so many parts overlap that integrating one piece is quicker than splitting it by them all.
+    Crowded,
     /// Blends are taken as sharp.
     Sharp,
 }
@@ -101,6 +106,12 @@ type Operand<'a> = (&'a dyn Sdf, Scope);
 struct Splitter<'r> {
     region: Region<'r>,
     mode: Mode,
+}
+
+impl Mode {
+    fn is_disjoint(self) -> bool {
+        matches!(self, Self::Disjoint | Self::Crowded)
+    }
 }
 
 impl<'r> Splitter<'r> {
@@ -218,7 +229,7 @@ impl<'r> Splitter<'r> {
                 );
             }
             (Some((term, frame)), Some(piece)) => {
-                piece.subtract(&term, frame, scope.id, &mut if_near)
+                piece.subtract(&term, frame, scope.id, self.mode == Mode::Crowded, &mut if_near)
             }
         }
     }

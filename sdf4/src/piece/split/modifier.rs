@@ -1,7 +1,8 @@
 //! The pieces of a mirrored, a repeated and an extruded shape.
 
 use super::scope::Scope;
-use super::{MAX_CUTTERS, Mode, Splitter};
+use super::union::Cutters;
+use super::{MAX_CUTTERS, Splitter};
 use crate::piece::clip::Next;
 use crate::piece::term::{Class, Hyperplane, Term, level_bounds};
 use crate::piece::{Piece, mix};
@@ -54,7 +55,7 @@ impl Splitter<'_> {
         // The guard changes a field that is less than the distance to its box.
         let is_union = level <= 0.0 || !repeat.guarded || inner.is_exact() && !overlapping;
         let many = (repeat.last + Vec4::ONE).element_product() > MAX_WEIGHED_COPIES;
-        if !is_union || self.mode == Mode::Disjoint && !scope.outside && (overlapping || many) {
+        if !is_union || self.mode.is_disjoint() && !scope.outside && (overlapping || many) {
             return self.field(shape, scope, within, next);
         }
         let grid = Grid {
@@ -81,24 +82,19 @@ impl Splitter<'_> {
         });
         if fits {
             cells[..count].sort_unstable();
-            self.without_copies(inner, &cells[..count], &copy, piece, next);
+            let with_copy =
+                |index: usize, _: &Piece<'_>, visit: &mut dyn FnMut(&dyn Sdf, &Scope)| {
+                    visit(inner, &copy(cells[index]))
+                };
+            self.without_each(
+                &Cutters { all: shape, scope, count, with: &with_copy },
+                0,
+                piece,
+                next,
+            );
         } else {
             self.field(shape, scope, within, next);
         }
-    }
-
-    fn without_copies(
-        &self,
-        inner: &dyn Sdf,
-        cells: &[[u32; 4]],
-        copy: &dyn Fn([u32; 4]) -> Scope,
-        piece: &Piece<'_>,
-        next: Next<'_>,
-    ) {
-        let Some((&cell, rest)) = cells.split_first() else { return next(piece) };
-        self.split(inner, &copy(cell), Some(piece), &mut |piece| {
-            self.without_copies(inner, rest, copy, piece, next)
-        });
     }
 
     /// `half` is half the thickness, in the root's lengths.

@@ -1,10 +1,13 @@
 //! The pieces of a union, and what is left of a piece outside one.
 
 use super::scope::Scope;
-use super::{MAX_CUTTERS, Mode, Splitter};
+use super::{MAX_CUTTERS, MAX_HOLLOWS, Mode, Splitter};
 use crate::piece::Piece;
 use crate::piece::clip::Next;
 use crate::{Aabb, Parts, Region, Sdf, Vec4};
+
+/// The most turned parts or cutters by which a piece is split for its exact moments.
+const MAX_WEIGHED_CUTTERS: usize = 2;
 
 impl<'r> Splitter<'r> {
     pub(super) fn union(
@@ -20,7 +23,7 @@ impl<'r> Splitter<'r> {
                 self.without_parts(Some(shape), parts, u32::MAX, scope, piece, next)
             }
             _ => parts.visit(&self.near_level(scope, within), &mut |part| {
-                if self.mode != Mode::Disjoint {
+                if !self.mode.is_disjoint() {
                     return self.split(part.shape, &scope.part(&part), within, next);
                 }
                 self.split(part.shape, &scope.part(&part), within, &mut |piece| {
@@ -63,17 +66,32 @@ impl<'r> Splitter<'r> {
                 count += 1;
             }
         });
-        if count > MAX_CUTTERS {
-            let range = piece.bounds.finite_magnitude() / scope.scale;
-            return self.field(
-                all.unwrap_or(&EarlierParts { parts, end, range }),
-                scope,
-                Some(piece),
-                next,
-            );
-        }
-        numbers[..count].sort_unstable();
-        self.without_each(parts, &numbers[..count], scope, piece, next);
+        let earlier =
+            EarlierParts { parts, end, range: piece.bounds.finite_magnitude() / scope.scale };
+        let all = all.unwrap_or(&earlier);
+        let Some(numbers) = numbers.get_mut(..count) else {
+            return self.field(all, scope, Some(piece), next);
+        };
+        numbers.sort_unstable();
+        let with_part =
+            |index: usize, piece: &Piece<'_>, visit: &mut dyn FnMut(&dyn Sdf, &Scope)| {
+                parts.visit(&self.near_level(scope, Some(piece)), &mut |part| {
+                    if part.number == numbers[index] {
+                        visit(part.shape, &scope.part(&part));
+                    }
+                });
+            };
+        let mode = if self.mode.is_disjoint() && count > MAX_WEIGHED_CUTTERS {
+            Mode::Crowded
+        } else {
+            self.mode
+        };
+        Self { mode, ..*self }.without_each(
+            &Cutters { all, scope, count, with: &with_part },
+            0,
+            piece,
+            next,
+        );
     }
 
     fn overlaps(&self, shape: &dyn Sdf, scope: &Scope, piece: &Piece<'_>) -> bool {
@@ -82,28 +100,45 @@ impl<'r> Splitter<'r> {
         found
     }
 
-    fn without_each(
+    /// Takes the cutters from `start` on out of `piece`. Only those that overlap it go on the stack.
+    pub(super) fn without_each(
         &self,
-        parts: &dyn Parts,
-        numbers: &[u32],
-        scope: &Scope,
+        cutters: &Cutters<'_>,
+        start: usize,
         piece: &Piece<'_>,
         next: Next<'_>,
     ) {
-        let Some((&number, rest)) = numbers.split_first() else { return next(piece) };
-        let mut met = false;
-        parts.visit(&self.near_level(scope, Some(piece)), &mut |part| {
-            if part.number == number {
-                met = true;
-                self.split(part.shape, &scope.part(&part), Some(piece), &mut |piece| {
-                    self.without_each(parts, rest, scope, piece, next);
-                });
-            }
-        });
-        if !met {
-            self.without_each(parts, rest, scope, piece, next);
+        if piece.clips().count() > MAX_HOLLOWS {
+            return self.field(cutters.all, cutters.scope, Some(piece), next);
         }
+        for index in start..cutters.count {
+            let mut met = false;
+            (cutters.with)(index, piece, &mut |shape, scope| {
+                met = self.overlaps(shape, scope, piece);
+                if met {
+                    self.split(shape, scope, Some(piece), &mut |rest| {
+                        self.without_each(cutters, index + 1, rest, next)
+                    });
+                }
+            });
+            if met {
+                return;
+            }
+        }
+        next(piece);
     }
+}
+
+/// Shows a visitor the cutter with some index, if it is near a piece.
+type WithCutter<'a> = &'a dyn Fn(usize, &Piece<'_>, &mut dyn FnMut(&dyn Sdf, &Scope));
+
+/// The shapes that are to be taken out of a piece in turn.
+pub(super) struct Cutters<'a> {
+    /// Their union, and what is asked of it.
+    pub(super) all: &'a dyn Sdf,
+    pub(super) scope: &'a Scope,
+    pub(super) count: usize,
+    pub(super) with: WithCutter<'a>,
 }
 
 /// The union of the parts with numbers under `end`, as a field that is cut off at `range`.
