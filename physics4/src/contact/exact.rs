@@ -3,7 +3,6 @@
 use super::manifold::Manifold;
 use super::pair::{at_origin, ignores, size, w_axis};
 use super::point::Contact;
-use super::tolerance::DEEP;
 use super::{convex, cut, escape, ring};
 use sdf4::{Piece, PieceKind, Vec4};
 
@@ -33,9 +32,7 @@ pub(super) fn collide(
                 }
                 _ => cut::collide(a, b, margin, out),
             }
-            if out.deepest().is_some_and(|deepest| deepest.distance < -DEEP * size(a, b)) {
-                escape::align(a, b, size(a, b), out);
-            }
+            escape::align(a, b, size(a, b), out);
         });
     }
     if swap {
