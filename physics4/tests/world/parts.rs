@@ -287,15 +287,12 @@ fn many_bodies_of_one_shape_weigh_it_once() {
         point.distance(Vec4::Y * 0.5) - 0.3
     });
     let (shape, mut world) = (hypercube([1.0; 4]).subtract(dent).build().unwrap(), World::new());
-    let mut cost = |count: u32| {
-        (0..count).for_each(|x| {
-            _ = add(
-                &mut world,
-                BodyBuilder::dynamic(shape.clone()).position(Vec4::X * 2.0 * x as f32),
-            )
-        });
+    let mut cost = |body: BodyBuilder<Shape>, x: f32| {
+        add(&mut world, body.position(Vec4::X * x));
         calls.swap(0, Ordering::Relaxed)
     };
-    let (first, rest) = (cost(1), cost(99));
-    assert!(rest < first, "{first} samples for the first and {rest} for the rest");
+    let [first, second] = [0.0, 2.0].map(|x| cost(BodyBuilder::dynamic(shape.clone()), x));
+    let told = BodyBuilder::dynamic(shape.clone()).moments(sdf4::moments(&shape).unwrap());
+    assert_eq!(second, cost(told, 4.0), "it samples as much as a body that is never weighed");
+    assert!(first > second);
 }

@@ -227,8 +227,8 @@ fn descend_from_all_over(
             (walls[count.min(WALLS - 1)], count) = (wall, (count + 1).min(WALLS));
         }
         if only {
-            // Within the patch it adds nothing, and it is the less settled.
-            if out.find_like(contact, 2.0 * b.size(), SLACK * size).is_none() {
+            // Within the patch it adds nothing, and it is the less settled. A 3D shape's patch may be of any length in w.
+            if out.find_like(contact, f32::INFINITY, SLACK * size).is_none() {
                 out.merge(contact, 32 + id, margin, SPACING * size);
             }
             break;
