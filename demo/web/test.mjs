@@ -34,6 +34,9 @@ async function until(what, probe) {
   assert.fail(`timed out waiting until ${what}`);
 }
 
+/** The browser tells of a new address in its own time, which may be after the demo's log. */
+const addressed = (page, search) => until(`the address is ${search}`, () => new URL(page.url()).search === search);
+
 const pixels = ({ data }) => Array.from({ length: data.length / 4 }, (_, i) => data.subarray(4 * i, 4 * i + 3));
 /** The share of a picture in which channel 0, 1 or 2 clearly leads. */
 const share = (picture, channel) =>
@@ -77,7 +80,7 @@ async function open(browser, backend, scene, options = {}) {
 async function playGallery(browser, backend) {
   const { page, picture, still, logged } = await open(browser, backend, "nonsense");
   await logged(/There is no scene "nonsense"/);
-  assert.equal(new URL(page.url()).search, "?scene=gallery");
+  await addressed(page, "?scene=gallery");
   await picture("gallery", (shot) => share(shot, 0) > 0.005 && share(shot, 2) > 0.005);
 
   // A dropped scene has a known answer: a ball that is gone once the slice has slid past it.
@@ -167,7 +170,7 @@ async function playPhone(browser) {
   await picture("unfolded", (shot) => pixels(shot).at(-1).every((value) => value < 48));
   await page.touchscreen.tap(195, 485);
   await logged(/opened tesseract/);
-  assert.equal(new URL(page.url()).search, "?scene=tesseract");
+  await addressed(page, "?scene=tesseract");
   await page.close();
 }
 
