@@ -50,6 +50,8 @@ const FAMILIES: &[&[Row]] = &[
     physics::step::ROWS,
     #[cfg(feature = "step")]
     physics::query::ROWS,
+    #[cfg(feature = "step")]
+    physics::walk::ROWS,
 ];
 
 fn main() -> Result<()> {

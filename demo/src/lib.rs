@@ -64,4 +64,6 @@ mod pages {
     struct EdgeCases;
     #[doc = include_str!("../../docs/slices-and-rotors.md")]
     struct SlicesAndRotors;
+    #[doc = include_str!("../../docs/walking.md")]
+    struct Walking;
 }

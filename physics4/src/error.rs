@@ -54,6 +54,10 @@ pub enum PhysicsError {
     NoDirection,
     /// A body whose voxels were to be updated is gone, or its shape is not `Voxels` of that type.
     NotVoxels,
+    /// The direction with this name is zero.
+    Zero(&'static str),
+    /// A character's body is gone, is not kinematic, or is endless.
+    NotACharacter,
 }
 
 impl fmt::Display for PhysicsError {
@@ -85,6 +89,10 @@ impl fmt::Display for PhysicsError {
             Self::EndlessCast => f.write_str("an endless shape cannot be cast"),
             Self::NoDirection => f.write_str("a cast's direction must not be zero"),
             Self::NotVoxels => f.write_str("the body is gone, or is not made of such voxels"),
+            Self::Zero(name) => write!(f, "{name} must not be zero"),
+            Self::NotACharacter => {
+                f.write_str("a character needs a kinematic body with a bounded shape in this world")
+            }
             Self::Fixed => f.write_str("a fixed body cannot move: make it kinematic"),
         }
     }

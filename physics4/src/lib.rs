@@ -22,6 +22,8 @@ pub use sdf4::moments;
 #[cfg(feature = "alloc")]
 mod body;
 #[cfg(feature = "alloc")]
+mod character;
+#[cfg(feature = "alloc")]
 mod error;
 #[cfg(feature = "alloc")]
 mod solver;
@@ -34,6 +36,7 @@ pub use voxels::Voxels;
 #[cfg(feature = "alloc")]
 pub use {
     body::{Body, BodyBuilder, BodyKind, CombineRule, Layers, PartProperties, Spring},
+    character::{Character, CharacterContact, CharacterSettings},
     error::PhysicsError,
     world::{BodyHandle, BodyPart, ContactEvent, ContactPair, Filter, QueryFilter, World},
 };

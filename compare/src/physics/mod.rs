@@ -6,3 +6,4 @@ pub mod query;
 mod rapier;
 mod stage;
 pub mod step;
+pub mod walk;

@@ -37,6 +37,7 @@ pub use placed::Placed;
 pub use point::Contact;
 #[cfg(feature = "alloc")]
 pub(crate) use {
+    convex::deepest as deepest_convex,
     pair::moved,
     pieces::collide,
     seam::{Footing, Slider, Surface},

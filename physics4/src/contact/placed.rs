@@ -23,6 +23,14 @@ impl<'a> Placed<'a> {
         Self { shape, frame, whole: Piece::whole(shape, frame) }
     }
 
+    /// The same shape, `offset` farther on.
+    #[cfg(feature = "alloc")]
+    #[inline]
+    pub(crate) fn moved(&self, offset: Vec4) -> Self {
+        let frame = Frame { position: self.frame.position + offset, ..self.frame };
+        Self { frame, whole: self.whole.map(|piece| super::moved(&piece, offset)), ..*self }
+    }
+
     /// A box around it in the world, whose sides may be infinite.
     #[inline]
     pub(crate) fn bounds(&self) -> Aabb {

@@ -269,7 +269,7 @@ impl<S: Sdf> World<S> {
     }
 
     /// Visits the bodies that `filter` sees, but for some that miss `aabb`.
-    fn search(
+    pub(crate) fn search(
         &self,
         aabb: Aabb,
         filter: &impl Filter,

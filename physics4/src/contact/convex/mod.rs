@@ -67,7 +67,7 @@ fn collide_sorted(
 }
 
 /// The closest or deepest contact, unless it is farther than `margin` or they overlap without limit.
-pub(super) fn deepest(
+pub(crate) fn deepest(
     a: &Piece<'_>,
     b: &Piece<'_>,
     margin: f32,

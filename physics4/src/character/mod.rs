@@ -1,0 +1,366 @@
+//! A kinematic character controller: a body that is moved by sliding it through the world, and not by forces.
+//!
+//! A move rides the ground, gets out of what it is in ([`escape`]), and then goes in short strides ([`stride`]). Each is
+//! a few slides ([`slide`]), made of casts ([`probe`]) and of the planes that they meet ([`planes`]).
+
+mod escape;
+mod planes;
+mod probe;
+mod push;
+mod settings;
+mod slide;
+mod stride;
+
+pub use settings::CharacterSettings;
+
+use crate::error::{PhysicsError, duration, vector};
+use crate::{Body, BodyHandle, BodyKind, Placed, QueryFilter, World};
+use alloc::vec::Vec;
+use probe::{Probe, Touch};
+use sdf4::{Extent, Pose, Rotor, Sdf, Vec4};
+use slide::{Gait, Landing, Mover};
+use stride::Stance;
+
+/// The most strides of one move. Each is half the character's radius, or longer if there would be more.
+const MAX_STRIDES: f32 = 256.0;
+
+/// Where a [`Character`] touches a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CharacterContact {
+    /// The body.
+    pub body: BodyHandle,
+    /// The number of its [part](sdf4::Structure::part_count).
+    pub part: u32,
+    /// The point on the body.
+    pub point: Vec4,
+    /// The unit normal out of the body.
+    pub normal: Vec4,
+}
+
+/// Walks a kinematic body through its world: along walls, up slopes and stairs, and on platforms that move.
+///
+/// The body gives the shape, the pose and the [`Layers`](crate::Layers). A capsule is best, and any convex shape will do.
+/// Rays, sensors and other bodies meet it as they do any body, and you may turn it or put it elsewhere between moves.
+/// `docs/walking.md` in the repository has the rules.
+///
+/// ```
+/// use physics4::{BodyBuilder, Character, World};
+/// use sdf4::{Capsule, HalfSpace, Hypercube};
+///
+/// let mut world = World::new();
+/// world.insert(BodyBuilder::fixed(HalfSpace::FLOOR))?;
+/// let stair = world.insert(BodyBuilder::fixed(Hypercube::new([4.0, 0.6, 4.0, 4.0])?).position([0.0, 0.0, 0.0, 3.0]))?;
+/// let body = world.insert(BodyBuilder::kinematic(Capsule::new(0.3, 1.0)?).position([0.0, 0.8, 0.0, 0.0]))?;
+///
+/// let mut player = Character::new(body);
+/// for _ in 0..60 {
+///     world.step(1.0 / 60.0)?;
+///     player.walk(&mut world, [0.0, 0.0, 0.0, 2.0], 1.0 / 60.0)?;
+/// }
+/// assert_eq!(player.ground().unwrap().body, stair);
+/// assert!(world[body].position().distance([0.0, 1.11, 0.0, 2.0].into()) < 1e-3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "KinematicCharacterController", alias = "CharacterController")]
+pub struct Character {
+    body: BodyHandle,
+    settings: CharacterSettings,
+    /// The velocity that it has besides its walk. On the ground it is relative to that, and zero but for a jump.
+    flight: Vec4,
+    velocity: Vec4,
+    foothold: Option<Foothold>,
+    hits: Vec<CharacterContact>,
+    is_stuck: bool,
+}
+
+/// The ground as the last move left it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Foothold {
+    contact: CharacterContact,
+    /// The ground's.
+    pose: Pose,
+    /// The character's. If it has another now, it was put there.
+    position: Vec4,
+}
+
+impl Character {
+    /// One that moves `body`, with the default settings. It finds the ground in its first move.
+    pub fn new(body: BodyHandle) -> Self {
+        Self {
+            body,
+            settings: CharacterSettings::default(),
+            flight: Vec4::ZERO,
+            velocity: Vec4::ZERO,
+            foothold: None,
+            hits: Vec::new(),
+            is_stuck: false,
+        }
+    }
+
+    /// Likewise, with other settings.
+    pub fn with_settings(
+        body: BodyHandle,
+        settings: CharacterSettings,
+    ) -> Result<Self, PhysicsError> {
+        Ok(Self { settings: settings.checked()?, ..Self::new(body) })
+    }
+
+    /// The body that it moves.
+    pub fn body(&self) -> BodyHandle {
+        self.body
+    }
+
+    /// How it moves. The directions have unit length.
+    pub fn settings(&self) -> CharacterSettings {
+        self.settings
+    }
+
+    /// Changes how it moves. On a planet, set `up` before each move.
+    pub fn set_settings(&mut self, settings: CharacterSettings) -> Result<(), PhysicsError> {
+        self.settings = settings.checked()?;
+        Ok(())
+    }
+
+    /// What it stood on as the last move ended. On the edge of a stair, the normal is the tread's.
+    #[doc(alias = "is_grounded", alias = "is_on_floor")]
+    pub fn ground(&self) -> Option<CharacterContact> {
+        self.foothold.map(|foothold| foothold.contact)
+    }
+
+    /// What it met in the last move, in order: walls, ceilings, the ground, and what pushed it.
+    pub fn hits(&self) -> &[CharacterContact] {
+        &self.hits
+    }
+
+    /// How fast it really went in the last [`walk`](Self::walk), riding and falling included.
+    pub fn velocity(&self) -> Vec4 {
+        self.velocity
+    }
+
+    /// Whether the last move found it inside something with no way out, and so left it there.
+    pub fn is_stuck(&self) -> bool {
+        self.is_stuck
+    }
+
+    /// If it is on the ground, makes it leave at `speed` in the next walk, and says so. It rises by speed² / 2g.
+    pub fn jump(&mut self, speed: f32) -> Result<bool, PhysicsError> {
+        let speed = crate::error::number("a jump's speed", speed, [0.0, 1e4])?;
+        if self.foothold.is_some() {
+            self.flight = self.settings.up * speed;
+        }
+        Ok(self.foothold.is_some())
+    }
+
+    /// The velocity that it has besides its walk: from jumps, falling, and the platform that it left.
+    pub fn flight(&self) -> Vec4 {
+        self.flight
+    }
+
+    /// Sets that velocity, for a second jump in the air or a blast. The ground takes it away unless it leads upward.
+    pub fn set_flight(&mut self, velocity: impl Into<[f32; 4]>) -> Result<(), PhysicsError> {
+        self.flight = crate::body::capped(vector("velocity", velocity)?.to_array()).into();
+        Ok(())
+    }
+
+    /// Walks at `velocity` for `seconds`, falls if nothing bears it, and pushes the dynamic bodies that it meets.
+    ///
+    /// Call it once after each step of the world, also to stand still. The part of `velocity` along up is ignored.
+    #[doc(alias = "move_and_slide")]
+    pub fn walk<S: Sdf>(
+        &mut self,
+        world: &mut World<S>,
+        velocity: impl Into<[f32; 4]>,
+        seconds: f32,
+    ) -> Result<(), PhysicsError> {
+        let (settings, seconds) = (self.settings, duration(seconds)?);
+        let velocity = vector("velocity", velocity)?.reject_from_normalized(settings.up);
+        let fall = settings.up * -(world.gravity().length() * settings.gravity_scale * seconds);
+        let (left, thrown) = (self.ground(), self.flight);
+        let flown = (thrown + fall * 0.5) * seconds;
+        let (shift, flight) = self.advance(world, velocity * seconds, flown, thrown + fall)?;
+        let ground = self.ground();
+        let carried =
+            left.and_then(|left| Some(world.get(left.body)?.velocity_at_point(left.point)));
+        let flight =
+            if ground.is_some() { Vec4::ZERO } else { flight + carried.unwrap_or_default() };
+        (self.velocity, self.flight) =
+            (shift / seconds, crate::body::capped(flight.to_array()).into());
+
+        let riding = carried.unwrap_or_default();
+        for &hit in
+            self.hits.iter().filter(|hit| ground.is_none_or(|ground| ground.body != hit.body))
+        {
+            if world[hit.body].kind() == BodyKind::Dynamic {
+                push::push(
+                    &mut world[hit.body],
+                    hit,
+                    velocity + thrown + riding,
+                    &settings,
+                    seconds,
+                )?;
+            }
+        }
+        // A sleeping body has borne it so far, and need not wake until it walks.
+        match ground.filter(|ground| !world[ground.body].is_asleep() || shift != Vec4::ZERO) {
+            Some(ground) if world[ground.body].kind() == BodyKind::Dynamic => {
+                push::press(&mut world[ground.body], ground, fall, &settings)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Moves by as much of `shift` as it can, and gives how far it went. This is for your own gravity, or for none.
+    ///
+    /// It rides, slides and climbs as in a [`walk`](Self::walk), and keeps to the ground unless `shift` leads upward.
+    /// It pushes nothing.
+    #[doc(alias = "move_shape")]
+    pub fn move_by<S: Sdf>(
+        &mut self,
+        world: &mut World<S>,
+        shift: impl Into<[f32; 4]>,
+    ) -> Result<Vec4, PhysicsError> {
+        let (shift, up) = (vector("shift", shift)?, self.settings.up);
+        let rise = shift.dot(up);
+        // A level move in a turned frame has a rise of some roundings.
+        let rise = if rise.abs() > 1e-5 * shift.length() { rise } else { 0.0 };
+        Ok(self.advance(world, shift.reject_from_normalized(up), up * rise, Vec4::ZERO)?.0)
+    }
+
+    /// Walks by `walked` and, while nothing bears it, flies by `flown`. Gives its shift, and what is left of `flight`.
+    fn advance<S: Sdf>(
+        &mut self,
+        world: &mut World<S>,
+        walked: Vec4,
+        flown: Vec4,
+        mut flight: Vec4,
+    ) -> Result<(Vec4, Vec4), PhysicsError> {
+        let found = world.get(self.body).zip(world.shape(self.body));
+        let found = found.filter(|(body, _)| body.kind() == BodyKind::Kinematic);
+        let (body, shape) = found.ok_or(PhysicsError::NotACharacter)?;
+        let (settings, start) = (&self.settings, body.pose());
+        let (radius, size) = measure(shape).ok_or(PhysicsError::NotACharacter)?;
+        let foothold = self.foothold.filter(|foothold| foothold.position == start.position);
+        let ride = foothold
+            .and_then(|foothold| Some((foothold, world.get(foothold.contact.body)?.pose())));
+        let motion = ride.filter(|(foothold, now)| foothold.pose != *now);
+        let motion = motion.map(|(foothold, now)| (foothold.contact.body, foothold.pose, now));
+        let rotation = motion.map_or(start.rotation, |(_, then, now)| {
+            let kept = if shape.ignores_w() { Some(Vec4::W) } else { settings.slice };
+            turned(start.rotation, [then.rotation, now.rotation], settings.up, kept)
+        });
+
+        let filter =
+            QueryFilter { layers: body.layers(), exclude: Some(self.body), sensors: false };
+        let feet =
+            start.position - settings.up * shape.reach(rotation.inverse() * -settings.up, 0.0);
+        let skin = settings.skin.min(0.1 * radius);
+        self.hits.clear();
+        let mut mover = Mover {
+            probe: Probe {
+                obstacles: &(&*world, filter),
+                placed: Placed::new(shape, Pose { rotation, ..start }),
+                skin,
+                kept: skin,
+                rounding: 4.0 * f32::EPSILON * start.position.abs().max_element(),
+                ignored: None,
+            },
+            settings,
+            feet,
+            radius,
+            slope: slide::slope(settings),
+            hits: &mut self.hits,
+        };
+        let mut stance =
+            Stance { at: Vec4::ZERO, ground: ride.map(|(foothold, _)| foothold.contact) };
+        if let Some((ground, then, now)) = motion {
+            let carried = |point| now.transform_point(then.inverse_transform_point(point));
+            mover.probe.ignored = Some(ground);
+            stance.at = mover.slide(Vec4::ZERO, carried(feet) - feet, Gait::Glide).end;
+            stance.ground =
+                stance.ground.map(|old| CharacterContact { point: carried(old.point), ..old });
+            mover.probe.ignored = None;
+        }
+        let clear = mover.escape(stance.at);
+        if let Some(at) = clear {
+            // What is small, and light enough to shove, is no stair.
+            let is_loose = |touch: &Touch| {
+                let (other, shape) = (&world[touch.contact.body], world.shape(touch.contact.body));
+                weight(other, world.gravity()) < settings.strength
+                    && shape.and_then(|shape| measure(shape)).is_some_and(|other| other.1 < size)
+            };
+            stance = travel(
+                &mut mover,
+                Stance { at, ..stance },
+                [walked, flown],
+                &mut flight,
+                &is_loose,
+            );
+        }
+
+        let pose = Pose::new(start.position + stance.at, rotation);
+        if pose != start {
+            world[self.body].set_pose(pose)?;
+        }
+        self.is_stuck = clear.is_none();
+        self.foothold = stance.ground.map(|contact| Foothold {
+            contact,
+            pose: world[contact.body].pose(),
+            position: pose.position,
+        });
+        Ok((stance.at, if self.is_stuck { Vec4::ZERO } else { flight }))
+    }
+}
+
+/// Walks and flies by turns, in strides short enough to follow the ground.
+fn travel(
+    mover: &mut Mover<'_>,
+    mut stance: Stance,
+    [walked, flown]: [Vec4; 2],
+    flight: &mut Vec4,
+    is_loose: &dyn Fn(&Touch) -> bool,
+) -> Stance {
+    let CharacterSettings { up, step, slice, .. } = *mover.settings;
+    let rises = flown.dot(up) > 0.0;
+    let length =
+        walked.length().max(if rises || stance.ground.is_none() { flown.length() } else { 0.0 });
+    let strides = libm::ceilf(2.0 * length / mover.radius).clamp(1.0, MAX_STRIDES);
+    let landing =
+        |mover: &Mover<'_>, at| Landing { heading: Vec4::ZERO, highest: mover.floor(at) + step };
+    if rises {
+        stance.ground = None;
+    } else if stance.ground.is_none() && flown == Vec4::ZERO {
+        stance = mover.settle(stance.at, 0.0, landing(mover, stance.at)).0;
+    }
+    for _ in 0..strides as u32 {
+        stance = mover.stride(stance, walked / strides, is_loose);
+        if stance.ground.is_none() {
+            let gait = if rises { Gait::Glide } else { Gait::Land(landing(mover, stance.at)) };
+            let slid = mover.slide(stance.at, flown / strides, gait);
+            *flight = slid.planes.clip(*flight, slid.end - stance.at, mover.probe.skin, slice);
+            stance = Stance { at: slid.end, ground: slid.ground.map(|ground| ground.contact) };
+        }
+    }
+    stance
+}
+
+/// Half of a shape's least width, and half of its diagonal. `None` if it is endless or flat.
+fn measure(shape: &dyn Sdf) -> Option<(f32, f32)> {
+    let extent = shape.extent();
+    let half = extent.aabb()?.half_size();
+    let widths = if matches!(extent, Extent::Prism(_)) { half.with_w(half.x) } else { half };
+    (widths.min_element() > 0.0).then(|| (widths.min_element(), half.length()))
+}
+
+fn weight(body: &Body, gravity: Vec4) -> f32 {
+    body.mass() * gravity.length()
+}
+
+/// `rotation` after the ground has turned from `then` to `now`, less what would tilt `up` or the `kept` direction.
+fn turned(rotation: Rotor, [then, now]: [Rotor; 2], up: Vec4, kept: Option<Vec4>) -> Rotor {
+    if then == now {
+        return rotation;
+    }
+    let righted = |turn: Rotor, axis: Vec4| Rotor::from_rotation_arc(turn * axis, axis) * turn;
+    ([up].into_iter().chain(kept).fold(now * then.inverse(), righted) * rotation).normalize()
+}

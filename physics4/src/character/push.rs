@@ -1,0 +1,53 @@
+//! What a character does to the dynamic bodies that it walks into and stands on.
+
+use super::{CharacterContact, CharacterSettings};
+use crate::{Body, BodyKind, PhysicsError};
+use sdf4::Vec4;
+
+/// The most that a character weighs on a body, in that body's masses. Its weight comes as one knock in each step, and
+/// a harder one would make the body bounce.
+const LOAD: f32 = 2.0;
+
+/// Brings the touched point of `body` up to the `velocity` at which the character meets it, as far as its strength goes.
+pub(super) fn push(
+    body: &mut Body,
+    hit: CharacterContact,
+    velocity: Vec4,
+    settings: &CharacterSettings,
+    seconds: f32,
+) -> Result<(), PhysicsError> {
+    // Pushed level and at the height of its center, a crate slides and does not topple. Overhead it is only butted.
+    let level = hit.normal.reject_from_normalized(settings.up);
+    let (way, point) = if hit.normal.dot(settings.up) < -0.7 {
+        (-hit.normal, hit.point)
+    } else {
+        let drop = settings.up * (hit.point - body.center_of_mass()).dot(settings.up);
+        (-level.normalize_or_zero(), hit.point - drop)
+    };
+    let lag = |body: &Body| (velocity - body.velocity_at_point(point)).dot(way);
+    let (before, most) = (lag(body), settings.strength * seconds);
+    let trial = (before * body.mass()).min(most);
+    if trial > 0.0 && velocity.dot(way) > 0.0 {
+        // Off its center a body gives way more easily, so what was too much is taken back.
+        body.apply_impulse_at_point(way * trial, point)?;
+        let excess = -lag(body) / (before - lag(body));
+        if excess > 0.0 {
+            body.apply_impulse_at_point(way * (-trial * excess), point)?;
+        }
+    }
+    Ok(())
+}
+
+/// Weighs on `body` for a step, in which a free body would gain the velocity `fall`.
+pub(super) fn press(
+    body: &mut Body,
+    ground: CharacterContact,
+    fall: Vec4,
+    settings: &CharacterSettings,
+) -> Result<(), PhysicsError> {
+    let impulse = fall * settings.mass.min(LOAD * body.mass());
+    if body.kind() == BodyKind::Dynamic && impulse != Vec4::ZERO {
+        body.apply_impulse_at_point(impulse, ground.point)?;
+    }
+    Ok(())
+}

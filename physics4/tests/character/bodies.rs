@@ -1,0 +1,192 @@
+//! Platforms, crates, sensors and other characters.
+
+use crate::*;
+use physics4::{ContactEvent, Layers};
+use sdf4::Bivector;
+
+fn platform(game: &mut Game, velocity: Vec4, spin: Bivector) -> BodyHandle {
+    let deck = BodyBuilder::kinematic(block([-3.0, -0.2, -3.0, -3.0], [3.0, 0.0, 3.0, 3.0]));
+    let deck = game.world.insert(deck.pose(game.frame)).unwrap();
+    game.walk(Vec4::ZERO, STEP);
+    game.world[deck].set_velocity(game.frame.rotation * velocity).unwrap();
+    game.world[deck].set_spin(spin).unwrap();
+    deck
+}
+
+fn crate_of(game: &mut Game, side: f32, mass: f32) -> BodyHandle {
+    let body = BodyBuilder::dynamic(Hypercube::new([side; 4]).unwrap()).mass(mass);
+    game.world.insert(body.position([1.0 + 0.5 * side, 0.5 * side, 0.0, 0.0])).unwrap()
+}
+
+#[test]
+fn it_rides_a_platform_that_goes_any_way() {
+    for velocity in [[3.0, 0.0, 0.0, -2.0], [0.0, 20.0, 0.0, 0.0], [1.0, -20.0, 0.0, 0.0]] {
+        for mut game in games() {
+            platform(&mut game, velocity.into(), Bivector::ZERO);
+            game.walk_grounded(Vec4::Z, 1.0);
+            game.assert_at(Vec4::from(velocity) + Vec4::Z, GIVE);
+        }
+    }
+}
+
+#[test]
+fn it_goes_round_with_a_turntable_and_turns_with_it() {
+    for shape in figures() {
+        let mut game = Game::new(shape);
+        game.put(Vec4::X * 2.0);
+        let deck = platform(&mut game, Vec4::ZERO, Bivector::from(Plane::XW) * 2.0);
+        game.walk_grounded(Vec4::ZERO, 5.0);
+        let turn = game.world[deck].rotation();
+        game.assert_at(turn * Vec4::X * 2.0, GIVE);
+        assert!(
+            (game.world[game.player.body()].rotation() * Vec4::X).distance(turn * Vec4::X) < 1e-3
+        );
+    }
+}
+
+#[test]
+fn on_a_deck_that_tilts_it_stays_upright() {
+    let mut game = Game::new(capsule());
+    platform(&mut game, Vec4::ZERO, Bivector::from(Plane::YW) * 0.5);
+    game.walk_grounded(Vec4::ZERO, 1.0);
+    assert!((game.world[game.player.body()].rotation() * Vec4::Y).distance(Vec4::Y) < 1e-5);
+}
+
+#[test]
+fn a_jump_from_a_moving_platform_lands_where_it_left() {
+    let mut game = Game::new(capsule());
+    let deck = platform(&mut game, Vec4::new(4.0, 1.0, 0.0, 2.0), Bivector::ZERO);
+    assert_eq!(game.player.jump(4.0), Ok(true));
+    game.walk(Vec4::ZERO, 1.5);
+    // In the step in which it lands, it goes only part of the way.
+    game.assert_at(game.world[deck].position(), 20_f32.sqrt() * STEP);
+}
+
+#[test]
+fn a_wall_stops_it_while_its_platform_goes_on() {
+    let mut game = Game::new(capsule());
+    game.fixed(slab([1.0, 2.0], [0.1, 3.0]));
+    platform(&mut game, Vec4::X * 2.0, Bivector::ZERO);
+    game.walk_grounded(Vec4::ZERO, 1.0);
+    game.assert_at(Vec4::X * (0.7 - SKIN), GIVE);
+}
+
+#[test]
+fn a_moving_wall_shoves_it_even_out_of_its_slice() {
+    let mut game = Game::new(capsule());
+    game.fixed(floor());
+    game.set(|settings| settings.slice = Some(Vec4::W));
+    let wall = BodyBuilder::kinematic(block([-2.0, 0.0, -2.0, -2.0], [2.0, 2.0, 2.0, -1.0]));
+    game.world.insert(wall.velocity(Vec4::W * 3.0)).unwrap();
+    game.walk_grounded(Vec4::ZERO, 1.0);
+    game.assert_at(Vec4::W * (2.3 + SKIN), GIVE);
+}
+
+#[test]
+fn it_pushes_what_its_strength_can_and_no_more() {
+    // Friction holds 500 N from 102 kg up.
+    for (side, mass, moves) in
+        [(1.0, 1.0, true), (1.0, 40.0, true), (0.3, 2.0, true), (1.0, 150.0, false)]
+    {
+        let mut game = Game::new(capsule());
+        game.fixed(floor());
+        let body = crate_of(&mut game, side, mass);
+        game.watch(Vec4::X * 1.5, 3.0, |game| {
+            assert!(
+                game.world[body].velocity().length() < 1.5 * 1.01 && game.feet().y < GIVE,
+                "{game:?}"
+            );
+        });
+        let gone = game.world[body].position().x - 1.0 - 0.5 * side;
+        // The knock of each step lets even a heavy crate slip by what it goes in one substep.
+        assert!(if moves { gone > 3.0 } else { gone < 0.05 }, "{mass} kg went {gone}");
+    }
+}
+
+#[test]
+fn it_steps_onto_a_low_body_that_is_heavy_or_wide() {
+    for (size, mass) in [([0.4, 0.2, 0.4, 0.4], 200.0), ([2.0, 0.2, 2.0, 2.0], 5.0)] {
+        let mut game = Game::new(capsule());
+        game.fixed(floor());
+        let body = BodyBuilder::dynamic(Hypercube::new(size).unwrap()).mass(mass);
+        let body = game.world.insert(body.position([2.0, 0.1, 0.0, 0.0])).unwrap();
+        game.walk_grounded(Vec4::X, 2.0);
+        game.walk_grounded(Vec4::ZERO, 1.0);
+        game.assert_at([2.0, 0.2, 0.0, 0.0], SKIN);
+        assert!(game.world[body].position().distance([2.0, 0.1, 0.0, 0.0].into()) < SKIN);
+    }
+}
+
+#[test]
+fn its_weight_tips_a_seesaw() {
+    let mut game = Game::new(capsule());
+    game.fixed(plane(Vec4::Y, Vec4::Y * -0.5));
+    game.fixed(slab([-0.1, 0.1], [-0.5, -0.1]));
+    let board = BodyBuilder::dynamic(block([-2.0, -0.1, -0.5, -0.5], [2.0, 0.0, 0.5, 0.5]));
+    game.world.insert(board.mass(30.0)).unwrap();
+    game.walk_grounded(Vec4::X * 1.5, 1.0);
+    game.walk_grounded(Vec4::ZERO, 1.0);
+    // The board lies from the pivot's edge to the floor: 0.4 down in 1.9.
+    assert!((game.feet().y + 0.4 * 1.4 / 1.9).abs() < 0.03, "{game:?}");
+}
+
+#[test]
+fn a_ball_that_rolls_against_it_stops_and_does_not_move_it() {
+    let mut game = Game::new(capsule());
+    game.fixed(floor());
+    let ball = BodyBuilder::dynamic(Hypersphere::new(0.5).unwrap()).position([-2.0, 0.5, 0.0, 0.0]);
+    let ball = game.world.insert(ball.mass(1.0).velocity(Vec4::X * 3.0)).unwrap();
+    game.world[ball].add_force(Vec4::X * 3.0).unwrap();
+    game.walk_grounded(Vec4::ZERO, 3.0);
+    game.assert_at(Vec4::ZERO, GIVE);
+    assert!((game.world[ball].position().x + 0.8).abs() < GIVE);
+}
+
+#[test]
+fn sensors_see_it_and_layers_let_it_through() {
+    let mut game = Game::new(capsule());
+    game.fixed(floor());
+    let gate =
+        game.world.insert(BodyBuilder::fixed(slab([1.0, 1.2], [0.0, 3.0])).sensor()).unwrap();
+    let veil = BodyBuilder::fixed(slab([2.0, 2.2], [0.0, 3.0])).layers(Layers::new(2, 2));
+    game.world.insert(veil).unwrap();
+    game.world[game.player.body()].set_layers(Layers::new(1, 1));
+    let mut entered = 0;
+    game.watch(Vec4::X * 3.0, 1.0, |game| {
+        let events = game.world.events().iter();
+        entered += events
+            .filter(
+                |event| matches!(event, ContactEvent::Entered { sensor, .. } if *sensor == gate),
+            )
+            .count();
+    });
+    game.assert_at(Vec4::X * 3.0, GIVE);
+    assert_eq!(entered, 1);
+}
+
+#[test]
+fn two_characters_stop_each_other() {
+    let mut game = Game::new(capsule());
+    game.fixed(floor());
+    let body = game
+        .world
+        .insert(BodyBuilder::kinematic(capsule()).position([0.0, 0.81, 0.0, 2.0]))
+        .unwrap();
+    let mut other = Character::new(body);
+    for _ in 0..60 {
+        game.walk_grounded(Vec4::W * 2.0, STEP);
+        other.walk(&mut game.world, Vec4::W * -2.0, STEP).unwrap();
+    }
+    assert!((game.world[body].position().w - game.feet().w - 0.6 - SKIN).abs() < GIVE);
+    assert!((game.feet().w - 0.7).abs() < 2.0 * STEP);
+}
+
+#[test]
+fn when_its_ground_is_removed_it_falls() {
+    let mut game = Game::new(capsule());
+    let ground = game.fixed(floor());
+    game.walk_grounded(Vec4::ZERO, 0.1);
+    game.world.remove(ground);
+    game.walk(Vec4::ZERO, 1.0);
+    game.assert_at(Vec4::Y * (-0.5 * G), GIVE);
+}
