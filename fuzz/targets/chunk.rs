@@ -9,6 +9,7 @@ fuzz_target!(|data: &[u8]| {
     let Some((&[count, far, repeats], cells)) = data.split_first_chunk() else { return };
     let key = [[0, -1, 1 << 18, i32::MAX][usize::from(far % 4)], 0, 0];
     let values: Vec<u8> = (0..count % 9).map(|n| n / (1 + repeats % 2)).collect();
+    let echo: Vec<u8> = values.iter().rev().copied().collect();
     let load = |padding: usize| {
         let cells = [cells, &vec![0; padding]].concat();
         let head = [key[0], key[1], key[2], values.len() as i32].map(i32::to_le_bytes);
@@ -17,7 +18,7 @@ fuzz_target!(|data: &[u8]| {
                 (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
             });
         from_value::<Chunk<u8>>(
-            json!({"version": 1, "key": key, "values": values, "cells": cells, "checksum": checksum}),
+            json!({"version": 1, "key": key, "values": values, "cells": cells, "checksum": checksum, "echo": echo}),
         )
     };
     // Zeros leave the remaining planes as they are, so with just enough of them a short input can be whole.

@@ -1,8 +1,11 @@
 //! The stored forms of chunks and grids.
 //!
-//! A chunk is its key, its different values in order, its cells as bytes, and a checksum of all but the values
-//! themselves. For each layer from the bottom up the bytes hold some planes: the solids, and then each bit of their
-//! index among the values, which is zero in an empty cell. A plane is 64 rows by z, with x as the bit.
+//! A chunk is its key, its different values in order, its cells as bytes, a checksum, and the values again in reverse.
+//! A checksum of the values would have to be one of how their type serializes today, and would refuse every saved world
+//! once a game adds a variant or a field. Two copies are compared after both were read, so they notice only damage.
+//!
+//! For each layer from the bottom up the bytes hold some planes: the solids, and then each bit of their index among the
+//! values, which is zero in an empty cell. A plane is 64 rows by z, with x as the bit.
 //!
 //! A row is stored as its exclusive or with the row before it in that plane, which for a layer's first is the last of
 //! the layer below. A plane begins with a word that says which of those are not zero, and only they follow. A word
@@ -50,6 +53,7 @@ struct StoredChunk<T> {
     values: Vec<T>,
     cells: Vec<u8>,
     checksum: u32,
+    echo: Vec<T>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,6 +64,17 @@ struct StoredGrid<C> {
     unloaded_solid: bool,
     /// The loaded chunks, in the order of their keys.
     chunks: Vec<C>,
+    checksum: u32,
+}
+
+impl<T: Voxel> StoredGrid<Chunk<T>> {
+    /// The checksum of all but the chunks' contents, which have their own.
+    fn digest(&self) -> u32 {
+        let flags = [self.view.is_some(), self.unloaded_solid].map(i32::from);
+        let corners = self.view.into_iter().flat_map(|view| [view.min, view.max]);
+        let points = corners.chain(self.chunks.iter().map(Chunk::key));
+        checksum(flags.into_iter().chain(points.flatten()), &[])
+    }
 }
 
 /// Equal chunks are stored alike.
@@ -67,8 +82,9 @@ impl<T: Voxel + Serialize> Serialize for Chunk<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let values = self.cells.distinct();
         let cells = encode(&self.cells, &values);
-        let checksum = checksum(self.key(), values.len(), &cells);
-        StoredChunk { version: Version, key: self.key(), values, cells, checksum }
+        let checksum = checksum(self.key().into_iter().chain([values.len() as i32]), &cells);
+        let echo = values.iter().rev().copied().collect();
+        StoredChunk { version: Version, key: self.key(), values, cells, checksum, echo }
             .serialize(serializer)
     }
 }
@@ -76,11 +92,13 @@ impl<T: Voxel + Serialize> Serialize for Chunk<T> {
 /// Damaged data is refused, and so is a solid past [`Bounds::LIMIT`].
 impl<'de, T: Voxel + Deserialize<'de>> Deserialize<'de> for Chunk<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredChunk::<T> { key, values, cells, checksum: expected, .. } =
+        let StoredChunk::<T> { key, values, cells, checksum: expected, echo, .. } =
             Deserialize::deserialize(deserializer)?;
         let damaged = |cause| D::Error::custom(format!("the chunk {key:?} is damaged: {cause}"));
-        if checksum(key, values.len(), &cells) != expected {
+        if checksum(key.into_iter().chain([values.len() as i32]), &cells) != expected {
             return Err(damaged("its checksum is wrong"));
+        } else if !values.iter().eq(echo.iter().rev()) {
+            return Err(damaged("the two copies of its values differ"));
         }
         let room = room(key).map_err(D::Error::custom)?;
         let chunk = Self::new(key, decode(&cells, &values).map_err(damaged)?);
@@ -98,16 +116,18 @@ impl<T: Voxel + Serialize> Serialize for Grid<T> {
         let mut chunks: Vec<_> = self.loaded().map(chunk).collect();
         chunks.sort_unstable_by_key(Chunk::key);
         let unloaded_solid = self.unloaded == Unloaded::Solid;
-        StoredGrid { version: Version, view: self.view, unloaded_solid, chunks }
-            .serialize(serializer)
+        let stored =
+            StoredGrid { version: Version, view: self.view, unloaded_solid, chunks, checksum: 0 };
+        StoredGrid { checksum: stored.digest(), ..stored }.serialize(serializer)
     }
 }
 
-/// It refuses what a [`Chunk`] does, and two chunks with one key.
+/// It refuses what a [`Chunk`] does, two chunks with one key, and damage to the view box or the list of chunks.
 impl<'de, T: Voxel + Deserialize<'de>> Deserialize<'de> for Grid<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredGrid::<Chunk<T>> { view, unloaded_solid, chunks, .. } =
-            Deserialize::deserialize(deserializer)?;
+        let stored = StoredGrid::<Chunk<T>>::deserialize(deserializer)?;
+        let is_sound = stored.digest() == stored.checksum;
+        let StoredGrid { view, unloaded_solid, chunks, .. } = stored;
         let unloaded = if unloaded_solid { Unloaded::Solid } else { Unloaded::Empty };
         let mut grid = Self { view, unloaded, ..Self::new() };
         for chunk in chunks {
@@ -118,15 +138,16 @@ impl<'de, T: Voxel + Deserialize<'de>> Deserialize<'de> for Grid<T> {
                 )));
             }
         }
-        Ok(grid)
+        is_sound
+            .then_some(grid)
+            .ok_or_else(|| D::Error::custom("the grid is damaged: its checksum is wrong"))
     }
 }
 
 /// 32-bit FNV-1a, which notices every change of a single byte.
-fn checksum(key: [i32; 3], values: usize, cells: &[u8]) -> u32 {
-    let head = [key[0], key[1], key[2], values as i32].map(i32::to_le_bytes);
-    let bytes = head.as_flattened().iter().chain(cells);
-    bytes.fold(0x811c_9dc5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+fn checksum(head: impl Iterator<Item = i32>, cells: &[u8]) -> u32 {
+    let bytes = head.flat_map(i32::to_le_bytes).chain(cells.iter().copied());
+    bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
 /// With no value there are none.

@@ -60,3 +60,54 @@ fn damaged_data_is_refused_with_its_cause() {
         assert!(refusal(&|grid| flip(&mut grid["chunks"][1]["cells"][byte])).contains("checksum"));
     }
 }
+
+/// Every number, letter and flag in `value` in turn is changed, and `check` gets the result.
+pub(crate) fn damage_each(value: &Value, check: &mut dyn FnMut(Value)) {
+    let mut with = |place: &dyn Fn(&mut Value) -> &mut Value| {
+        damage_each(&place(&mut value.clone()).clone(), &mut |damaged| {
+            let mut whole = value.clone();
+            *place(&mut whole) = damaged;
+            check(whole);
+        });
+    };
+    match value {
+        Value::Array(list) => (0..list.len()).for_each(|n| with(&|whole| &mut whole[n])),
+        Value::Object(map) => map.keys().for_each(|key| with(&|whole| &mut whole[key])),
+        Value::Number(number) => check(json!(number.as_i64().unwrap() ^ 1)),
+        Value::Bool(flag) => check(json!(!flag)),
+        Value::String(_) => check(json!("z")),
+        Value::Null => {}
+    }
+}
+
+#[test]
+fn damage_anywhere_is_refused() {
+    let (stored, mut count) = (to_value(sample()).unwrap(), 0);
+    damage_each(&stored, &mut |damaged| {
+        assert!(from_value::<Grid<char>>(damaged.clone()).is_err(), "{damaged}");
+        count += 1;
+    });
+    assert!(count > 200);
+    for (key, lost) in [("view", Value::Null), ("chunks", json!([stored["chunks"][1]]))] {
+        let mut damaged = stored.clone();
+        damaged[key] = lost;
+        assert!(from_value::<Grid<char>>(damaged).unwrap_err().to_string().contains("checksum"));
+    }
+}
+
+#[test]
+fn a_world_opens_after_its_voxel_type_has_grown() {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+    enum Block {
+        #[serde(rename = "c")]
+        Clay,
+        New,
+        #[serde(rename = "b")]
+        Brick,
+        #[serde(rename = "a")]
+        Ash,
+    }
+    impl voxel::Voxel for Block {}
+    let grid: Grid<Block> = from_str(include_str!("grid-v1.json")).unwrap();
+    assert_eq!([grid.get([0; 3]), grid.get([9, 0, 1])], [Some(Block::Brick), Some(Block::Ash)]);
+}
