@@ -1,38 +1,45 @@
 //! Boxes of cells.
 
 use core::array::from_fn;
+use core::fmt;
+
+/// A box of cells in three dimensions.
+pub type Bounds = BoundsN<3>;
+/// A box of cells in four dimensions.
+pub type Bounds4 = BoundsN<4>;
 
 /// The cells from `min` to `max`, both included. It is empty if `min` exceeds `max` on any axis.
 ///
 /// Cell `c` fills the space from `c` to `c + 1`, so the box fills that from `min` to `max + 1`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
-    serde(deny_unknown_fields)
+    serde(rename = "Bounds", deny_unknown_fields),
+    serde(bound = "[i32; N]: serde::Serialize + serde::de::DeserializeOwned")
 )]
-pub struct Bounds {
+pub struct BoundsN<const N: usize> {
     /// The lowest cell.
-    pub min: [i32; 3],
+    pub min: [i32; N],
     /// The highest cell.
-    pub max: [i32; 3],
+    pub max: [i32; N],
 }
 
-impl Bounds {
+impl<const N: usize> BoundsN<N> {
     /// The cells that a grid can hold: up to 2²⁴ from the origin, as far as `f32` counts exactly.
-    pub const LIMIT: Self = Self { min: [-(1 << 24); 3], max: [1 << 24; 3] };
+    pub const LIMIT: Self = Self { min: [-(1 << 24); N], max: [1 << 24; N] };
 
     /// No cells.
-    pub const EMPTY: Self = Self { min: [0; 3], max: [-1; 3] };
+    pub const EMPTY: Self = Self { min: [0; N], max: [-1; N] };
 
     /// The cells from `min` to `max`, both included.
     #[inline]
-    pub fn new(min: impl Into<[i32; 3]>, max: impl Into<[i32; 3]>) -> Self {
+    pub fn new(min: impl Into<[i32; N]>, max: impl Into<[i32; N]>) -> Self {
         Self { min: min.into(), max: max.into() }
     }
 
     /// `size` cells along each axis, starting at `min`. It ends where `i32` does, at the latest.
-    pub fn from_min_size(min: impl Into<[i32; 3]>, size: impl Into<[u32; 3]>) -> Self {
+    pub fn from_min_size(min: impl Into<[i32; N]>, size: impl Into<[u32; N]>) -> Self {
         let (min, size) = (min.into(), size.into());
         if size.contains(&0) {
             return Self::EMPTY;
@@ -43,12 +50,12 @@ impl Bounds {
     /// Whether it holds no cell.
     #[inline]
     pub fn is_empty(self) -> bool {
-        (0..3).any(|i| self.min[i] > self.max[i])
+        (0..N).any(|i| self.min[i] > self.max[i])
     }
 
     /// The number of cells along each axis, up to `u32::MAX`.
     #[inline]
-    pub fn size(self) -> [u32; 3] {
+    pub fn size(self) -> [u32; N] {
         from_fn(|i| {
             if self.min[i] > self.max[i] {
                 0
@@ -64,15 +71,15 @@ impl Bounds {
     }
 
     /// The middle of the space that the cells fill.
-    pub fn center(self) -> [f32; 3] {
+    pub fn center(self) -> [f32; N] {
         from_fn(|i| ((f64::from(self.min[i]) + f64::from(self.max[i]) + 1.0) / 2.0) as f32)
     }
 
     /// Whether `cell` is one of its cells.
     #[inline]
-    pub fn contains(self, cell: impl Into<[i32; 3]>) -> bool {
+    pub fn contains(self, cell: impl Into<[i32; N]>) -> bool {
         let cell = cell.into();
-        (0..3).all(|i| self.min[i] <= cell[i] && cell[i] <= self.max[i])
+        (0..N).all(|i| self.min[i] <= cell[i] && cell[i] <= self.max[i])
     }
 
     /// The cells that are in both, if there are any.
@@ -112,24 +119,31 @@ impl Bounds {
     /// The box moved by `offset`.
     #[inline]
     #[must_use]
-    pub fn translate(self, offset: impl Into<[i32; 3]>) -> Self {
+    pub fn translate(self, offset: impl Into<[i32; N]>) -> Self {
         let offset = offset.into();
-        let moved = |cell: [i32; 3]| from_fn(|i| cell[i].saturating_add(offset[i]));
+        let moved = |cell: [i32; N]| from_fn(|i| cell[i].saturating_add(offset[i]));
         Self { min: moved(self.min), max: moved(self.max) }
     }
 
-    /// Every cell, with x changing fastest and z slowest.
+    /// Every cell, with x changing fastest and the last axis slowest.
     #[inline]
-    pub fn cells(self) -> impl Iterator<Item = [i32; 3]> + Clone {
+    pub fn cells(self) -> impl Iterator<Item = [i32; N]> + Clone {
         let Self { min, max } = self;
-        core::iter::successors((!self.is_empty()).then_some(min), move |&[x, y, z]| {
-            if x < max[0] {
-                Some([x + 1, y, z])
-            } else if y < max[1] {
-                Some([min[0], y + 1, z])
-            } else {
-                (z < max[2]).then(|| [min[0], min[1], z + 1])
+        core::iter::successors((!self.is_empty()).then_some(min), move |&(mut cell)| {
+            for axis in 0..N {
+                if cell[axis] < max[axis] {
+                    cell[axis] += 1;
+                    return Some(cell);
+                }
+                cell[axis] = min[axis];
             }
+            None
         })
+    }
+}
+
+impl<const N: usize> fmt::Debug for BoundsN<N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Bounds").field("min", &self.min).field("max", &self.max).finish()
     }
 }

@@ -17,6 +17,8 @@ mod cells;
 mod error;
 mod face;
 #[cfg(feature = "alloc")]
+mod fold;
+#[cfg(feature = "alloc")]
 mod grid;
 #[cfg(feature = "alloc")]
 mod heightmap;
@@ -28,6 +30,8 @@ mod orientation;
 mod padded;
 mod region;
 mod shading;
+#[cfg(feature = "alloc")]
+mod slice;
 #[cfg(all(feature = "alloc", any(test, feature = "proptest")))]
 pub mod strategies;
 #[cfg(all(feature = "alloc", test))]
@@ -38,19 +42,25 @@ mod voxel;
 #[cfg(feature = "alloc")]
 mod wide;
 
-pub use bounds::Bounds;
+pub use bounds::{Bounds, Bounds4, BoundsN};
 pub use error::GridError;
-pub use face::{Face, FaceMask};
+pub use face::{Face, Face4, FaceMask, FaceMask4};
 #[cfg(feature = "alloc")]
 pub use grid::{
-    CHUNK_SIDE, ChangeTracker, Chunk, Grid, REGION_LEVELS, Unloaded, chunk_bounds, chunk_key,
+    CHUNK_SIDE, CHUNK_SIDE4, ChangeTracker, ChangeTracker4, ChangeTrackerN, Chunk, Chunk4, ChunkN,
+    Grid, Grid4, GridN, REGION_LEVELS, Unloaded, chunk_bounds, chunk_bounds4, chunk_key,
+    chunk_key4,
 };
 #[cfg(feature = "alloc")]
 pub use heightmap::Heightmap;
 #[cfg(feature = "alloc")]
+pub use maze::Maze4;
+#[cfg(feature = "alloc")]
 pub use mesh::{Facing, Mesh, Mesher, NonCube, Quad};
 pub use orientation::Orientation;
 pub use padded::Padded;
-pub use region::{Ball, Region};
+pub use region::{Ball, Ball4, BallN, Region, Region4, RegionN};
 pub use shading::{Tint, maze_color};
+#[cfg(feature = "alloc")]
+pub use slice::{Polygon, Slice, SliceMesh, Slicer};
 pub use voxel::{Voxel, visible_faces};

@@ -1,9 +1,12 @@
-//! A seeded maze of tunnels and rooms.
+//! Seeded mazes of tunnels and rooms.
 
 use alloc::vec;
+use alloc::vec::Vec;
+use core::array::from_fn;
 
+use crate::error::MAX_COLUMNS;
 use crate::heightmap::column_count;
-use crate::{GridError, Heightmap};
+use crate::{Bounds4, BoundsN, Grid4, GridError, Heightmap, Voxel};
 
 /// Voxels from one wall to the next: a tunnel three wide, and a wall.
 const PITCH: usize = 4;
@@ -31,52 +34,127 @@ impl Heightmap {
         if size.iter().any(|&side| side as usize <= PITCH) {
             return Err(GridError::MazeSize(size));
         }
-        let mut is_open = vec![false; column_count(size)?];
-        let sides = size.map(|side| side as usize);
-        let junctions = sides.map(|side| (side - 1) / PITCH);
-        // Opens the rectangle that spans two junctions. The last of a row takes the voxels that are left over.
-        let mut open = |a: [usize; 2], b: [usize; 2]| {
-            let [xs, zs] = [0, 1].map(|i| {
-                let after = a[i].max(b[i]) + 1;
-                a[i].min(b[i]) * PITCH + 1..if after == junctions[i] {
-                    sides[i] - 1
-                } else {
-                    after * PITCH
-                }
-            });
-            zs.for_each(|z| is_open[z * sides[0]..][xs.clone()].fill(true));
-        };
-
-        // A random depth-first walk reaches every junction.
-        let mut random = Random(seed);
-        let mut visited = vec![false; junctions[0] * junctions[1]];
-        let mut path = vec![[0_usize; 2]];
-        open([0; 2], [0; 2]);
-        while let Some(&[x, z]) = path.last() {
-            visited[z * junctions[0] + x] = true;
-            let steps = [[x.wrapping_sub(1), z], [x + 1, z], [x, z.wrapping_sub(1)], [x, z + 1]]
-                .into_iter();
-            let mut fresh = steps.filter(|&[x, z]| {
-                x < junctions[0] && z < junctions[1] && !visited[z * junctions[0] + x]
-            });
-            if let Some(next) = fresh.nth(random.below(fresh.clone().count())) {
-                open([x, z], next);
-                path.push(next);
-            } else {
-                path.pop();
-            }
-        }
-
-        // Rooms only take walls away, so everything stays connected.
-        for _ in 0..(visited.len() + JUNCTIONS_PER_ROOM / 2) / JUNCTIONS_PER_ROOM {
-            let span = junctions.map(|count| (2 + random.below(3)).min(count.div_ceil(3)));
-            let first = [0, 1].map(|i| random.below(junctions[i] - span[i] + 1));
-            open(first, [0, 1].map(|i| first[i] + span[i] - 1));
-        }
-        Self::from_fn(size, |[x, z]| {
-            if is_open[z as usize * sides[0] + x as usize] { 0 } else { WALL_HEIGHT }
-        })
+        column_count(size)?;
+        let is_open = carve(seed, size).0;
+        Self::from_fn(size, |column| if is_open[index(size, column)] { 0 } else { WALL_HEIGHT })
     }
+}
+
+/// A maze of tunnels and rooms in x, z and w, all connected: a floor at y = 0 with walls three voxels high on it.
+///
+/// Walls and tunnels are as in [`Heightmap::maze`]. A third of the tunnels run along w, so any one slice shows mostly
+/// closed rooms. A seed gives the same maze on every platform.
+///
+/// ```
+/// let maze = voxel::Maze4::new(7, [13, 13, 9])?;
+/// let grid = maze.to_grid(|_| ());
+/// assert_eq!(grid.bounds(), Some(voxel::Bounds4::new([0; 4], [12, 3, 12, 8])));
+/// assert!(grid.get(maze.goal()).is_none() && maze.goal()[3] != maze.start()[3]);
+/// # Ok::<(), voxel::GridError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Maze4 {
+    size: [u32; 3],
+    is_open: Vec<bool>,
+    goal: [i32; 3],
+}
+
+impl Maze4 {
+    /// A maze of `size` voxels along x, z and w.
+    ///
+    /// # Errors
+    /// If a side is less than 5, or there are more than 2²⁶ columns.
+    pub fn new(seed: u64, size: impl Into<[u32; 3]>) -> Result<Self, GridError> {
+        let size = size.into();
+        let columns = BoundsN::from_min_size([0; 3], size).volume();
+        if size.iter().any(|&side| side as usize <= PITCH) || columns > MAX_COLUMNS {
+            return Err(GridError::MazeSize4(size));
+        }
+        let (is_open, goal) = carve(seed, size);
+        Ok(Self { size, is_open, goal })
+    }
+
+    /// The number of voxels along x, z and w.
+    pub fn size(&self) -> [u32; 3] {
+        self.size
+    }
+
+    /// Whether the column at this x, z and w is in the maze and has no wall.
+    pub fn is_open(&self, column: impl Into<[i32; 3]>) -> bool {
+        let column = column.into();
+        BoundsN::from_min_size([0; 3], self.size).contains(column)
+            && self.is_open[index(self.size, column)]
+    }
+
+    /// The empty cell on the floor in the middle of the first junction.
+    pub fn start(&self) -> [i32; 4] {
+        [2, 1, 2, 2]
+    }
+
+    /// That of a junction far from the start. It lies at another w, if the maze is at least 9 voxels along that.
+    pub fn goal(&self) -> [i32; 4] {
+        let [x, z, w] = self.goal.map(|junction| junction * PITCH as i32 + 2);
+        [x, 1, z, w]
+    }
+
+    /// A grid of its voxels, each with the value that `voxel` gives for its cell.
+    pub fn to_grid<T: Voxel>(&self, mut voxel: impl FnMut([i32; 4]) -> T) -> Grid4<T> {
+        let [x, z, w] = self.size;
+        let bounds = Bounds4::from_min_size([0; 4], [x, WALL_HEIGHT as u32 + 1, z, w]);
+        let solid = |cell @ [x, y, z, w]: [i32; 4]| {
+            (y == 0 || !self.is_open([x, z, w])).then(|| voxel(cell))
+        };
+        Grid4::from_fn(bounds, solid).expect("a maze lies within the limits")
+    }
+}
+
+/// Where a column is in an array of `size`.
+fn index<const D: usize>(size: [u32; D], column: [i32; D]) -> usize {
+    (0..D).rfold(0, |index, i| index * size[i] as usize + column[i] as usize)
+}
+
+/// Which columns are open, and the junction where the walk was deepest, off the start's last coordinate if it can be.
+fn carve<const D: usize>(seed: u64, size: [u32; D]) -> (Vec<bool>, [i32; D]) {
+    let counts = size.map(|side| (side - 1) / PITCH as u32);
+    let (junctions, pitch) = (BoundsN::from_min_size([0; D], counts), PITCH as i32);
+    let mut is_open = vec![false; size.iter().product::<u32>() as usize];
+    // Opens the box that spans two junctions. The last of a row takes the voxels that are left over.
+    let mut open = |a: [i32; D], b: [i32; D]| {
+        let end = |i: usize| match a[i].max(b[i]) {
+            last if last == junctions.max[i] => size[i] as i32 - 2,
+            last => (last + 1) * pitch - 1,
+        };
+        let room = BoundsN { min: from_fn(|i| a[i].min(b[i]) * pitch + 1), max: from_fn(end) };
+        room.cells().for_each(|column| is_open[index(size, column)] = true);
+    };
+
+    // A random depth-first walk reaches every junction.
+    let mut random = Random(seed);
+    let mut visited = vec![false; junctions.volume() as usize];
+    let (mut path, mut deepest) = (vec![[0; D]], (false, 0, [0; D]));
+    open([0; D], [0; D]);
+    while let Some(&here) = path.last() {
+        visited[index(counts, here)] = true;
+        deepest = deepest.max((here[D - 1] != 0, path.len(), here));
+        let steps =
+            (0..2 * D).map(|n| from_fn(|i| here[i] + if i == n / 2 { [-1, 1][n % 2] } else { 0 }));
+        let mut fresh =
+            steps.filter(|&next| junctions.contains(next) && !visited[index(counts, next)]);
+        if let Some(next) = fresh.nth(random.below(fresh.clone().count())) {
+            open(here, next);
+            path.push(next);
+        } else {
+            path.pop();
+        }
+    }
+
+    // Rooms only take walls away, so everything stays connected.
+    for _ in 0..(visited.len() + JUNCTIONS_PER_ROOM / 2) / JUNCTIONS_PER_ROOM {
+        let span = counts.map(|count| (2 + random.below(3)).min(count.div_ceil(3) as usize));
+        let first = from_fn(|i| random.below(counts[i] as usize - span[i] + 1) as i32);
+        open(first, from_fn(|i| first[i] + span[i] as i32 - 1));
+    }
+    (is_open, deepest.2)
 }
 
 /// The SplitMix64 generator. It is ours so that no update of a dependency changes a seed's maze.

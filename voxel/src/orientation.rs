@@ -2,9 +2,9 @@
 
 use core::array::from_fn;
 
-use crate::{Bounds, Face};
+use crate::{Bounds, BoundsN, Face};
 
-/// A turn or mirror about the origin that takes axes to axes.
+/// A turn or mirror about the origin that takes axes to axes. In a 4D grid it leaves w as it is.
 ///
 /// ```
 /// use voxel::{Face, Orientation};
@@ -84,17 +84,26 @@ impl Orientation {
     /// Where a cell goes.
     #[inline]
     pub fn cell(self, cell: impl Into<[i32; 3]>) -> [i32; 3] {
-        let cell = cell.into();
-        from_fn(|i| cell[self.sources[i].axis()] ^ -i32::from(!self.sources[i].is_positive()))
+        self.turn(cell.into())
     }
 
     /// Where a box of cells goes. An empty one stays as it is.
     pub fn bounds(self, bounds: Bounds) -> Bounds {
+        self.turn_bounds(bounds)
+    }
+
+    #[inline]
+    pub(crate) fn turn<const N: usize>(self, cell: [i32; N]) -> [i32; N] {
+        let from = |source: &Face| cell[source.axis()] ^ -i32::from(!source.is_positive());
+        from_fn(|i| self.sources.get(i).map_or(cell[i], from))
+    }
+
+    pub(crate) fn turn_bounds<const N: usize>(self, bounds: BoundsN<N>) -> BoundsN<N> {
         if bounds.is_empty() {
             return bounds;
         }
-        let [a, b] = [bounds.min, bounds.max].map(|corner| self.cell(corner));
-        Bounds::new(a, a).union(Bounds::new(b, b))
+        let [a, b] = [bounds.min, bounds.max].map(|corner| self.turn(corner));
+        BoundsN { min: a, max: a }.union(BoundsN { min: b, max: b })
     }
 
     /// The direction that goes to `face`.

@@ -1,6 +1,18 @@
 //! The shapes that a grid is edited in.
 
-use crate::Bounds;
+#[cfg(feature = "alloc")]
+use core::array::from_fn;
+
+use crate::BoundsN;
+
+/// A ball of cells in three dimensions.
+pub type Ball = BallN<3>;
+/// A ball of cells in four dimensions.
+pub type Ball4 = BallN<4>;
+/// A box or a ball in three dimensions.
+pub type Region = RegionN<3>;
+/// A box or a ball in four dimensions.
+pub type Region4 = RegionN<4>;
 
 /// The cells whose centers are at most a radius from the center of one cell.
 ///
@@ -9,49 +21,49 @@ use crate::Bounds;
 /// assert_eq!(ball.bounds().cells().filter(|&cell| ball.contains(cell)).count(), 19);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Ball {
-    center: [i32; 3],
+pub struct BallN<const N: usize> {
+    center: [i32; N],
     /// The square of the radius, rounded down. It is negative for a ball with no cell.
     reach: i64,
 }
 
-impl Ball {
+impl<const N: usize> BallN<N> {
     /// A radius that is negative or NaN gives a ball with no cell, and one past 2³⁰ counts as that.
-    pub fn new(center: impl Into<[i32; 3]>, radius: f32) -> Self {
+    pub fn new(center: impl Into<[i32; N]>, radius: f32) -> Self {
         let limited = f64::from(radius).min(f64::from(1 << 30));
         let reach = if radius >= 0.0 { (limited * limited) as i64 } else { -1 };
         Self { center: center.into(), reach }
     }
 
     /// The tight box around its cells.
-    pub fn bounds(self) -> Bounds {
+    pub fn bounds(self) -> BoundsN<N> {
         let radius = self.reach.checked_isqrt();
-        radius.map_or(Bounds::EMPTY, |radius| {
-            Bounds::new(self.center, self.center).grow(radius as i32)
+        radius.map_or(BoundsN::EMPTY, |radius| {
+            BoundsN::new(self.center, self.center).grow(radius as i32)
         })
     }
 
     /// Whether `cell` is one of its cells.
-    pub fn contains(self, cell: impl Into<[i32; 3]>) -> bool {
+    pub fn contains(self, cell: impl Into<[i32; N]>) -> bool {
         let cell = cell.into();
         let square = |i: usize| u128::from(cell[i].abs_diff(self.center[i])).pow(2);
-        u128::try_from(self.reach).is_ok_and(|reach| (0..3).map(square).sum::<u128>() <= reach)
+        u128::try_from(self.reach).is_ok_and(|reach| (0..N).map(square).sum::<u128>() <= reach)
     }
 }
 
 /// A box or a ball. Pass either where a method asks for `impl Into<Region>`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Region {
+pub enum RegionN<const N: usize> {
     /// A box.
-    Box(Bounds),
+    Box(BoundsN<N>),
     /// A ball.
-    Ball(Ball),
+    Ball(BallN<N>),
 }
 
-impl Region {
+impl<const N: usize> RegionN<N> {
     /// The tight box around its cells.
-    pub fn bounds(self) -> Bounds {
+    pub fn bounds(self) -> BoundsN<N> {
         match self {
             Self::Box(bounds) => bounds,
             Self::Ball(ball) => ball.bounds(),
@@ -59,7 +71,7 @@ impl Region {
     }
 
     /// Whether `cell` is one of its cells.
-    pub fn contains(self, cell: impl Into<[i32; 3]>) -> bool {
+    pub fn contains(self, cell: impl Into<[i32; N]>) -> bool {
         match self {
             Self::Box(bounds) => bounds.contains(cell),
             Self::Ball(ball) => ball.contains(cell),
@@ -68,30 +80,45 @@ impl Region {
 
     /// Whether it holds all of `bounds`. It is convex, so the corners decide.
     #[cfg(feature = "alloc")]
-    pub(crate) fn encloses(self, bounds: Bounds) -> bool {
-        let corner = |n: usize| [0, 1, 2].map(|i| [bounds.min, bounds.max][n >> i & 1][i]);
-        self.bounds().union(bounds) == self.bounds() && (0..8).all(|n| self.contains(corner(n)))
+    pub(crate) fn encloses(self, bounds: BoundsN<N>) -> bool {
+        let corner = |n: usize| from_fn::<_, N, _>(|i| [bounds.min, bounds.max][n >> i & 1][i]);
+        self.bounds().union(bounds) == self.bounds()
+            && (0..1 << N).all(|n| self.contains(corner(n)))
     }
 
     /// Whether it has a cell of `bounds`, which is not empty.
     #[cfg(feature = "alloc")]
-    pub(crate) fn meets(self, bounds: Bounds) -> bool {
+    pub(crate) fn meets(self, bounds: BoundsN<N>) -> bool {
         match self {
             Self::Box(own) => own.intersection(bounds).is_some(),
-            Self::Ball(ball) => {
-                ball.contains([0, 1, 2].map(|i| ball.center[i].clamp(bounds.min[i], bounds.max[i])))
-            }
+            Self::Ball(ball) => ball.contains(from_fn::<_, N, _>(|i| {
+                ball.center[i].clamp(bounds.min[i], bounds.max[i])
+            })),
         }
     }
 
-    /// Its cells in one row of `part`, which lies within its bounds and within one chunk, as the bits of a chunk's row.
+    /// Its cells in a `row` of layer `y`, among those of `part`, which lies within its bounds and within one chunk.
+    /// The row is one of that part's [`row_range`](crate::fold::row_range).
     #[cfg(feature = "alloc")]
     #[inline(always)]
-    pub(crate) fn row(self, part: Bounds, y: i32, z: i32) -> u64 {
+    pub(crate) fn row(self, part: BoundsN<N>, y: usize, row: usize) -> u64 {
+        use crate::fold::{line_starts, side, unfold};
+        line_starts::<N>().fold(0, |cells, start| {
+            let within = unfold::<N>([start, y, row]);
+            let cell = from_fn(|i| (part.min[i] & -(side::<N>() as i32)) + within[i]);
+            let is_in_part = N == 3 || (part.min[2]..=part.max[2]).contains(&cell[2]);
+            if is_in_part { cells | self.line(part, cell) << start } else { cells }
+        })
+    }
+
+    /// Its cells in the line of `part` that goes through `cell`.
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    fn line(self, part: BoundsN<N>, cell: [i32; N]) -> u64 {
         let (mut first, mut last) = (part.min[0], part.max[0]);
-        if let Self::Ball(Ball { center, reach }) = self {
-            let square = |c: i32, center: i32| (i64::from(c) - i64::from(center)).pow(2);
-            let half = match reach - square(y, center[1]) - square(z, center[2]) {
+        if let Self::Ball(BallN { center, reach }) = self {
+            let square = |i: usize| (i64::from(cell[i]) - i64::from(center[i])).pow(2);
+            let half = match reach - (1..N).map(square).sum::<i64>() {
                 ..0 => return 0,
                 // A byte's root is looked up.
                 rest @ ..256 => (rest as u8).isqrt().into(),
@@ -100,18 +127,19 @@ impl Region {
             first = first.max(center[0].saturating_sub(half));
             last = last.min(center[0].saturating_add(half));
         }
-        if first <= last { crate::bits::span(first as usize % 64, last as usize % 64) } else { 0 }
+        let within = crate::fold::within::<N>;
+        if first <= last { crate::bits::span(within(first), within(last)) } else { 0 }
     }
 }
 
-impl From<Bounds> for Region {
-    fn from(bounds: Bounds) -> Self {
+impl<const N: usize> From<BoundsN<N>> for RegionN<N> {
+    fn from(bounds: BoundsN<N>) -> Self {
         Self::Box(bounds)
     }
 }
 
-impl From<Ball> for Region {
-    fn from(ball: Ball) -> Self {
+impl<const N: usize> From<BallN<N>> for RegionN<N> {
+    fn from(ball: BallN<N>) -> Self {
         Self::Ball(ball)
     }
 }

@@ -1,6 +1,6 @@
 //! What a cell holds, and which of its faces show.
 
-use crate::{Face, FaceMask};
+use crate::{Face, Face4, FaceMask};
 
 /// The contents of a solid cell. An empty cell is `None`, so every value is a solid, zero included.
 ///
@@ -65,6 +65,16 @@ pub trait Voxel: Copy + Ord {
         let _ = face;
         self == other
     }
+
+    /// [`hides`](Self::hides), for the two faces of a 4D voxel that look along w. Those are upright, so by default it
+    /// hides them if it would hide all the other upright ones.
+    #[inline]
+    fn hides_along_w(self, other: Self, face: Face4) -> bool {
+        let _ = face;
+        [Face::Left, Face::Right, Face::Back, Face::Front]
+            .into_iter()
+            .all(|face| self.hides(other, face))
+    }
 }
 
 /// Whether it is an opaque cube.
@@ -76,7 +86,15 @@ pub(crate) fn blocks(value: impl Voxel) -> bool {
 /// Whether `front` hides the `face` of `own`.
 #[inline]
 pub(crate) fn covers<T: Voxel>(front: T, own: T, face: Face) -> bool {
-    blocks(front) || (!(blocks(own) && front.is_cube()) && front.hides(own, face))
+    covers4(front, own, face.into())
+}
+
+#[inline]
+pub(crate) fn covers4<T: Voxel>(front: T, own: T, face: Face4) -> bool {
+    let hides = || {
+        face.to_3d().map_or_else(|| front.hides_along_w(own, face), |face| front.hides(own, face))
+    };
+    blocks(front) || (!(blocks(own) && front.is_cube()) && hides())
 }
 
 impl Voxel for () {}

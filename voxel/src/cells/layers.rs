@@ -1,9 +1,8 @@
-//! The 64 layers of a chunk.
+//! The layers of a chunk.
 
 use alloc::vec::Vec;
 
 use super::{Changes, Code, Layer};
-use crate::Bounds;
 use crate::bits::extent;
 
 /// Only a stretch of the layers is listed, so that a small piece and a uniform chunk take little.
@@ -63,11 +62,13 @@ impl Layers {
         self.first -= below;
     }
 
-    /// The tight box around the solids. If most of the listed layers have been dug away, they go.
-    pub(super) fn measure(&mut self) -> Bounds {
+    /// The places of the solids among `height` layers. If most of the listed layers have been dug away, they go.
+    pub(super) fn measure(&mut self, height: usize) -> Changes {
         let mut solids = Changes::default();
-        (0..64).for_each(|y| solids.add(y, self.get(y).used));
-        let Some(bounds) = solids.bounds() else { return Bounds::EMPTY };
+        (0..height).for_each(|y| solids.add(y, self.get(y).used));
+        if solids.0[1] == 0 {
+            return solids;
+        }
         let kept = extent(solids.0[1]);
         if self.rest.is_empty() && 2 * kept.len() < self.listed.len() {
             self.listed.truncate(kept.end - self.first);
@@ -75,6 +76,6 @@ impl Layers {
             self.listed.shrink_to_fit();
             self.first = kept.start;
         }
-        bounds
+        solids
     }
 }

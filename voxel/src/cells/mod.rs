@@ -1,10 +1,11 @@
-//! The contents of one chunk, in coordinates from 0 to 63: reading them.
+//! The contents of one chunk, by their [places](crate::fold): reading them.
 
 mod indices;
 mod layer;
 mod layers;
 mod palette;
 mod settle;
+mod summary;
 mod turn;
 mod write;
 
@@ -19,23 +20,21 @@ pub(crate) use layers::Layers;
 use palette::Palette;
 pub(crate) use write::{Changes, Patch};
 
-use crate::bits::{Page, ones};
+use crate::bits::{Page, mask, ones};
 use crate::voxel::blocks;
-use crate::{Bounds, Voxel};
+use crate::{BoundsN, Voxel};
 
-const VOLUME: usize = 64 * 64 * 64;
-
-/// 64³ cells. Sets of cells come and go a layer at a time, as the z of their first row and a word for each row.
+/// A chunk's cells. Sets of them come and go a layer at a time, as their first row and a word for each row.
 #[derive(Clone, Debug)]
-pub(crate) struct Cells<T> {
-    /// As in [`Chunk`](crate::Chunk).
+pub(crate) struct Cells<T, const N: usize = 3> {
+    /// As in [`Chunk`](crate::Chunk). In 4D there is only the second, with [`Chunk4::column`](crate::Chunk4::column).
     pub(crate) mask64: u64,
     pub(crate) masks16: Page,
     pub(crate) layers: Layers,
     values: Values<T>,
     len: u32,
     /// The tight box around the solids.
-    bounds: Bounds,
+    bounds: BoundsN<N>,
 }
 
 #[derive(Clone, Debug)]
@@ -59,7 +58,12 @@ fn code(value: impl Voxel, index: usize) -> Code {
     (index as Code) << INDEX_SHIFT | flags
 }
 
-impl<T: Voxel> Cells<T> {
+impl<T: Voxel, const N: usize> Cells<T, N> {
+    const HEIGHT: usize = crate::fold::side::<N>();
+    pub(crate) const VOLUME: usize = 64 * 64 * Self::HEIGHT;
+    /// With more values than this, the palette and its planes would take more than an array of values.
+    const PALETTE_LIMIT: usize = Self::VOLUME / if size_of::<T>() <= 2 { 32 } else { 8 };
+
     pub(crate) fn new() -> Self {
         Self {
             mask64: 0,
@@ -67,20 +71,20 @@ impl<T: Voxel> Cells<T> {
             layers: Layers::default(),
             values: Values::Indexed(Palette::new()),
             len: 0,
-            bounds: Bounds::EMPTY,
+            bounds: BoundsN::EMPTY,
         }
     }
 
     pub(crate) fn full(value: T) -> Self {
         let mut palette = Palette::new();
-        let index = palette.acquire(value, VOLUME as u32);
+        let index = palette.acquire(value, Self::VOLUME as u32);
         Self {
             mask64: u64::MAX,
-            masks16: [u64::MAX; 64],
+            masks16: [mask(&(0..Self::HEIGHT)); 64],
             layers: Layers::full(code(value, index)),
             values: Values::Indexed(palette),
-            len: VOLUME as u32,
-            bounds: Bounds::new([0; 3], [63; 3]),
+            len: Self::VOLUME as u32,
+            bounds: BoundsN { min: [0; N], max: [Self::HEIGHT as i32 - 1; N] },
         }
     }
 
@@ -90,14 +94,14 @@ impl<T: Voxel> Cells<T> {
     }
 
     #[inline]
-    pub(crate) fn bounds(&self) -> Bounds {
+    pub(crate) fn bounds(&self) -> BoundsN<N> {
         self.bounds
     }
 
     /// The value of every cell, if they are all solid and equal.
     pub(crate) fn uniform(&self) -> Option<T> {
         let is_single = matches!(&self.values, Values::Indexed(palette) if palette.len() == 1);
-        (is_single && self.len as usize == VOLUME).then(|| self.value([0; 3]))
+        (is_single && self.len as usize == Self::VOLUME).then(|| self.value([0; 3]))
     }
 
     /// The values by the layers' indices, unless there are too many for that.
@@ -112,7 +116,7 @@ impl<T: Voxel> Cells<T> {
             return palette.iter().collect();
         }
         let mut values = Vec::with_capacity(self.len as usize);
-        (0..64)
+        (0..Self::HEIGHT)
             .for_each(|y| self.classes(y, (0, &[u64::MAX; 64]), |value, _, _| values.push(value)));
         values.sort_unstable();
         values.dedup();

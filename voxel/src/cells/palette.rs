@@ -13,9 +13,6 @@ pub(crate) struct Palette<T> {
 }
 
 impl<T: Copy + Ord> Palette<T> {
-    /// With more values than this, the palette and its planes would take more than an array of values.
-    pub(super) const LIMIT: usize = if size_of::<T>() <= 2 { 1 << 13 } else { 1 << 15 };
-
     pub(super) const fn new() -> Self {
         Self { values: Vec::new(), counts: Vec::new(), order: Vec::new(), free: Vec::new() }
     }

@@ -1,18 +1,15 @@
-//! Bringing a chunk's summaries up to date after a change, and its memory down to its contents.
+//! Ending a change to a chunk, and bringing its memory down to its contents.
 
 use alloc::vec;
 
-use super::{Cells, Changes, INDEX_SHIFT, Layer, Palette, Patch, VOLUME, Values, code, offset};
+use super::{Cells, Changes, INDEX_SHIFT, Layer, Patch, Values, code, offset};
 use crate::Voxel;
-use crate::bits::{even_bits, ones, ranges};
+use crate::bits::{ones, ranges};
 
-impl<T: Voxel> Cells<T> {
+impl<T: Voxel, const N: usize> Cells<T, N> {
     /// Ends a series of writes and removals.
     pub(crate) fn settle(&mut self, changes: Changes) {
-        let [ys, zs] = [1, 2].map(|axis| bricks(changes.0[axis]));
-        for y in ones(ys) {
-            ones(zs).for_each(|z| self.summarize(y, z));
-        }
+        self.summarize(changes);
         // Only a change at the edge of the box can move it.
         let inner = self.bounds.grow(-1);
         if changes.bounds().is_some_and(|changed| inner.intersection(changed) != Some(changed)) {
@@ -21,34 +18,12 @@ impl<T: Voxel> Cells<T> {
         self.repack();
     }
 
-    /// Renews the masks for one row of bricks.
-    pub(super) fn summarize(&mut self, y: usize, z: usize) {
-        let mut solid = 0;
-        for layer in (4 * y..4 * y + 4).map(|y| self.layer(y)) {
-            for run in layer.runs(&(4 * z..4 * z + 4)) {
-                solid = layer.plane(0, &run).iter().fold(solid, |all, row| all | row);
-            }
-        }
-        let (solid, shift) = (bricks(solid), 4 * (y % 4) + 16 * (z % 4));
-        for x in 0..4 {
-            let block = x + 4 * (y / 4) + 16 * (z / 4);
-            let mask = &mut self.masks16[block % 64];
-            *mask = *mask & !(15 << shift) | (solid >> (4 * x) & 15) << shift;
-            self.mask64 = self.mask64 & !(1 << block) | u64::from(*mask != 0) << block;
-        }
-    }
-
-    /// Finds the bounds, from those of the layers.
-    pub(super) fn measure(&mut self) {
-        self.bounds = self.layers.measure();
-    }
-
     /// Changes to the smallest form that holds the values.
     pub(super) fn repack(&mut self) {
         self.check_palette_size();
         if let Values::Plain { countdown: 0, .. } = self.values {
             // Half the limit, so that a chunk on the edge does not go back and forth.
-            let few = Palette::<T>::LIMIT / 2;
+            let few = Self::PALETTE_LIMIT / 2;
             match (self.distinct().len().saturating_sub(few), &mut self.values) {
                 (excess @ 1.., Values::Plain { countdown, .. }) => {
                     *countdown = excess.max(few) as u32
@@ -84,22 +59,22 @@ impl<T: Voxel> Cells<T> {
     /// Gives up a palette that has grown too large.
     #[inline]
     pub(super) fn check_palette_size(&mut self) {
-        if matches!(&self.values, Values::Indexed(palette) if palette.len() > Palette::<T>::LIMIT) {
+        if matches!(&self.values, Values::Indexed(palette) if palette.len() > Self::PALETTE_LIMIT) {
             self.drop_palette();
         }
     }
 
     #[cold]
     fn drop_palette(&mut self) {
-        let mut values = vec![self.distinct()[0]; VOLUME].into_boxed_slice();
-        for y in 0..64 {
+        let mut values = vec![self.distinct()[0]; Self::VOLUME].into_boxed_slice();
+        for y in 0..Self::HEIGHT {
             for z in 0..64 {
                 ones(self.layer(y).solid(z))
                     .for_each(|x| values[offset([x, y, z])] = self.value([x, y, z]));
             }
         }
         self.layers.iter_mut().for_each(Layer::drop_indices);
-        self.values = Values::Plain { values, countdown: Palette::<T>::LIMIT as u32 / 2 };
+        self.values = Values::Plain { values, countdown: Self::PALETTE_LIMIT as u32 / 2 };
     }
 
     #[cold]
@@ -107,7 +82,7 @@ impl<T: Voxel> Cells<T> {
         let mut new =
             Self { mask64: self.mask64, masks16: self.masks16, bounds: self.bounds, ..Self::new() };
         let mut patch = Patch::new();
-        for y in 0..64 {
+        for y in 0..Self::HEIGHT {
             patch.begin(y, 0..64);
             self.classes(y, (0, &[u64::MAX; 64]), |value, z, cells| {
                 new.stage(&mut patch, value, (z, cells))
@@ -116,11 +91,4 @@ impl<T: Voxel> Cells<T> {
         }
         *self = new;
     }
-}
-
-/// A bit for each four of `cells`, set if any of them is.
-#[inline]
-fn bricks(cells: u64) -> u64 {
-    let pairs = cells | cells >> 1;
-    even_bits(even_bits(pairs | pairs >> 2))
 }

@@ -5,11 +5,11 @@ use alloc::vec::Vec;
 
 use super::{Cells, Changes, Layer, Layers, SOLID, Values, offset};
 use crate::bits::{Page, mask, ones, transpose};
-use crate::grid::{local, local_range};
-use crate::{Bounds, Orientation, Voxel};
+use crate::fold::{local, local_range};
+use crate::{BoundsN, Orientation, Voxel};
 
-impl<T: Voxel> Cells<T> {
-    /// The same cells, turned about the middle of the chunk. There must be some.
+impl<T: Voxel, const N: usize> Cells<T, N> {
+    /// The cells of a 3D chunk, turned about its middle. There must be some.
     pub(crate) fn turned(&self, orientation: Orientation) -> Self {
         if self.uniform().is_some() {
             return self.clone();
@@ -20,7 +20,7 @@ impl<T: Voxel> Cells<T> {
         let mixed = used()
             .map(Layer::codes)
             .fold(SOLID, |all, (mixed, other)| all | mixed | (other ^ base));
-        let target = orientation.bounds(self.bounds);
+        let target = orientation.turn_bounds(self.bounds);
         let mut planes = vec![Vec::new(); mixed.ilog2() as usize + 1];
         ones(mixed.into())
             .for_each(|bit| planes[bit] = self.turned_plane(bit, orientation, target));
@@ -28,7 +28,7 @@ impl<T: Voxel> Cells<T> {
         let mut values = self.values.clone();
         if let Values::Plain { values, .. } = &mut values {
             for cell in self.bounds.cells() {
-                values[offset(local(orientation.cell(cell)))] = self.value(local(cell));
+                values[offset(local(orientation.turn(cell)))] = self.value(local(cell));
             }
         }
         let heights = local_range(target, 1);
@@ -45,7 +45,7 @@ impl<T: Voxel> Cells<T> {
     }
 
     /// One bit of each layer of `target`.
-    fn turned_plane(&self, bit: usize, orientation: Orientation, target: Bounds) -> Vec<Page> {
+    fn turned_plane(&self, bit: usize, orientation: Orientation, target: BoundsN<N>) -> Vec<Page> {
         let [along_x, along_y, _] = orientation.sources.map(|face| face.axis());
         let [flip_x, flip_y, flip_z] = orientation.sources.map(|face| !face.is_positive());
         // Pages lie across y, unless y is to run along the words: a transpose can only swap a page's own two axes.

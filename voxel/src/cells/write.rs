@@ -3,12 +3,11 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{Cells, Code, Layer, Palette, VOLUME, Values, code, offset};
+use super::{Cells, Code, Layer, Values, code, offset};
 use crate::bits::{Page, count, extent, mask, ones, project, spread};
-use crate::grid::child_bit;
-use crate::{Bounds, Voxel};
+use crate::{BoundsN, Voxel};
 
-/// For each axis, the coordinates at which some cell has changed.
+/// The bits, the layers and the rows at which some cell has changed.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Changes(pub(crate) [u64; 3]);
 
@@ -17,12 +16,9 @@ impl Changes {
         self.0 = [self.0[0] | xs, self.0[1] | u64::from(xs != 0) << y, self.0[2] | zs];
     }
 
-    /// The box around them.
-    pub(crate) fn bounds(self) -> Option<Bounds> {
-        (self.0[0] != 0).then(|| Bounds {
-            min: self.0.map(|bits| extent(bits).start as i32),
-            max: self.0.map(|bits| extent(bits).end as i32 - 1),
-        })
+    /// A box around them.
+    pub(crate) fn bounds<const N: usize>(self) -> Option<BoundsN<N>> {
+        crate::fold::enclose(self.0)
     }
 }
 
@@ -90,7 +86,7 @@ impl Patch {
     }
 }
 
-impl<T: Voxel> Cells<T> {
+impl<T: Voxel, const N: usize> Cells<T, N> {
     /// Sets one cell, which holds `old` and not `new`. It needs no [`settle`](Self::settle).
     #[inline]
     pub(crate) fn set(&mut self, place: [usize; 3], old: Option<T>, new: Option<T>) {
@@ -103,7 +99,7 @@ impl<T: Voxel> Cells<T> {
                     let layer = self.layers.get(y);
                     is_unsettled = palette.release(layer.index(x, z), 1);
                 }
-                is_unsettled |= palette.len() > Palette::<T>::LIMIT;
+                is_unsettled |= palette.len() > Self::PALETTE_LIMIT;
                 index
             }
             Values::Plain { values, countdown } => {
@@ -114,7 +110,6 @@ impl<T: Voxel> Cells<T> {
             }
         };
         self.len = self.len + u32::from(new.is_some()) - u32::from(old.is_some());
-        let cell = place.map(|c| c as i32);
         let layer = self.layers.get_mut(y);
         if let Some(value) = new {
             layer.insert(x, z, code(value, index));
@@ -124,27 +119,17 @@ impl<T: Voxel> Cells<T> {
             {
                 layer.tidy();
             }
-            let [block, brick] = [4, 2].map(|shift| child_bit(cell.map(|c| c >> shift)));
-            self.masks16[block] |= 1 << brick;
-            self.mask64 |= 1 << block;
-            if !self.bounds.contains(cell) {
-                self.bounds = self.bounds.union(Bounds::new(cell, cell));
-            }
+            self.note_solid(place);
         } else {
             let used = layer.used;
             layer.remove(z, &[1 << x]);
-            let (has_shrunk, nibble) = (layer.used != used, layer.solid(z) >> (x & !3) & 15);
+            let (has_shrunk, row) = (layer.used != used, layer.solid(z));
             if is_unsettled {
                 layer.tidy();
             }
-            if nibble == 0 {
-                self.summarize(y / 4, z / 4);
-            }
-            if has_shrunk {
-                self.measure();
-            }
+            self.note_gap(place, row, has_shrunk);
         }
-        if is_unsettled || self.len as usize == VOLUME {
+        if is_unsettled || self.len as usize == Self::VOLUME {
             self.repack();
         }
     }

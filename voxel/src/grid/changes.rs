@@ -4,7 +4,7 @@ use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec::Vec;
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use super::Grid;
+use super::GridN;
 use crate::Voxel;
 
 /// A moment in the life of one grid. No two grids make the same one, so a reader notices when its grid is replaced.
@@ -18,10 +18,10 @@ pub(super) struct Revision {
 ///
 /// Time moves on only once someone has looked, so any number of edits to a chunk between two looks make one entry.
 #[derive(Debug)]
-pub(super) struct Journal {
+pub(super) struct Journal<const N: usize> {
     now: Revision,
     is_seen: AtomicBool,
-    entries: VecDeque<(u64, [i32; 3])>,
+    entries: VecDeque<(u64, [i32; N])>,
     /// The count of the last entry that was dropped.
     forgotten: u64,
 }
@@ -35,7 +35,7 @@ impl Revision {
     pub(super) const NONE: Self = Self { grid: 0, count: 0 };
 }
 
-impl Journal {
+impl<const N: usize> Journal<N> {
     pub(super) fn new() -> Self {
         static GRIDS: AtomicUsize = AtomicUsize::new(0);
         let now = Revision { grid: GRIDS.fetch_add(1, Ordering::Relaxed), count: 1 };
@@ -50,7 +50,7 @@ impl Journal {
 
     /// Takes note that the chunk at `key`, one of `chunks`, is stale, and renews its `revision`.
     #[inline]
-    pub(super) fn record(&mut self, key: [i32; 3], revision: &mut Revision, chunks: usize) {
+    pub(super) fn record(&mut self, key: [i32; N], revision: &mut Revision, chunks: usize) {
         self.now.count += u64::from(core::mem::take(self.is_seen.get_mut()));
         if *revision != self.now {
             *revision = self.now;
@@ -58,7 +58,7 @@ impl Journal {
         }
     }
 
-    fn push(&mut self, key: [i32; 3], chunks: usize) {
+    fn push(&mut self, key: [i32; N], chunks: usize) {
         while self.entries.len() >= SPARE_ENTRIES + 2 * chunks
             && let Some((count, _)) = self.entries.pop_front()
         {
@@ -67,7 +67,7 @@ impl Journal {
         self.entries.push_back((self.now.count, key));
     }
 
-    fn since(&self, then: Revision) -> Option<Vec<[i32; 3]>> {
+    fn since(&self, then: Revision) -> Option<Vec<[i32; N]>> {
         let newer = self.entries.iter().rev().take_while(|(count, _)| *count > then.count);
         (then.grid == self.now.grid && then.count >= self.forgotten)
             .then(|| newer.map(|&(_, key)| key).collect())
@@ -75,12 +75,17 @@ impl Journal {
 }
 
 /// A clone goes its own way from here on. It takes the chunks' revisions along, which is a look.
-impl Clone for Journal {
+impl<const N: usize> Clone for Journal<N> {
     fn clone(&self) -> Self {
         self.look();
         Self::new()
     }
 }
+
+/// The stale chunks of a [`Grid`](crate::Grid).
+pub type ChangeTracker = ChangeTrackerN<3>;
+/// The stale chunks of a [`Grid4`](crate::Grid4).
+pub type ChangeTracker4 = ChangeTrackerN<4>;
 
 /// Tells one reader of a grid which chunks have gone stale since it last asked.
 ///
@@ -106,19 +111,19 @@ impl Clone for Journal {
 /// # Ok::<(), voxel::GridError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct ChangeTracker {
+pub struct ChangeTrackerN<const N: usize> {
     asked: Option<Revision>,
-    seen: BTreeMap<[i32; 3], Revision>,
+    seen: BTreeMap<[i32; N], Revision>,
 }
 
-impl ChangeTracker {
+impl<const N: usize> ChangeTrackerN<N> {
     /// A tracker that has seen nothing, so that every chunk is stale.
     pub const fn new() -> Self {
         Self { asked: None, seen: BTreeMap::new() }
     }
 
     /// Whether it last asked this very grid, and no chunk has gone stale since.
-    pub fn is_current<T: Voxel>(&self, grid: &Grid<T>) -> bool {
+    pub fn is_current<T: Voxel>(&self, grid: &GridN<T, N>) -> bool {
         self.asked == Some(grid.journal.now)
     }
 
@@ -126,7 +131,7 @@ impl ChangeTracker {
     ///
     /// The time follows the number of changes, not the size of the grid. Given another grid than last time, it
     /// returns what it takes to get from that one to this.
-    pub fn changes<T: Voxel>(&mut self, grid: &Grid<T>) -> Vec<[i32; 3]> {
+    pub fn changes<T: Voxel>(&mut self, grid: &GridN<T, N>) -> Vec<[i32; N]> {
         let recent =
             self.asked.replace(grid.journal.look()).and_then(|then| grid.journal.since(then));
         let every =

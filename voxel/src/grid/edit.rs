@@ -3,56 +3,55 @@
 use alloc::collections::btree_map::Entry;
 use alloc::sync::Arc;
 
-use super::{
-    Chunk, Grid, Revision, Slot, Unloaded, child_bit, chunk_bounds, chunk_key, keys_of, local,
-};
+use super::{ChunkN, GridN, Revision, Slot, Unloaded};
 use crate::cells::{Cells, Changes};
-use crate::{Bounds, GridError, Voxel};
+use crate::fold::{child_bit, key_of, keys_of, local, side, within};
+use crate::{BoundsN, GridError, Voxel};
 
 /// A chunk that is being changed. Dropping it brings the grid up to date, even when a caller's closure has panicked.
-pub(super) struct Editing<'a, T: Voxel> {
-    grid: &'a mut Grid<T>,
-    key: [i32; 3],
-    before: State,
+pub(super) struct Editing<'a, T: Voxel, const N: usize> {
+    grid: &'a mut GridN<T, N>,
+    key: [i32; N],
+    before: State<N>,
     changes: Changes,
 }
 
 /// A chunk's number of solids, and their bounds in the grid.
-pub(super) type State = (u32, Bounds);
+pub(super) type State<const N: usize> = (u32, BoundsN<N>);
 
-pub(super) fn state<T: Voxel>(chunk: Option<&Chunk<T>>) -> State {
-    chunk.map_or((0, Bounds::EMPTY), |chunk| (chunk.len(), chunk.bounds()))
+pub(super) fn state<T: Voxel, const N: usize>(chunk: Option<&ChunkN<T, N>>) -> State<N> {
+    chunk.map_or((0, BoundsN::EMPTY), |chunk| (chunk.len(), chunk.bounds()))
 }
 
-impl<T: Voxel> Editing<'_, T> {
-    pub(super) fn cells(&mut self) -> (&mut Cells<T>, &mut Changes) {
+impl<T: Voxel, const N: usize> Editing<'_, T, N> {
+    pub(super) fn cells(&mut self) -> (&mut Cells<T, N>, &mut Changes) {
         let slot = self.grid.chunks.get_or_insert_with(self.key, || Slot::new(self.key));
         (Arc::make_mut(&mut slot.chunk.cells), &mut self.changes)
     }
 }
 
-impl<T: Voxel> Drop for Editing<'_, T> {
+impl<T: Voxel, const N: usize> Drop for Editing<'_, T, N> {
     fn drop(&mut self) {
         let (cells, changes) = self.cells();
         cells.settle(*changes);
         let changed =
-            self.changes.bounds().map(|changed| changed.translate(chunk_bounds(self.key).min));
+            self.changes.bounds().map(|changed| changed.translate(BoundsN::of_chunk(self.key).min));
         self.grid.account(self.key, self.before, changed);
     }
 }
 
-impl<T: Voxel> Slot<T> {
-    fn new(key: [i32; 3]) -> Self {
-        Self { chunk: Chunk::new(key, Cells::new()), revision: Revision::NONE }
+impl<T: Voxel, const N: usize> Slot<T, N> {
+    fn new(key: [i32; N]) -> Self {
+        Self { chunk: ChunkN::new(key, Cells::new()), revision: Revision::NONE }
     }
 }
 
-impl<T: Voxel> Grid<T> {
+impl<T: Voxel, const N: usize> GridN<T, N> {
     /// A grid of the listed voxels. Of two in one cell, the later stays.
     ///
     /// # Errors
-    /// If a cell is past [`Bounds::LIMIT`].
-    pub fn from_voxels<C: Into<[i32; 3]>>(
+    /// If a cell is past [`BoundsN::LIMIT`].
+    pub fn from_voxels<C: Into<[i32; N]>>(
         voxels: impl IntoIterator<Item = (C, T)>,
     ) -> Result<Self, GridError> {
         let mut grid = Self::new();
@@ -63,37 +62,37 @@ impl<T: Voxel> Grid<T> {
     /// Makes a cell solid, and returns what it held.
     ///
     /// # Errors
-    /// If the cell is past [`Bounds::LIMIT`].
+    /// If the cell is past [`BoundsN::LIMIT`].
     #[inline]
-    pub fn insert(&mut self, cell: impl Into<[i32; 3]>, value: T) -> Result<Option<T>, GridError> {
+    pub fn insert(&mut self, cell: impl Into<[i32; N]>, value: T) -> Result<Option<T>, GridError> {
         self.set(cell, Some(value))
     }
 
     /// Empties a cell, and returns what it held.
     #[inline]
-    pub fn remove(&mut self, cell: impl Into<[i32; 3]>) -> Option<T> {
+    pub fn remove(&mut self, cell: impl Into<[i32; N]>) -> Option<T> {
         self.exchange(cell.into(), None)
     }
 
     /// Inserts or removes, and returns what the cell held: setting that again undoes the edit.
     ///
     /// # Errors
-    /// If a solid would lie past [`Bounds::LIMIT`].
+    /// If a solid would lie past [`BoundsN::LIMIT`].
     #[inline]
     pub fn set(
         &mut self,
-        cell: impl Into<[i32; 3]>,
+        cell: impl Into<[i32; N]>,
         value: Option<T>,
     ) -> Result<Option<T>, GridError> {
         let cell = cell.into();
         if value.is_some() {
-            check(Bounds::new(cell, cell))?;
+            check(BoundsN::new(cell, cell))?;
         }
         Ok(self.exchange(cell, value))
     }
 
-    fn exchange(&mut self, cell: [i32; 3], new: Option<T>) -> Option<T> {
-        let (key, place, chunks) = (chunk_key(cell), local(cell), self.chunks.len());
+    fn exchange(&mut self, cell: [i32; N], new: Option<T>) -> Option<T> {
+        let (key, place, chunks) = (key_of(cell), local(cell), self.chunks.len());
         let slot = match self.chunks.get_mut(key) {
             Some(slot) => slot,
             None if new.is_none() => return None,
@@ -109,25 +108,25 @@ impl<T: Voxel> Grid<T> {
         if cells.bounds() != bounds {
             self.account(
                 key,
-                (len, bounds.translate(chunk_bounds(key).min)),
-                Some(Bounds::new(cell, cell)),
+                (len, bounds.translate(BoundsN::of_chunk(key).min)),
+                Some(BoundsN::new(cell, cell)),
             );
             return old;
         }
         self.len = self.len + u64::from(cells.len()) - u64::from(len);
         self.journal.record(key, &mut slot.revision, chunks);
-        if place.iter().any(|&c| c == 0 || c == 63) {
-            self.mark_neighbors(key, Bounds::new(cell, cell));
+        if cell.iter().any(|&c| [0, side::<N>() - 1].contains(&within::<N>(c))) {
+            self.mark_neighbors(key, BoundsN::new(cell, cell));
         }
         old
     }
 
-    pub(super) fn edit(&mut self, key: [i32; 3]) -> Editing<'_, T> {
+    pub(super) fn edit(&mut self, key: [i32; N]) -> Editing<'_, T, N> {
         Editing { before: state(self.chunk(key)), grid: self, key, changes: Changes::default() }
     }
 
     /// Puts a chunk, which may be empty, in the place of another, which it returns.
-    pub(super) fn swap(&mut self, chunk: Chunk<T>) -> Option<Chunk<T>> {
+    pub(super) fn swap(&mut self, chunk: ChunkN<T, N>) -> Option<ChunkN<T, N>> {
         let (key, before) = (chunk.key(), state(self.chunk(chunk.key())));
         let changed = Some(before.1.union(chunk.bounds())).filter(|bounds| !bounds.is_empty());
         let old = match self.chunks.get_mut(key) {
@@ -142,23 +141,23 @@ impl<T: Voxel> Grid<T> {
     }
 
     /// Adds a chunk with solids to a new grid that has none with its key. No reader has seen that grid, so nothing goes stale.
-    pub(super) fn adopt(&mut self, chunk: Chunk<T>) {
+    pub(super) fn adopt(&mut self, chunk: ChunkN<T, N>) {
         let (key, revision) = (chunk.key(), self.journal.look());
         self.chunks.get_or_insert_with(key, || Slot { chunk, revision });
-        self.account(key, state::<T>(None), None);
+        self.account(key, state::<T, N>(None), None);
     }
 
     /// Every change ends here, with its chunk in the table and a box around the cells that it changed.
     fn account(
         &mut self,
-        key: [i32; 3],
-        (old_len, old_bounds): State,
-        mut changed: Option<Bounds>,
+        key: [i32; N],
+        (old_len, old_bounds): State<N>,
+        mut changed: Option<BoundsN<N>>,
     ) {
         let (len, bounds) = state(self.chunk(key));
         let was_vacant = old_len == 0 && self.vacant.remove(key).is_some();
         if old_len == 0 && !was_vacant && self.unloaded == Unloaded::Solid {
-            changed = Some(chunk_bounds(key));
+            changed = Some(BoundsN::of_chunk(key));
         }
         if let Some(changed) = changed {
             self.mark_stale(key);
@@ -179,8 +178,8 @@ impl<T: Voxel> Grid<T> {
         }
     }
 
-    /// Faces depend on the six neighbors of a cell, and corner occlusion on all twenty-six.
-    pub(super) fn mark_neighbors(&mut self, key: [i32; 3], changed: Bounds) {
+    /// Faces depend on the cells beside a cell, and occlusion on all that touch it.
+    pub(super) fn mark_neighbors(&mut self, key: [i32; N], changed: BoundsN<N>) {
         let (reach, chunks) = (changed.grow(1), self.chunks.len());
         for other in keys_of(reach).cells().filter(|&other| other != key) {
             if let Some(slot) = self.chunks.get_mut(other)
@@ -191,7 +190,7 @@ impl<T: Voxel> Grid<T> {
         }
     }
 
-    pub(super) fn mark_stale(&mut self, key: [i32; 3]) {
+    pub(super) fn mark_stale(&mut self, key: [i32; N]) {
         let chunks = self.chunks.len();
         if let Some(slot) = self.chunks.get_mut(key) {
             self.journal.record(key, &mut slot.revision, chunks);
@@ -199,13 +198,13 @@ impl<T: Voxel> Grid<T> {
     }
 
     /// Enters a chunk in the regions above it, or takes it out.
-    fn mark_regions(&mut self, mut key: [i32; 3], present: bool) {
+    fn mark_regions(&mut self, mut key: [i32; N], present: bool) {
         for level in &mut self.regions {
-            let bit = 1 << child_bit(key);
+            let bit = child_bit(key);
             key = key.map(|k| k >> 2);
-            let mask = level.get_or_insert_with(key, || 0);
-            *mask ^= bit;
-            if *mask != if present { bit } else { 0 } {
+            let mask = level.get_or_insert_with(key, || [0; 4]);
+            mask[bit / 64] ^= 1 << (bit % 64);
+            if crate::bits::count(mask) != u32::from(present) {
                 return;
             } else if !present {
                 level.remove(key);
@@ -214,9 +213,9 @@ impl<T: Voxel> Grid<T> {
     }
 
     /// Takes note that a chunk's bounds have changed.
-    fn move_ends(&mut self, old: Bounds, new: Bounds) {
+    fn move_ends(&mut self, old: BoundsN<N>, new: BoundsN<N>) {
         for (axis, ends) in self.ends.iter_mut().enumerate() {
-            let of = |bounds: Bounds| {
+            let of = |bounds: BoundsN<N>| {
                 (!bounds.is_empty()).then_some([bounds.min[axis], bounds.max[axis]])
             };
             for end in of(new).into_iter().flatten() {
@@ -230,19 +229,16 @@ impl<T: Voxel> Grid<T> {
                 }
             }
         }
-        let extremes = self
-            .ends
-            .each_ref()
-            .map(|ends| Some((*ends.first_key_value()?.0, *ends.last_key_value()?.0)));
-        self.bounds = match extremes {
-            [Some(x), Some(y), Some(z)] => Some(Bounds::new([x.0, y.0, z.0], [x.1, y.1, z.1])),
-            _ => None,
-        };
+        let end = |entry: Option<(&i32, &u32)>| entry.map_or(0, |(&end, _)| end);
+        self.bounds = (!self.ends[0].is_empty()).then(|| BoundsN {
+            min: self.ends.each_ref().map(|ends| end(ends.first_key_value())),
+            max: self.ends.each_ref().map(|ends| end(ends.last_key_value())),
+        });
     }
 }
 
-pub(super) fn check(bounds: Bounds) -> Result<(), GridError> {
+pub(super) fn check<const N: usize>(bounds: BoundsN<N>) -> Result<(), GridError> {
     let outside =
-        [bounds.min, bounds.max].into_iter().find(|&corner| !Bounds::LIMIT.contains(corner));
-    outside.map_or(Ok(()), |corner| Err(GridError::Range(corner)))
+        [bounds.min, bounds.max].into_iter().find(|&corner| !BoundsN::LIMIT.contains(corner));
+    outside.map_or(Ok(()), |corner| Err(GridError::range(corner)))
 }

@@ -1,36 +1,37 @@
 //! Changing boxes and balls of cells, a layer of a chunk at a time.
 
-use alloc::vec;
 use alloc::vec::Vec;
+use core::array::from_fn;
 
 use super::edit::check;
-use super::{Chunk, Grid, chunk_bounds, dense_index, keys_of, local, local_range};
-use crate::bits::{Page, extent, pack, runs};
+use super::{ChunkN, GridN, dense_index};
+use crate::bits::{Page, pack, runs};
 use crate::cells::{Cells, Changes, Patch};
 use crate::error::MAX_FILL_CHUNKS;
-use crate::{Ball, Bounds, GridError, Region, Voxel};
+use crate::fold::{keys_of, local, local_range, row_range, stretches, unfold};
+use crate::{BallN, BoundsN, GridError, RegionN, Voxel};
 
-impl<T: Voxel> Grid<T> {
+impl<T: Voxel, const N: usize> GridN<T, N> {
     /// A grid with what `voxel` returns for each cell of `bounds`.
     ///
     /// # Errors
-    /// If `bounds` reaches past [`Bounds::LIMIT`] or over more than 2²² chunks.
+    /// If `bounds` reaches past [`BoundsN::LIMIT`] or over more than 2²² chunks.
     pub fn from_fn(
-        bounds: Bounds,
-        voxel: impl FnMut([i32; 3]) -> Option<T>,
+        bounds: BoundsN<N>,
+        voxel: impl FnMut([i32; N]) -> Option<T>,
     ) -> Result<Self, GridError> {
         let mut grid = Self::new();
         grid.fill_with(bounds, voxel)?;
         Ok(grid)
     }
 
-    /// A grid from an array with an element for each cell of `bounds`, x changing fastest and z slowest.
+    /// A grid from an array with an element for each cell of `bounds`, x changing fastest and the last axis slowest.
     /// `voxel` says what an element holds.
     ///
     /// # Errors
     /// If the array has another length, or [`from_fn`](Self::from_fn) refuses `bounds`.
     pub fn from_dense<C: Copy>(
-        bounds: Bounds,
+        bounds: BoundsN<N>,
         cells: &[C],
         mut voxel: impl FnMut(C) -> Option<T>,
     ) -> Result<Self, GridError> {
@@ -42,8 +43,8 @@ impl<T: Voxel> Grid<T> {
     /// chunks that exist.
     ///
     /// # Errors
-    /// If the solids would reach past [`Bounds::LIMIT`] or over more than 2²² chunks.
-    pub fn fill(&mut self, bounds: Bounds, value: Option<T>) -> Result<(), GridError> {
+    /// If the solids would reach past [`BoundsN::LIMIT`] or over more than 2²² chunks.
+    pub fn fill(&mut self, bounds: BoundsN<N>, value: Option<T>) -> Result<(), GridError> {
         self.fill_region(bounds.into(), value)
     }
 
@@ -60,7 +61,7 @@ impl<T: Voxel> Grid<T> {
     ///
     /// # Errors
     /// As for `fill`, with the ball's bounds.
-    pub fn fill_ball(&mut self, ball: Ball, value: Option<T>) -> Result<(), GridError> {
+    pub fn fill_ball(&mut self, ball: BallN<N>, value: Option<T>) -> Result<(), GridError> {
         self.fill_region(ball.into(), value)
     }
 
@@ -68,11 +69,11 @@ impl<T: Voxel> Grid<T> {
     /// If it panics, the grid is whole and holds some of its answers.
     ///
     /// # Errors
-    /// If `bounds` reaches past [`Bounds::LIMIT`] or over more than 2²² chunks.
+    /// If `bounds` reaches past [`BoundsN::LIMIT`] or over more than 2²² chunks.
     pub fn fill_with(
         &mut self,
-        bounds: Bounds,
-        mut voxel: impl FnMut([i32; 3]) -> Option<T>,
+        bounds: BoundsN<N>,
+        mut voxel: impl FnMut([i32; N]) -> Option<T>,
     ) -> Result<(), GridError> {
         self.write_cells(bounds.into(), |_, cell| voxel(cell))
     }
@@ -84,8 +85,8 @@ impl<T: Voxel> Grid<T> {
     /// As for `fill_with`.
     pub fn update(
         &mut self,
-        region: impl Into<Region>,
-        mut voxel: impl FnMut([i32; 3], Option<T>) -> Option<T>,
+        region: impl Into<RegionN<N>>,
+        mut voxel: impl FnMut([i32; N], Option<T>) -> Option<T>,
     ) -> Result<(), GridError> {
         self.write_cells(region.into(), |cells, cell| voxel(cell, cells.get(local(cell))))
     }
@@ -107,7 +108,7 @@ impl<T: Voxel> Grid<T> {
     /// As for [`fill`](Self::fill) with what empty cells get.
     pub fn replace(
         &mut self,
-        region: impl Into<Region>,
+        region: impl Into<RegionN<N>>,
         mut new: impl FnMut(Option<T>) -> Option<T>,
     ) -> Result<(), GridError> {
         let (region, air) = (region.into(), new(None));
@@ -138,12 +139,12 @@ impl<T: Voxel> Grid<T> {
         Ok(())
     }
 
-    fn fill_region(&mut self, region: Region, value: Option<T>) -> Result<(), GridError> {
+    fn fill_region(&mut self, region: RegionN<N>, value: Option<T>) -> Result<(), GridError> {
         let keys = self.keys_to_fill(region, value.is_some())?;
         let Some(value) = value else {
             for key in keys {
                 if self.chunk(key).is_some_and(|chunk| region.encloses(chunk.bounds())) {
-                    self.swap(Chunk::new(key, Cells::new()));
+                    self.swap(ChunkN::new(key, Cells::new()));
                 } else {
                     self.edit_layers(key, region, |cells, changes, y, rows| {
                         cells.remove(y, rows, changes)
@@ -156,8 +157,8 @@ impl<T: Voxel> Grid<T> {
         for key in keys {
             if self.chunk(key).is_some_and(|chunk| chunk.cells.uniform() == Some(value)) {
                 continue;
-            } else if region.encloses(chunk_bounds(key)) {
-                self.swap(Chunk::new(key, Cells::full(value)));
+            } else if region.encloses(BoundsN::of_chunk(key)) {
+                self.swap(ChunkN::new(key, Cells::full(value)));
                 continue;
             }
             self.edit_layers(key, region, |cells, changes, y, (first, rows)| {
@@ -169,39 +170,36 @@ impl<T: Voxel> Grid<T> {
         Ok(())
     }
 
-    fn write_cells(
+    pub(super) fn write_cells(
         &mut self,
-        region: Region,
-        mut voxel: impl FnMut(&Cells<T>, [i32; 3]) -> Option<T>,
+        region: RegionN<N>,
+        mut voxel: impl FnMut(&Cells<T, N>, [i32; N]) -> Option<T>,
     ) -> Result<(), GridError> {
         let keys = self.keys_to_fill(region, true)?;
-        let [width, _, depth] = region.bounds().size().map(|side| side.min(64) as usize);
-        let (mut patch, mut answers) = (Patch::new(), vec![None; width * depth]);
+        let (mut patch, mut answers) = (Patch::new(), Vec::new());
         for key in keys {
-            let origin = chunk_bounds(key).min;
+            let origin = BoundsN::of_chunk(key).min;
             self.edit_layers(key, region, |cells, changes, y, (first, rows)| {
-                // A region is convex, so each row is one stretch.
                 let stretches = (first..)
                     .zip(rows)
-                    .filter(|(_, row)| **row != 0)
-                    .map(|(z, &row)| (z, extent(row)));
+                    .flat_map(|(z, &row)| stretches::<N>(row).map(move |xs| (z, xs)));
                 // All the answers come first, so that a panic leaves nothing half written.
-                for ((z, xs), answers) in stretches.clone().zip(answers.chunks_exact_mut(width)) {
-                    for (answer, x) in
-                        answers[..xs.len()].iter_mut().zip(origin[0] + xs.start as i32..)
-                    {
-                        *answer = voxel(cells, [x, origin[1] + y as i32, origin[2] + z as i32]);
-                    }
-                }
+                answers.clear();
+                stretches.clone().for_each(|(z, xs)| {
+                    let start = unfold::<N>([xs.start, y, z]);
+                    let cell = |x| from_fn(|i| origin[i] + start[i] + if i == 0 { x } else { 0 });
+                    answers.extend((0..xs.len() as i32).map(|x| voxel(cells, cell(x))));
+                });
                 patch.begin(y, first..first + rows.len());
-                for ((z, xs), answers) in stretches.zip(answers.chunks_exact(width)) {
+                stretches.fold(&answers[..], |answers, (z, xs)| {
                     let ends = pack(answers.iter().zip(&answers[1..xs.len()]).map(|(a, b)| a != b));
                     for (run, last) in runs(ends, xs.len() - 1) {
                         if let Some(value) = answers[last] {
                             cells.stage(&mut patch, value, (z, &[run << xs.start]));
                         }
                     }
-                }
+                    &answers[xs.len()..]
+                });
                 cells.write(&mut patch, rows, changes);
             });
         }
@@ -209,34 +207,34 @@ impl<T: Voxel> Grid<T> {
     }
 
     /// The chunks that `region` may reach. If it gets no new solids, only those that exist.
-    fn keys_to_fill(&self, region: Region, adds: bool) -> Result<Vec<[i32; 3]>, GridError> {
+    fn keys_to_fill(&self, region: RegionN<N>, adds: bool) -> Result<Vec<[i32; N]>, GridError> {
         let bounds = region.bounds();
         if !adds || bounds.is_empty() {
             return Ok(self.keys_within(bounds));
         }
         check(bounds)?;
         if keys_of(bounds).volume() > MAX_FILL_CHUNKS {
-            return Err(GridError::FillSize(bounds));
+            return Err(GridError::fill_size(bounds));
         }
-        Ok(keys_of(bounds).cells().filter(|&key| region.meets(chunk_bounds(key))).collect())
+        Ok(keys_of(bounds).cells().filter(|&key| region.meets(BoundsN::of_chunk(key))).collect())
     }
 
     /// Calls `write` with the cells of `region` in each layer of one chunk.
     #[inline]
     fn edit_layers(
         &mut self,
-        key: [i32; 3],
-        region: Region,
-        mut write: impl FnMut(&mut Cells<T>, &mut Changes, usize, (usize, &[u64])),
+        key: [i32; N],
+        region: RegionN<N>,
+        mut write: impl FnMut(&mut Cells<T, N>, &mut Changes, usize, (usize, &[u64])),
     ) {
-        let Some(part) = chunk_bounds(key).intersection(region.bounds()) else { return };
+        let Some(part) = BoundsN::of_chunk(key).intersection(region.bounds()) else { return };
         let mut editing = self.edit(key);
         let (cells, changes) = editing.cells();
-        let (zs, mut rows): (_, Page) = (local_range(part, 2), [0; 64]);
+        let (zs, mut rows): (_, Page) = (row_range(part), [0; 64]);
         let rows = &mut rows[..zs.len()];
-        for (y, local_y) in (part.min[1]..).zip(local_range(part, 1)) {
-            rows.iter_mut().zip(part.min[2]..).for_each(|(row, z)| *row = region.row(part, y, z));
-            write(cells, changes, local_y, (zs.start, rows));
+        for y in local_range(part, 1) {
+            rows.iter_mut().zip(zs.start..).for_each(|(row, z)| *row = region.row(part, y, z));
+            write(cells, changes, y, (zs.start, rows));
         }
     }
 }

@@ -1,9 +1,10 @@
 //! A coarser grid, for distant detail.
 
-use super::{Grid, local_range};
-use crate::Voxel;
+use super::{Grid, Grid4};
 use crate::bits::{Page, even_bits};
 use crate::cells::Patch;
+use crate::fold::local_range;
+use crate::{Bounds4, Voxel};
 
 const EVEN: u64 = 0x5555_5555_5555_5555;
 
@@ -53,6 +54,27 @@ impl<T: Voxel> Grid<T> {
                 }
                 cells.write(&mut patch, &[], changes);
             }
+        }
+        half
+    }
+}
+
+impl<T: Voxel> Grid4<T> {
+    /// A grid at half the scale, as [`Grid::halved`] gives. Among the highest of sixteen cells, the least w comes first.
+    #[must_use]
+    pub fn halved(&self) -> Self {
+        let mut half = Self::new();
+        for chunk in self.chunks() {
+            let [min, max] =
+                [chunk.bounds().min, chunk.bounds().max].map(|cell| cell.map(|c| c >> 1));
+            let first = |[x, y, z, w]: [i32; 4]| {
+                let child = |n: i32| {
+                    [2 * x + n % 2, 2 * y + 1 - n / 8, 2 * z + n / 2 % 2, 2 * w + n / 4 % 2]
+                };
+                (0..16).find_map(|n| chunk.get(child(n)))
+            };
+            half.fill_with(Bounds4 { min, max }, first)
+                .expect("half of a chunk is within the limit");
         }
         half
     }

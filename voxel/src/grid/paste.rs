@@ -4,28 +4,26 @@ use alloc::vec::Vec;
 use core::array::from_fn;
 
 use super::view::outside;
-use super::{Chunk, Grid, chunk_bounds, chunk_key, keys_of, local_range};
+use super::{ChunkN, GridN};
 use crate::bits::mask;
 use crate::cells::{Cells, Patch};
-use crate::{Bounds, GridError, Orientation, Region, Voxel};
+use crate::fold::{key_of, keys_of, local, local_range, row_range};
+use crate::{BoundsN, GridError, Orientation, RegionN, Voxel};
 
-impl<T: Voxel> Grid<T> {
+impl<T: Voxel, const N: usize> GridN<T, N> {
     /// A grid of the solids in a box or a ball, in the same cells. Chunks that lie in it whole are shared.
     #[must_use]
-    pub fn extract(&self, region: impl Into<Region>) -> Self {
+    pub fn extract(&self, region: impl Into<RegionN<N>>) -> Self {
         let (region, mut piece, mut patch) = (region.into(), Self::new(), Patch::new());
         for (chunk, part) in self.parts(region.bounds()) {
             if region.encloses(chunk.bounds()) {
                 piece.adopt(chunk.clone());
                 continue;
             }
-            let (zs, mut rows) = (local_range(part, 2), [0; 64]);
-            let layers = (part.min[1]..).zip(local_range(part, 1)).map(|(y, local_y)| {
-                rows[zs.clone()]
-                    .iter_mut()
-                    .zip(part.min[2]..)
-                    .for_each(|(row, z)| *row = region.row(part, y, z));
-                (local_y, rows)
+            let mut rows = [0; 64];
+            let layers = local_range(part, 1).map(|y| {
+                row_range(part).for_each(|z| rows[z] = region.row(part, y, z));
+                (y, rows)
             });
             piece.copy_layers(chunk, layers, &mut patch);
         }
@@ -46,27 +44,27 @@ impl<T: Voxel> Grid<T> {
     /// ```
     ///
     /// # Errors
-    /// If a solid would lie past [`Bounds::LIMIT`].
+    /// If a solid would lie past [`BoundsN::LIMIT`].
     pub fn paste(
         &mut self,
         source: &Self,
         orientation: Orientation,
-        offset: impl Into<[i32; 3]>,
+        offset: impl Into<[i32; N]>,
     ) -> Result<(), GridError> {
-        self.transfer(source, Bounds::LIMIT, orientation, offset.into(), false)
+        self.transfer(source, BoundsN::LIMIT, orientation, offset.into(), false)
     }
 
     /// Like [`paste`](Self::paste), but for all the cells of `source` in `bounds`, empty ones too.
     /// To copy within one grid, [`extract`](Self::extract) the source first.
     ///
     /// # Errors
-    /// If a solid would lie past [`Bounds::LIMIT`].
+    /// If a solid would lie past [`BoundsN::LIMIT`].
     pub fn copy_from(
         &mut self,
         source: &Self,
-        bounds: Bounds,
+        bounds: BoundsN<N>,
         orientation: Orientation,
-        offset: impl Into<[i32; 3]>,
+        offset: impl Into<[i32; N]>,
     ) -> Result<(), GridError> {
         self.transfer(source, bounds, orientation, offset.into(), true)
     }
@@ -74,36 +72,36 @@ impl<T: Voxel> Grid<T> {
     fn transfer(
         &mut self,
         source: &Self,
-        bounds: Bounds,
+        bounds: BoundsN<N>,
         orientation: Orientation,
-        offset: [i32; 3],
+        offset: [i32; N],
         clears: bool,
     ) -> Result<(), GridError> {
-        let place = |bounds: Bounds| orientation.bounds(bounds).translate(offset);
+        let place = |bounds: BoundsN<N>| orientation.turn_bounds(bounds).translate(offset);
         let parts: Vec<_> = source.parts(bounds).collect();
         for &(chunk, part) in &parts {
-            if place(part).intersection(Bounds::LIMIT) != Some(place(part))
-                && let Some((cell, _)) = chunk
-                    .solids(part, part.into())
-                    .find(|&(cell, _)| !Bounds::LIMIT.contains(place(Bounds::new(cell, cell)).min))
+            if place(part).intersection(BoundsN::LIMIT) != Some(place(part))
+                && let Some((cell, _)) = chunk.solids(part, part.into()).find(|&(cell, _)| {
+                    !BoundsN::LIMIT.contains(place(BoundsN::new(cell, cell)).min)
+                })
             {
-                return Err(GridError::Range(place(Bounds::new(cell, cell)).min));
+                return Err(GridError::range(place(BoundsN::new(cell, cell)).min));
             }
         }
+        let back = orientation.inverse();
+        let from = |target: BoundsN<N>| {
+            let [min, max] =
+                [target.min, target.max].map(|cell| from_fn(|i| cell[i].saturating_sub(offset[i])));
+            back.turn_bounds(BoundsN { min, max })
+        };
         if clears && !bounds.is_empty() {
             // Only where no source chunk will land, so that cells which end up the same never count as changed.
-            let (all, back) = (place(bounds), orientation.inverse());
-            let from = |target: Bounds| {
-                back.bounds(Bounds {
-                    min: from_fn(|i| target.min[i].saturating_sub(offset[i])),
-                    max: from_fn(|i| target.max[i].saturating_sub(offset[i])),
-                })
-            };
-            let targets: Vec<_> = self.parts(all).map(|(_, target)| from(target)).collect();
+            let targets: Vec<_> =
+                self.parts(place(bounds)).map(|(_, target)| from(target)).collect();
             for target in targets {
                 for key in keys_of(target).cells() {
-                    let Some(gap) = chunk_bounds(key).intersection(target) else { continue };
-                    let solids = source.chunk(key).map_or(Bounds::EMPTY, Chunk::bounds);
+                    let Some(gap) = BoundsN::of_chunk(key).intersection(target) else { continue };
+                    let solids = source.chunk(key).map_or(BoundsN::EMPTY, ChunkN::bounds);
                     outside(gap, solids).try_for_each(|gap| self.fill(place(gap), None))?;
                 }
             }
@@ -111,33 +109,41 @@ impl<T: Voxel> Grid<T> {
 
         let mut patch = Patch::new();
         for (chunk, part) in parts {
+            let Some(target) = place(part).intersection(BoundsN::LIMIT) else { continue };
+            if N == 4 {
+                // Its rows neither shift nor turn as a whole.
+                self.write_cells(target.into(), |cells, cell| {
+                    let new = chunk.get(from(BoundsN { min: cell, max: cell }).min);
+                    new.or_else(|| cells.get(local(cell)).filter(|_| !clears))
+                })?;
+                continue;
+            }
             let turned =
                 (orientation != Orientation::IDENTITY).then(|| chunk.cells.turned(orientation));
             let cells = turned.as_ref().unwrap_or(&chunk.cells);
-            let Some(target) = place(part).intersection(Bounds::LIMIT) else { continue };
             for key in keys_of(target).cells() {
-                let Some(target) = chunk_bounds(key).intersection(target) else { continue };
+                let Some(target) = BoundsN::of_chunk(key).intersection(target) else { continue };
                 self.copy_shifted(cells, target, offset, clears, &mut patch);
             }
         }
         Ok(())
     }
 
-    /// Writes `target`, which lies in one chunk, from the cells `offset` before it, which all lie in `source`.
+    /// Writes `target`, which lies in one 3D chunk, from the cells `offset` before it, which all lie in `source`.
     fn copy_shifted(
         &mut self,
-        source: &Cells<T>,
-        target: Bounds,
-        offset: [i32; 3],
+        source: &Cells<T, N>,
+        target: BoundsN<N>,
+        offset: [i32; N],
         clears: bool,
         patch: &mut Patch,
     ) {
-        let [dx, dy, dz] = offset.map(|c| (c & 63) as usize);
+        let [dx, dy, dz] = local(offset);
         let back = |c: usize, shift: usize| (c + 64 - shift) % 64;
         let (xs, zs) = (mask(&local_range(target, 0)), local_range(target, 2));
         let (wanted, cleared) = ([xs.rotate_right(dx as u32); 64], [xs; 64]);
         let cleared = &cleared[..if clears { zs.len() } else { 0 }];
-        let mut editing = self.edit(chunk_key(target.min));
+        let mut editing = self.edit(key_of(target.min));
         let ((cells, changes), mut moved) = (editing.cells(), [0; 64]);
         for y in local_range(target, 1) {
             patch.begin(y, zs.clone());
@@ -159,7 +165,7 @@ impl<T: Voxel> Grid<T> {
     /// Writes the solids among some cells of each of some layers of `source` to the same cells.
     pub(super) fn copy_layers(
         &mut self,
-        source: &Chunk<T>,
+        source: &ChunkN<T, N>,
         layers: impl Iterator<Item = (usize, [u64; 64])>,
         patch: &mut Patch,
     ) {

@@ -1,17 +1,18 @@
-//! The pieces that hang on nothing: a flood fill, a row of 64 cells at a time.
+//! The pieces that hang on nothing: a flood fill, a line of a chunk at a time.
 
 use alloc::vec::Vec;
 
+use super::GridN;
 use super::table::Table;
-use super::{CHUNK_SIDE, Grid, chunk_key, local, local_range};
-use crate::bits::{Page, ranges, span};
+use crate::bits::{Page, mask, ranges, span};
 use crate::cells::Patch;
-use crate::{Bounds, Voxel};
+use crate::fold::{key_of, line, local, local_range, side};
+use crate::{BoundsN, Voxel};
 
-/// A row of a chunk, by its first cell.
-type Row = [i32; 3];
+/// A line of a chunk, by its first cell.
+type Row<const N: usize> = [i32; N];
 
-impl<T: Voxel> Grid<T> {
+impl<T: Voxel, const N: usize> GridN<T, N> {
     /// The pieces that a dig within `dug` may have left floating, each as a grid of the same cells.
     ///
     /// A piece is all the voxels that `connects` accepts and that hang together by their faces. Those that reach into
@@ -20,8 +21,8 @@ impl<T: Voxel> Grid<T> {
     /// [count as solid](Self::set_unloaded), they hold what touches them.
     pub fn floating(
         &self,
-        dug: Bounds,
-        reach: Bounds,
+        dug: BoundsN<N>,
+        reach: BoundsN<N>,
         mut connects: impl FnMut(T) -> bool,
     ) -> Vec<Self> {
         let pieces = self.search(dug, reach, &mut connects);
@@ -43,8 +44,8 @@ impl<T: Voxel> Grid<T> {
     /// ```
     pub fn split_floating(
         &mut self,
-        dug: Bounds,
-        reach: Bounds,
+        dug: BoundsN<N>,
+        reach: BoundsN<N>,
         connects: impl FnMut(T) -> bool,
     ) -> Vec<Self> {
         let pieces = self.floating(dug, reach, connects);
@@ -63,10 +64,10 @@ impl<T: Voxel> Grid<T> {
     /// The rows of each floating piece.
     fn search(
         &self,
-        dug: Bounds,
-        reach: Bounds,
+        dug: BoundsN<N>,
+        reach: BoundsN<N>,
         connects: &mut impl FnMut(T) -> bool,
-    ) -> Vec<Vec<(Row, u64)>> {
+    ) -> Vec<Vec<(Row<N>, u64)>> {
         let mut pieces = Vec::new();
         let Some(near) = dug.grow(1).intersection(reach).filter(|_| !dug.is_empty()) else {
             return pieces;
@@ -74,8 +75,8 @@ impl<T: Voxel> Grid<T> {
         let mut flood =
             Flood { grid: self, reach, connects, rows: Table::new(), stack: Vec::new() };
         for (chunk, part) in self.parts(near) {
-            for (y, z, solids) in chunk.rows(part).filter(|&(_, _, solids)| solids != 0) {
-                let row = chunk.cell([0, y, z]);
+            for (start, solids) in chunk.lines(part) {
+                let row = chunk.cell(start);
                 while let seeds @ 1.. = solids & flood.marks(row).unvisited {
                     pieces.extend(flood.fill(row, seeds & seeds.wrapping_neg()));
                 }
@@ -85,16 +86,17 @@ impl<T: Voxel> Grid<T> {
     }
 
     /// A grid of these cells.
-    fn gather(&self, rows: &[(Row, u64)]) -> Self {
+    fn gather(&self, rows: &[(Row<N>, u64)]) -> Self {
         let (mut piece, mut patch, mut rows) = (Self::new(), Patch::new(), rows.to_vec());
-        rows.sort_unstable_by_key(|&(row, _)| (chunk_key(row), row[1]));
-        for rows in rows.chunk_by(|a, b| chunk_key(a.0) == chunk_key(b.0)) {
+        rows.sort_unstable_by_key(|&(row, _)| (key_of(row), row[1]));
+        for rows in rows.chunk_by(|a, b| key_of(a.0) == key_of(b.0)) {
             let layers = rows.chunk_by(|a, b| a.0[1] == b.0[1]).map(|rows| {
                 let mut layer: Page = [0; 64];
-                rows.iter().for_each(|&(row, cells)| layer[local(row)[2]] |= cells);
+                rows.iter()
+                    .for_each(|&(row, cells)| layer[local(row)[2]] |= cells << local(row)[0]);
                 (local(rows[0].0)[1], layer)
             });
-            let chunk = self.chunk(chunk_key(rows[0].0)).expect("a piece is made of solids");
+            let chunk = self.chunk(key_of(rows[0].0)).expect("a piece is made of solids");
             piece.copy_layers(chunk, layers, &mut patch);
         }
         piece
@@ -107,38 +109,39 @@ struct Marks {
     held: u64,
 }
 
-struct Flood<'a, T, F> {
-    grid: &'a Grid<T>,
-    reach: Bounds,
+struct Flood<'a, T, F, const N: usize> {
+    grid: &'a GridN<T, N>,
+    reach: BoundsN<N>,
     connects: F,
-    rows: Table<Marks>,
-    stack: Vec<(Row, u64)>,
+    rows: Table<Marks, N>,
+    stack: Vec<(Row<N>, u64)>,
 }
 
-impl<T: Voxel, F: FnMut(T) -> bool> Flood<'_, T, F> {
-    fn marks(&mut self, row: Row) -> &mut Marks {
+impl<T: Voxel, F: FnMut(T) -> bool, const N: usize> Flood<'_, T, F, N> {
+    fn marks(&mut self, row: Row<N>) -> &mut Marks {
         self.rows.get_or_insert_with(row, || {
-            let (key, [_, y, z]) = (chunk_key(row), local(row));
+            let (key, [start, y, z]) = (key_of(row), local(row));
             let mut cells = if self.grid.is_wall(key) { u64::MAX } else { 0 };
             let Some(chunk) = self.grid.chunk(key) else {
                 return Marks { unvisited: 0, held: cells };
             };
             chunk.cells.classes(y, (z, &[u64::MAX]), |value, _, rows| {
-                cells |= if (self.connects)(value) { rows[0] } else { 0 }
+                cells |= if (self.connects)(value) { line::<N>(rows[0], start) } else { 0 }
             });
-            let within = Bounds::from_min_size(row, [64, 1, 1]).intersection(self.reach);
+            let mut line = BoundsN { min: row, max: row };
+            line.max[0] += side::<N>() as i32 - 1;
             let within =
-                within.map_or(0, |within| span(local(within.min)[0], local(within.max)[0]));
+                line.intersection(self.reach).map_or(0, |within| mask(&local_range(within, 0)));
             Marks { unvisited: cells & within, held: cells & !within }
         })
     }
 
     /// The piece that holds `seed`, unless it is held. It stops at the first sign of that, and goes down first to find one.
-    fn fill(&mut self, start: Row, seed: u64) -> Option<Vec<(Row, u64)>> {
+    fn fill(&mut self, start: Row<N>, seed: u64) -> Option<Vec<(Row<N>, u64)>> {
         let mut piece = Vec::new();
         self.stack.clear();
         self.stack.push((start, seed));
-        while let Some((row @ [x, y, z], seeds)) = self.stack.pop() {
+        while let Some((row, seeds)) = self.stack.pop() {
             let marks = self.marks(row);
             let stretches = ranges(marks.unvisited).map(|run| span(run.start, run.end - 1));
             let cells = stretches.filter(|run| run & seeds != 0).fold(0, |cells, run| cells | run);
@@ -146,12 +149,17 @@ impl<T: Voxel, F: FnMut(T) -> bool> Flood<'_, T, F> {
             let is_held = (seeds | cells << 1 | cells >> 1) & marks.held != 0;
             if cells != 0 {
                 piece.push((row, cells));
-                let beside =
-                    [([x - CHUNK_SIDE, y, z], cells << 63), ([x + CHUNK_SIDE, y, z], cells >> 63)];
-                self.stack.push(([x, y + 1, z], cells));
-                self.stack.extend(beside.into_iter().filter(|&(_, seeds)| seeds != 0));
-                self.stack
-                    .extend([[x, y, z - 1], [x, y, z + 1], [x, y - 1, z]].map(|row| (row, cells)));
+                let last = side::<N>() as i32 - 1;
+                let mut step = |axis: usize, by: i32, seeds: u64| {
+                    let mut next = row;
+                    next[axis] += by;
+                    self.stack.extend((seeds != 0).then_some((next, seeds)));
+                };
+                step(1, 1, cells);
+                step(0, -last - 1, (cells & 1) << last);
+                step(0, last + 1, cells >> last);
+                (2..N).for_each(|axis| [-1, 1].into_iter().for_each(|by| step(axis, by, cells)));
+                step(1, -1, cells);
             }
             if is_held {
                 piece.into_iter().for_each(|(row, cells)| self.marks(row).held |= cells);

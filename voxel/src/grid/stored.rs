@@ -5,7 +5,8 @@
 //! once a game adds a variant or a field. Two copies are compared after both were read, so they notice only damage.
 //!
 //! For each layer from the bottom up the bytes hold some planes: the solids, and then each bit of their index among the
-//! values, which is zero in an empty cell. A plane is 64 rows by z, with x as the bit.
+//! values, which is zero in an empty cell. A plane is 64 rows by z, with x as the bit. In 4D there are 16 layers, the row
+//! is z / 4 + 4w, and the bit is x + 16 (z mod 4).
 //!
 //! A row is stored as its exclusive or with the row before it in that plane, which for a layer's first is the last of
 //! the layer below. A plane begins with a word that says which of those are not zero, and only they follow. A word
@@ -14,14 +15,15 @@
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
-use serde::de::Error;
+use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::chunk::room;
-use super::{Chunk, Grid, Unloaded};
+use super::{ChunkN, GridN, Unloaded};
 use crate::bits::{Page, ones, project};
 use crate::cells::{Cells, Changes, Patch, classify};
-use crate::{Bounds, Voxel};
+use crate::fold::side;
+use crate::{BoundsN, Voxel};
 
 const VERSION: u32 = 1;
 
@@ -47,9 +49,9 @@ impl<'de> Deserialize<'de> for Version {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Chunk", deny_unknown_fields)]
-struct StoredChunk<T> {
+struct StoredChunk<T, K> {
     version: Version,
-    key: [i32; 3],
+    key: K,
     values: Vec<T>,
     cells: Vec<u8>,
     checksum: u32,
@@ -58,27 +60,30 @@ struct StoredChunk<T> {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Grid", deny_unknown_fields)]
-struct StoredGrid<C> {
+struct StoredGrid<C, B> {
     version: Version,
-    view: Option<Bounds>,
+    view: Option<B>,
     unloaded_solid: bool,
     /// The loaded chunks, in the order of their keys.
     chunks: Vec<C>,
     checksum: u32,
 }
 
-impl<T: Voxel> StoredGrid<Chunk<T>> {
+impl<T: Voxel, const N: usize> StoredGrid<ChunkN<T, N>, BoundsN<N>> {
     /// The checksum of all but the chunks' contents, which have their own.
     fn digest(&self) -> u32 {
         let flags = [self.view.is_some(), self.unloaded_solid].map(i32::from);
         let corners = self.view.into_iter().flat_map(|view| [view.min, view.max]);
-        let points = corners.chain(self.chunks.iter().map(Chunk::key));
+        let points = corners.chain(self.chunks.iter().map(ChunkN::key));
         checksum(flags.into_iter().chain(points.flatten()), &[])
     }
 }
 
 /// Equal chunks are stored alike.
-impl<T: Voxel + Serialize> Serialize for Chunk<T> {
+impl<T: Voxel + Serialize, const N: usize> Serialize for ChunkN<T, N>
+where
+    [i32; N]: Serialize + DeserializeOwned,
+{
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let values = self.cells.distinct();
         let cells = encode(&self.cells, &values);
@@ -89,10 +94,13 @@ impl<T: Voxel + Serialize> Serialize for Chunk<T> {
     }
 }
 
-/// Damaged data is refused, and so is a solid past [`Bounds::LIMIT`].
-impl<'de, T: Voxel + Deserialize<'de>> Deserialize<'de> for Chunk<T> {
+/// Damaged data is refused, and so is a solid past [`BoundsN::LIMIT`].
+impl<'de, T: Voxel + Deserialize<'de>, const N: usize> Deserialize<'de> for ChunkN<T, N>
+where
+    [i32; N]: Serialize + DeserializeOwned,
+{
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredChunk::<T> { key, values, cells, checksum: expected, echo, .. } =
+        let StoredChunk::<T, [i32; N]> { key, values, cells, checksum: expected, echo, .. } =
             Deserialize::deserialize(deserializer)?;
         let damaged = |cause| D::Error::custom(format!("the chunk {key:?} is damaged: {cause}"));
         if checksum(key.into_iter().chain([values.len() as i32]), &cells) != expected {
@@ -110,11 +118,15 @@ impl<'de, T: Voxel + Deserialize<'de>> Deserialize<'de> for Chunk<T> {
 }
 
 /// The voxels, the view box, which chunks are loaded and what the others count as.
-impl<T: Voxel + Serialize> Serialize for Grid<T> {
+impl<T: Voxel + Serialize, const N: usize> Serialize for GridN<T, N>
+where
+    [i32; N]: Serialize + DeserializeOwned,
+{
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let chunk = |key| self.chunk(key).cloned().unwrap_or_else(|| Chunk::new(key, Cells::new()));
+        let chunk =
+            |key| self.chunk(key).cloned().unwrap_or_else(|| ChunkN::new(key, Cells::new()));
         let mut chunks: Vec<_> = self.loaded().map(chunk).collect();
-        chunks.sort_unstable_by_key(Chunk::key);
+        chunks.sort_unstable_by_key(ChunkN::key);
         let unloaded_solid = self.unloaded == Unloaded::Solid;
         let stored =
             StoredGrid { version: Version, view: self.view, unloaded_solid, chunks, checksum: 0 };
@@ -122,10 +134,13 @@ impl<T: Voxel + Serialize> Serialize for Grid<T> {
     }
 }
 
-/// It refuses what a [`Chunk`] does, two chunks with one key, and damage to the view box or the list of chunks.
-impl<'de, T: Voxel + Deserialize<'de>> Deserialize<'de> for Grid<T> {
+/// It refuses what a chunk does, two chunks with one key, and damage to the view box or the list of chunks.
+impl<'de, T: Voxel + Deserialize<'de>, const N: usize> Deserialize<'de> for GridN<T, N>
+where
+    [i32; N]: Serialize + DeserializeOwned,
+{
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = StoredGrid::<Chunk<T>>::deserialize(deserializer)?;
+        let stored = StoredGrid::<ChunkN<T, N>, BoundsN<N>>::deserialize(deserializer)?;
         let is_sound = stored.digest() == stored.checksum;
         let StoredGrid { view, unloaded_solid, chunks, .. } = stored;
         let unloaded = if unloaded_solid { Unloaded::Solid } else { Unloaded::Empty };
@@ -155,7 +170,7 @@ fn plane_count(values: usize) -> usize {
     if values == 0 { 0 } else { 1 + values.next_power_of_two().ilog2() as usize }
 }
 
-fn encode<T: Voxel>(cells: &Cells<T>, values: &[T]) -> Vec<u8> {
+fn encode<T: Voxel, const N: usize>(cells: &Cells<T, N>, values: &[T]) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut put = |word: u64| {
         let word = word.to_le_bytes();
@@ -163,7 +178,7 @@ fn encode<T: Voxel>(cells: &Cells<T>, values: &[T]) -> Vec<u8> {
         bytes.extend(word.into_iter().filter(|&byte| byte != 0));
     };
     let mut planes: Vec<(Page, u64)> = vec![([0; 64], 0); plane_count(values.len())];
-    for y in 0..64 {
+    for y in 0..side::<N>() {
         cells.classes(y, (0, &[u64::MAX; 64]), |value, first, rows| {
             for bit in ones((values.partition_point(|&other| other < value) as u64) << 1 | 1) {
                 planes[bit].0[first..].iter_mut().zip(rows).for_each(|(all, row)| *all |= row);
@@ -180,8 +195,11 @@ fn encode<T: Voxel>(cells: &Cells<T>, values: &[T]) -> Vec<u8> {
     bytes
 }
 
-fn decode<T: Voxel>(mut bytes: &[u8], values: &[T]) -> Result<Cells<T>, &'static str> {
-    if values.len() > 64 * 64 * 64 {
+fn decode<T: Voxel, const N: usize>(
+    mut bytes: &[u8],
+    values: &[T],
+) -> Result<Cells<T, N>, &'static str> {
+    if values.len() > Cells::<T, N>::VOLUME {
         return Err("it has more values than cells");
     }
     let mut take = || -> Result<u64, &'static str> {
@@ -192,7 +210,7 @@ fn decode<T: Voxel>(mut bytes: &[u8], values: &[T]) -> Result<Cells<T>, &'static
     let (mut cells, mut patch, mut changes) = (Cells::new(), Patch::new(), Changes::default());
     let mut planes: Vec<Page> = vec![[0; 64]; plane_count(values.len())];
     let mut is_used = vec![false; values.len()];
-    for y in (0..64).filter(|_| !values.is_empty()) {
+    for y in (0..side::<N>()).filter(|_| !values.is_empty()) {
         for plane in &mut planes {
             let (used, mut last) = (take()?, plane[63]);
             for (z, row) in plane.iter_mut().enumerate() {

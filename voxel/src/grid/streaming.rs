@@ -2,11 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::{Chunk, Grid, chunk_bounds};
+use super::{ChunkN, GridN};
 use crate::cells::Cells;
-use crate::{Bounds, Voxel};
+use crate::{BoundsN, Voxel};
 
-/// What the chunks that are not [loaded](Grid::is_loaded) count as, to faces and meshes.
+/// What the chunks that are not [loaded](GridN::is_loaded) count as, to faces and meshes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Unloaded {
     /// Air, so the faces toward them show.
@@ -16,7 +16,7 @@ pub enum Unloaded {
     Solid,
 }
 
-impl<T: Voxel> Grid<T> {
+impl<T: Voxel, const N: usize> GridN<T, N> {
     /// Adopts a chunk, which may be empty, and returns the one that was loaded in its place. No cell is looked at.
     ///
     /// ```
@@ -38,37 +38,37 @@ impl<T: Voxel> Grid<T> {
     /// assert_eq!(mesher.join().unwrap().quads().len(), 1);
     /// # Ok::<(), voxel::GridError>(())
     /// ```
-    pub fn insert_chunk(&mut self, chunk: Chunk<T>) -> Option<Chunk<T>> {
+    pub fn insert_chunk(&mut self, chunk: ChunkN<T, N>) -> Option<ChunkN<T, N>> {
         let (key, is_empty) = (chunk.key(), chunk.is_empty());
         let was_vacant = self.vacant.get(key).is_some();
         let old = self.swap(chunk);
         if is_empty {
             self.vacant.get_or_insert_with(key, || ());
         }
-        old.or_else(|| was_vacant.then(|| Chunk::new(key, Cells::new())))
+        old.or_else(|| was_vacant.then(|| ChunkN::new(key, Cells::new())))
     }
 
     /// Takes out the chunk with this key, if it is [loaded](Self::is_loaded). No cell is looked at.
-    pub fn take_chunk(&mut self, key: impl Into<[i32; 3]>) -> Option<Chunk<T>> {
+    pub fn take_chunk(&mut self, key: impl Into<[i32; N]>) -> Option<ChunkN<T, N>> {
         let key = key.into();
         let chunk =
-            self.is_loaded(key).then(|| self.insert_chunk(Chunk::new(key, Cells::new())))?;
+            self.is_loaded(key).then(|| self.insert_chunk(ChunkN::new(key, Cells::new())))?;
         self.vacant.remove(key);
         if self.unloaded == Unloaded::Solid {
-            self.mark_neighbors(key, chunk_bounds(key));
+            self.mark_neighbors(key, BoundsN::of_chunk(key));
         }
         chunk
     }
 
     /// Whether the chunk with this key has a solid, or was handed over empty and not taken out. While unloaded chunks
     /// count as solid, one that was dug away or filled with air is loaded too.
-    pub fn is_loaded(&self, key: impl Into<[i32; 3]>) -> bool {
+    pub fn is_loaded(&self, key: impl Into<[i32; N]>) -> bool {
         let key = key.into();
         self.chunks.get(key).is_some() || self.vacant.get(key).is_some()
     }
 
     /// The keys of the loaded chunks, in no particular order.
-    pub fn loaded(&self) -> impl Iterator<Item = [i32; 3]> + Clone {
+    pub fn loaded(&self) -> impl Iterator<Item = [i32; N]> + Clone {
         self.chunks.iter().map(|(key, _)| key).chain(self.vacant.iter().map(|(key, ())| key))
     }
 
@@ -80,17 +80,17 @@ impl<T: Voxel> Grid<T> {
     /// Says what the chunks that are not loaded count as. A change makes every chunk stale, so set it first.
     pub fn set_unloaded(&mut self, unloaded: Unloaded) {
         if core::mem::replace(&mut self.unloaded, unloaded) != unloaded {
-            let keys: Vec<_> = self.chunks().map(Chunk::key).collect();
+            let keys: Vec<_> = self.chunks().map(ChunkN::key).collect();
             keys.into_iter().for_each(|key| self.mark_stale(key));
         }
     }
 
-    /// A grid of one chunk and its 26 neighbors, with the same view box: all that it takes to mesh that chunk on
+    /// A grid of one chunk and its neighbors, which are 26 or 80, with the same view box: all that it takes to mesh that chunk on
     /// another thread. It shares their cells, so it takes constant time.
     #[must_use]
-    pub fn snapshot(&self, key: impl Into<[i32; 3]>) -> Self {
+    pub fn snapshot(&self, key: impl Into<[i32; N]>) -> Self {
         let (key, mut snapshot) = (key.into(), Self::new());
-        for key in Bounds::new(key, key).grow(1).cells() {
+        for key in BoundsN::new(key, key).grow(1).cells() {
             if let Some(chunk) = self.chunk(key) {
                 snapshot.adopt(chunk.clone());
             } else if self.is_loaded(key) {
@@ -102,7 +102,7 @@ impl<T: Voxel> Grid<T> {
 
     /// Whether the chunk with this key is not loaded, and so counts as solid.
     #[inline]
-    pub(crate) fn is_wall(&self, key: [i32; 3]) -> bool {
+    pub(crate) fn is_wall(&self, key: [i32; N]) -> bool {
         self.unloaded == Unloaded::Solid && !self.is_loaded(key)
     }
 }

@@ -1,19 +1,17 @@
-//! A hash table keyed by three integers. `alloc` has only trees, which make a ray a fifth slower, and
+//! A hash table keyed by three or four integers. `alloc` has only trees, which make a ray a fifth slower, and
 //! `hashbrown` makes it a tenth slower: with so few keys, its control bytes are only one more load to wait for.
 
 use alloc::vec::Vec;
 
-type Key = [i32; 3];
-
 /// Open addressing with linear probing, at most a quarter full.
 #[derive(Clone, Debug)]
-pub(super) struct Table<V> {
+pub(super) struct Table<V, const N: usize> {
     /// None, or a power of two.
-    slots: Vec<Option<(Key, V)>>,
+    slots: Vec<Option<([i32; N], V)>>,
     len: usize,
 }
 
-impl<V> Table<V> {
+impl<V, const N: usize> Table<V, N> {
     pub(super) const fn new() -> Self {
         Self { slots: Vec::new(), len: 0 }
     }
@@ -22,14 +20,21 @@ impl<V> Table<V> {
         self.len
     }
 
-    /// The multipliers are 2⁶⁴ over the first three powers of the root of g⁴ = g + 1. They spread a
+    /// The multipliers are 2⁶⁴ over the first N powers of the root of gᴺ⁺¹ = g + 1. They spread a
     /// block of neighboring keys evenly, so that it hardly collides.
     #[inline]
-    fn home(&self, [x, y, z]: Key) -> usize {
-        let term = |c: i32, multiplier: u64| (c as u64).wrapping_mul(multiplier);
-        let hash = term(x, 0xd1b5_4a32_d192_ed03)
-            .wrapping_add(term(y, 0xabc9_8388_fb8f_ac03))
-            .wrapping_add(term(z, 0x8cb9_2ba7_2f3d_8dd7));
+    fn home(&self, key: [i32; N]) -> usize {
+        let multipliers: &[u64] = match N {
+            3 => &[0xd1b5_4a32_d192_ed03, 0xabc9_8388_fb8f_ac03, 0x8cb9_2ba7_2f3d_8dd7],
+            _ => &[
+                0xdb4f_0b91_75ae_2165,
+                0xbbe0_5633_03a4_615f,
+                0xa0f2_ec75_a1fe_1575,
+                0x89e1_8285_7d9e_d689,
+            ],
+        };
+        let term = |i: usize| (key[i] as u64).wrapping_mul(multipliers[i]);
+        let hash = (0..N).map(term).fold(0, u64::wrapping_add);
         (((hash >> 32) * self.slots.len() as u64) >> 32) as usize
     }
 
@@ -39,12 +44,12 @@ impl<V> Table<V> {
     }
 
     #[inline]
-    fn find(&self, key: Key) -> Option<(usize, &V)> {
+    fn find(&self, key: [i32; N]) -> Option<(usize, &V)> {
         let mut slot = self.home(key);
         loop {
             let (found, value) = self.slots.get(slot)?.as_ref()?;
             // Comparing the arrays would go through memory.
-            if (found[0] ^ key[0]) | (found[1] ^ key[1]) | (found[2] ^ key[2]) == 0 {
+            if (0..N).fold(0, |bits, i| bits | (found[i] ^ key[i])) == 0 {
                 return Some((slot, value));
             }
             slot = self.after(slot);
@@ -52,18 +57,18 @@ impl<V> Table<V> {
     }
 
     #[inline]
-    pub(super) fn get(&self, key: Key) -> Option<&V> {
+    pub(super) fn get(&self, key: [i32; N]) -> Option<&V> {
         self.find(key).map(|(_, value)| value)
     }
 
     #[inline]
-    pub(super) fn get_mut(&mut self, key: Key) -> Option<&mut V> {
+    pub(super) fn get_mut(&mut self, key: [i32; N]) -> Option<&mut V> {
         let (slot, _) = self.find(key)?;
         self.slots[slot].as_mut().map(|(_, value)| value)
     }
 
     #[inline]
-    pub(super) fn get_or_insert_with(&mut self, key: Key, new: impl FnOnce() -> V) -> &mut V {
+    pub(super) fn get_or_insert_with(&mut self, key: [i32; N], new: impl FnOnce() -> V) -> &mut V {
         if self.find(key).is_none() {
             self.len += 1;
             if 4 * self.len > self.slots.len() {
@@ -74,7 +79,7 @@ impl<V> Table<V> {
         self.get_mut(key).expect("it is there now")
     }
 
-    pub(super) fn remove(&mut self, key: Key) -> Option<V> {
+    pub(super) fn remove(&mut self, key: [i32; N]) -> Option<V> {
         let (mut slot, _) = self.find(key)?;
         let (_, removed) = self.slots[slot].take()?;
         self.len -= 1;
@@ -90,11 +95,11 @@ impl<V> Table<V> {
         Some(removed)
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (Key, &V)> + Clone {
+    pub(super) fn iter(&self) -> impl Iterator<Item = ([i32; N], &V)> + Clone {
         self.slots.iter().flatten().map(|(key, value)| (*key, value))
     }
 
-    fn place(&mut self, key: Key, value: V) {
+    fn place(&mut self, key: [i32; N], value: V) {
         let mut slot = self.home(key);
         while self.slots[slot].is_some() {
             slot = self.after(slot);

@@ -2,19 +2,20 @@
 
 use alloc::vec::Vec;
 
-use super::chunk::keys_of;
-use super::{Grid, chunk_key, local};
-use crate::bits::span;
-use crate::{Bounds, Voxel};
+use super::GridN;
+use crate::fold::keys_of;
+use crate::{BoundsN, Voxel};
 
-/// The cells that a solid can touch.
-const REACH: Bounds =
-    Bounds { min: [Bounds::LIMIT.min[0] - 1; 3], max: [Bounds::LIMIT.max[0] + 1; 3] };
+impl<T: Voxel, const N: usize> GridN<T, N> {
+    /// The cells that a solid can touch.
+    const REACH: BoundsN<N> = BoundsN {
+        min: [BoundsN::<N>::LIMIT.min[0] - 1; N],
+        max: [BoundsN::<N>::LIMIT.max[0] + 1; N],
+    };
 
-impl<T: Voxel> Grid<T> {
     /// The view box. With none, everything is shown.
     #[inline]
-    pub fn view(&self) -> Option<Bounds> {
+    pub fn view(&self) -> Option<BoundsN<N>> {
         self.view
     }
 
@@ -34,9 +35,10 @@ impl<T: Voxel> Grid<T> {
     /// assert_eq!(grid.move_view([1000, 0, -1]), [90, 0, 0]);
     /// # Ok::<(), voxel::GridError>(())
     /// ```
-    pub fn set_view(&mut self, view: Option<Bounds>) {
+    pub fn set_view(&mut self, view: Option<BoundsN<N>>) {
         let [old, new] = [core::mem::replace(&mut self.view, view), view].map(|view| {
-            view.map_or(Some(REACH), |view| view.intersection(REACH)).unwrap_or(Bounds::EMPTY)
+            view.map_or(Some(Self::REACH), |view| view.intersection(Self::REACH))
+                .unwrap_or(BoundsN::EMPTY)
         });
         if old == new {
             return;
@@ -61,8 +63,8 @@ impl<T: Voxel> Grid<T> {
     ///
     /// On no axis does it move further out of [`bounds`](Self::bounds) than it is already. With no view box or no
     /// solid, nothing moves.
-    pub fn move_view(&mut self, offset: impl Into<[i32; 3]>) -> [i32; 3] {
-        let (Some(view), Some(solids)) = (self.view, self.bounds) else { return [0; 3] };
+    pub fn move_view(&mut self, offset: impl Into<[i32; N]>) -> [i32; N] {
+        let (Some(view), Some(solids)) = (self.view, self.bounds) else { return [0; N] };
         let offset = offset.into();
         let moved = core::array::from_fn(|i| {
             let (down, up) = (
@@ -77,48 +79,41 @@ impl<T: Voxel> Grid<T> {
 
     /// What a cell holds, if it is in the view box.
     #[inline]
-    pub fn shown(&self, cell: impl Into<[i32; 3]>) -> Option<T> {
+    pub fn shown(&self, cell: impl Into<[i32; N]>) -> Option<T> {
         let cell = cell.into();
         if self.view.is_none_or(|view| view.contains(cell)) { self.get(cell) } else { None }
     }
 
     /// The part of [`bounds`](Self::bounds) that is in the view box, in constant time.
     #[inline]
-    pub fn shown_bounds(&self) -> Option<Bounds> {
+    pub fn shown_bounds(&self) -> Option<BoundsN<N>> {
         self.clip(self.bounds?)
     }
 
     /// The part of `bounds` that is in the view box.
     #[inline]
-    pub(crate) fn clip(&self, bounds: Bounds) -> Option<Bounds> {
-        bounds.intersection(self.view.unwrap_or(REACH))
-    }
-
-    /// The opaque cells that are shown in the chunk's row that begins at `start`.
-    pub(super) fn opaque_row(&self, start: [i32; 3]) -> u64 {
-        let row = Bounds::new(start, [start[0] + 63, start[1], start[2]]);
-        let (Some(row), Some(chunk)) = (self.clip(row), self.chunk(chunk_key(start))) else {
-            return 0;
-        };
-        let [first, y, z] = local(row.min);
-        chunk.cells.layer(y).opaque(z) & span(first, local(row.max)[0])
+    pub(crate) fn clip(&self, bounds: BoundsN<N>) -> Option<BoundsN<N>> {
+        bounds.intersection(self.view.unwrap_or(Self::REACH))
     }
 
     /// Whether `bounds`, which is small, has a solid or something that counts as one.
-    fn any_solid(&self, bounds: Bounds) -> bool {
+    fn any_solid(&self, bounds: BoundsN<N>) -> bool {
         keys_of(bounds).cells().any(|key| self.is_wall(key))
             || self.parts(bounds).any(|(chunk, part)| chunk.rows(part).any(|(_, _, row)| row != 0))
     }
 }
 
-/// Up to six boxes that together are the cells of `view` that are not in `other`.
-pub(super) fn outside(view: Bounds, other: Bounds) -> impl Iterator<Item = Bounds> {
-    let mut slabs = [Bounds::EMPTY; 6];
+/// Up to 2N boxes that together are the cells of `view` that are not in `other`.
+pub(super) fn outside<const N: usize>(
+    view: BoundsN<N>,
+    other: BoundsN<N>,
+) -> impl Iterator<Item = BoundsN<N>> {
+    let mut slabs = [BoundsN::EMPTY; 8];
     let mut rest = view;
     match view.intersection(other) {
         None => slabs[0] = view,
         Some(both) => {
-            for axis in 0..3 {
+            for axis in 0..N {
                 let [mut below, mut above] = [rest; 2];
                 (below.max[axis], above.min[axis]) = (both.min[axis] - 1, both.max[axis] + 1);
                 (slabs[2 * axis], slabs[2 * axis + 1]) = (below, above);

@@ -8,7 +8,7 @@ use super::quad::Rectangle;
 use super::volume::{Kind, Source, Volume, append};
 use crate::bits::{mask, ones, ranges};
 use crate::cells::{CLEAR, Cells, INDEX, Layer, Layers, NON_CUBE, SOLID};
-use crate::grid::{keys_of, local_range};
+use crate::fold::{keys_of, local_range};
 use crate::voxel::{blocks, covers};
 use crate::wide::Wide;
 use crate::{Bounds, Chunk, Face, Grid, Voxel, chunk_bounds};

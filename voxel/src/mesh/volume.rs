@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use super::block::{Block, Rows, blocks, load, store, used};
 use super::quad::Rectangle;
 use crate::bits::mask;
-use crate::grid::local_range;
+use crate::fold::local_range;
 use crate::wide::Wide;
 use crate::{Bounds, Face};
 

@@ -1,7 +1,9 @@
 //! Properties, over the crate's own strategies.
 
 mod model;
+mod model4;
 mod script;
+mod script4;
 
 use std::array::from_fn;
 use std::vec;
@@ -69,6 +71,26 @@ proptest! {
     #[test]
     fn every_operation_agrees_with_brute_force(bytes in vec(any::<u8>(), 0..400)) {
         script::run(&bytes);
+    }
+
+    #[test]
+    fn every_operation_and_slice_in_4d_agrees_with_brute_force(bytes in vec(any::<u8>(), 0..400)) {
+        script4::run(&bytes);
+    }
+
+    #[test]
+    fn the_4d_strategies_give_grids_that_agree_with_brute_force(
+        (grid, slice) in crate::strategies::grids4(colors()).prop_flat_map(|grid| {
+            let cell = grid.iter().next().map_or([0; 4], |(cell, _)| cell);
+            (Just(grid), crate::strategies::slices(cell))
+        }),
+    ) {
+        let model = model4::Model { solids: grid.iter().collect(), view: grid.view(), loaded: None };
+        let mut slicer = crate::Slicer::with_occlusion();
+        slicer.update(&grid, slice);
+        model.check_cells(&grid);
+        model.check_masks(&grid);
+        model.check_slice(&slicer, slice, true);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use alloc::collections::BTreeMap;
 use super::{MAX_MEMORY, VoxError};
 use crate::bits::{count, extent};
 use crate::cells::{Cells, Layer};
-use crate::grid::local;
+use crate::fold::local;
 use crate::{Chunk, chunk_bounds, chunk_key};
 
 /// What one chunk will hold: a bit for each y, and at most so many voxels and colors.

@@ -5,6 +5,8 @@ mod corpus;
 #[cfg(feature = "alloc")]
 mod grid;
 #[cfg(feature = "alloc")]
+mod grid4;
+#[cfg(feature = "alloc")]
 mod memory;
 #[cfg(feature = "alloc")]
 mod meshing;

@@ -1,7 +1,7 @@
 //! Grids and chunks through `serde`.
 
 use serde_json::{Value, from_str, from_value, json, to_string, to_value};
-use voxel::{Bounds, Chunk, Grid, Unloaded, chunk_bounds};
+use voxel::{Bounds, Bounds4, Chunk, Grid, Grid4, Unloaded, chunk_bounds};
 
 fn sample() -> Grid<char> {
     let mut grid =
@@ -110,4 +110,20 @@ fn a_world_opens_after_its_voxel_type_has_grown() {
     impl voxel::Voxel for Block {}
     let grid: Grid<Block> = from_str(include_str!("grid-v1.json")).unwrap();
     assert_eq!([grid.get([0; 3]), grid.get([9, 0, 1])], [Some(Block::Brick), Some(Block::Ash)]);
+}
+
+#[test]
+fn version_1_of_a_4d_grid_stays_the_same_and_is_refused_if_damaged() {
+    let voxels = [([0; 4], 'b'), ([9, 0, 5, 1], 'a'), ([15, 2, 15, 15], 'c'), ([0, 0, 0, -1], 'a')];
+    let mut grid = Grid4::from_voxels(voxels).unwrap();
+    grid.set_view(Some(Bounds4::new([0; 4], [9; 4])));
+    let text = include_str!("grid4-v1.json").trim_end();
+    assert_eq!(to_string(&grid).unwrap(), text);
+    let loaded: Grid4<char> = from_str(text).unwrap();
+    assert_eq!((&loaded, loaded.view(), loaded.bounds()), (&grid, grid.view(), grid.bounds()));
+    damage_each(&to_value(&grid).unwrap(), &mut |damaged| {
+        assert!(from_value::<Grid4<char>>(damaged).is_err())
+    });
+    assert!(from_str::<Grid<char>>(text).is_err());
+    assert!(from_str::<Grid4<char>>(include_str!("grid-v1.json")).is_err());
 }
