@@ -22,6 +22,7 @@ mod movement;
 mod pick;
 mod ray;
 mod search;
+mod sliding;
 mod solids;
 #[cfg(feature = "serde")]
 mod stored;

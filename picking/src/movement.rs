@@ -191,7 +191,7 @@ impl<const N: usize> Layout<N> {
         Ok(Slide { position: hitbox.position, blocked, started_overlapping })
     }
 
-    fn advance<S: Solids<N> + ?Sized, P: Coordinate>(
+    pub(crate) fn advance<S: Solids<N> + ?Sized, P: Coordinate>(
         self,
         hitbox: Hitbox<N, P>,
         motion: [f32; N],

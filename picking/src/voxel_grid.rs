@@ -1,9 +1,41 @@
-//! Queries over the `voxel` crate's grid.
+//! Queries over the `voxel` crate's grids.
 
 use crate::{Bounds, Face, Sign, Solids};
 use core::array::from_fn;
 use core::hint::select_unpredictable;
-use voxel::{Grid, Voxel, chunk_key};
+use voxel::{BoundsN, Face4, Grid, Grid4, GridN, Voxel, chunk_key, chunk_key4};
+
+/// All of [`Solids`] but the skipping.
+macro_rules! read_the_grid {
+    ($n:literal) => {
+        type Value = T;
+
+        #[inline]
+        fn get(&self, cell: [i32; $n]) -> Option<T> {
+            self.shown(cell)
+        }
+
+        #[inline]
+        fn bounds(&self) -> Option<Bounds<$n>> {
+            Some(self.shown_bounds().map_or(Bounds::EMPTY, Bounds::from))
+        }
+
+        #[inline]
+        fn obstacle(&self, cell: [i32; $n]) -> Option<T> {
+            GridN::get(self, cell)
+        }
+
+        #[inline]
+        fn obstacle_bounds(&self) -> Option<Bounds<$n>> {
+            Some(GridN::bounds(self).map_or(Bounds::EMPTY, Bounds::from))
+        }
+
+        #[inline]
+        fn empty_region(&self, cell: [i32; $n]) -> Option<Bounds<$n>> {
+            self.empty_along(cell, &|_| false)
+        }
+    };
+}
 
 /// Every voxel is solid, glass included. Empty space is skipped at every scale.
 ///
@@ -21,32 +53,7 @@ use voxel::{Grid, Voxel, chunk_key};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 impl<T: Voxel> Solids<3> for Grid<T> {
-    type Value = T;
-
-    #[inline]
-    fn get(&self, cell: [i32; 3]) -> Option<T> {
-        self.shown(cell)
-    }
-
-    #[inline]
-    fn bounds(&self) -> Option<Bounds<3>> {
-        Some(self.shown_bounds().map_or(Bounds::EMPTY, Bounds::from))
-    }
-
-    #[inline]
-    fn obstacle(&self, cell: [i32; 3]) -> Option<T> {
-        Grid::get(self, cell)
-    }
-
-    #[inline]
-    fn obstacle_bounds(&self) -> Option<Bounds<3>> {
-        Some(Grid::bounds(self).map_or(Bounds::EMPTY, Bounds::from))
-    }
-
-    #[inline]
-    fn empty_region(&self, cell: [i32; 3]) -> Option<Bounds<3>> {
-        self.empty_along(cell, &|_| false)
-    }
+    read_the_grid!(3);
 
     #[inline(always)]
     fn empty_along(&self, cell: [i32; 3], misses: &dyn Fn(Bounds<3>) -> bool) -> Option<Bounds<3>> {
@@ -55,19 +62,7 @@ impl<T: Voxel> Solids<3> for Grid<T> {
             let is_alone = self.region_mask(1, [x >> 8, y >> 8, z >> 8]) == 0;
             return Some(if is_alone { void(self, cell) } else { Bounds::aligned(cell, 6) });
         };
-        // Beside the box of a chunk's solids, all of the chunk on that side is empty.
-        let (solid, mut slab) = (chunk.bounds(), Bounds::aligned(cell, 6));
-        let gaps: [i32; 3] = from_fn(|i| (solid.min[i] - cell[i]).max(cell[i] - solid.max[i]));
-        let widest = gaps[0].max(gaps[1]).max(gaps[2]);
-        if widest > 0 {
-            if misses(solid.into()) {
-                return Some(slab);
-            }
-            for i in 0..3 {
-                let (cut, below) = (gaps[i] == widest, cell[i] < solid.min[i]);
-                slab.max[i] = select_unpredictable(cut & below, solid.min[i] - 1, slab.max[i]);
-                slab.min[i] = select_unpredictable(cut & !below, solid.max[i] + 1, slab.min[i]);
-            }
+        if let Some(slab) = beside(chunk.bounds().into(), Bounds::aligned(cell, 6), cell, misses) {
             return Some(slab);
         }
         let [x, y, z] = cell;
@@ -86,22 +81,79 @@ impl<T: Voxel> Solids<3> for Grid<T> {
     }
 }
 
+/// As for a [`Grid`]. Empty space is skipped along all four axes.
+///
+/// ```
+/// use picking::{Layout, Ray};
+///
+/// let grid = voxel::Grid4::from_voxels([([0; 4], 1_u8), ([0, 0, 0, 1_000_000], 2)])?;
+/// let hit = Layout::UNIT.pick(Ray::new([0.5, 0.5, 0.5, 1.5], [0.0, 0.0, 0.0, 1.0])?, &grid).unwrap();
+/// assert_eq!((hit.value, hit.face().map(voxel::Face4::from)), (2, Some(voxel::Face4::Kata)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+impl<T: Voxel> Solids<4> for Grid4<T> {
+    read_the_grid!(4);
+
+    #[inline(always)]
+    fn empty_along(&self, cell: [i32; 4], misses: &dyn Fn(Bounds<4>) -> bool) -> Option<Bounds<4>> {
+        let Some(chunk) = self.chunk(chunk_key4(cell)) else {
+            return Some(Bounds::aligned(cell, self.empty_shift(chunk_key4(cell))));
+        };
+        if let Some(slab) = beside(chunk.bounds().into(), Bounds::aligned(cell, 4), cell, misses) {
+            return Some(slab);
+        }
+        let [x, y, z, w] = cell.map(|c| c as usize % 16);
+        let column = chunk.column(x / 4 + 4 * (z / 4) + 16 * (w / 4));
+        if column >> y & 1 == 1 {
+            return (!chunk.is_solid(cell)).then(|| Bounds::aligned(cell, 0));
+        }
+        // The column is empty as far as the next layers with a solid, or the chunk's ends.
+        let (above, below) = ((u32::from(column) | 1 << 16) >> y, column & !(u16::MAX << y));
+        let mut empty = Bounds::aligned(cell, 2);
+        empty.min[1] = (cell[1] & !15) + (16 - below.leading_zeros()) as i32;
+        empty.max[1] = cell[1] + above.trailing_zeros() as i32 - 1;
+        Some(empty)
+    }
+}
+
+/// Beside the box of a chunk's solids, all of the chunk on that side is empty.
+#[inline(always)]
+fn beside<const N: usize>(
+    solid: Bounds<N>,
+    mut chunk: Bounds<N>,
+    cell: [i32; N],
+    misses: &dyn Fn(Bounds<N>) -> bool,
+) -> Option<Bounds<N>> {
+    let gaps: [i32; N] = from_fn(|i| (solid.min[i] - cell[i]).max(cell[i] - solid.max[i]));
+    let widest = gaps.into_iter().fold(0, i32::max);
+    if widest == 0 {
+        return None;
+    } else if !misses(solid) {
+        for i in 0..N {
+            let (cut, below) = (gaps[i] == widest, cell[i] < solid.min[i]);
+            chunk.max[i] = select_unpredictable(cut & below, solid.min[i] - 1, chunk.max[i]);
+            chunk.min[i] = select_unpredictable(cut & !below, solid.max[i] + 1, chunk.min[i]);
+        }
+    }
+    Some(chunk)
+}
+
 /// The largest empty region around a cell that is in no chunk.
 #[cold]
 fn void<T: Voxel>(grid: &Grid<T>, cell: [i32; 3]) -> Bounds<3> {
     Bounds::aligned(cell, grid.empty_shift(chunk_key(cell)))
 }
 
-impl From<voxel::Bounds> for Bounds<3> {
+impl<const N: usize> From<BoundsN<N>> for Bounds<N> {
     #[inline]
-    fn from(voxel::Bounds { min, max }: voxel::Bounds) -> Self {
+    fn from(BoundsN { min, max }: BoundsN<N>) -> Self {
         Self { min, max }
     }
 }
 
-impl From<Bounds<3>> for voxel::Bounds {
+impl<const N: usize> From<Bounds<N>> for BoundsN<N> {
     #[inline]
-    fn from(Bounds { min, max }: Bounds<3>) -> Self {
+    fn from(Bounds { min, max }: Bounds<N>) -> Self {
         Self { min, max }
     }
 }
@@ -116,6 +168,20 @@ impl From<voxel::Face> for Face<3> {
 impl From<Face<3>> for voxel::Face {
     #[inline]
     fn from(face: Face<3>) -> Self {
+        Self::ALL[2 * face.axis() + usize::from(face.sign() == Sign::Plus)]
+    }
+}
+
+impl From<Face4> for Face<4> {
+    #[inline]
+    fn from(face: Face4) -> Self {
+        Self::on(face.axis(), if face.is_positive() { Sign::Plus } else { Sign::Minus })
+    }
+}
+
+impl From<Face<4>> for Face4 {
+    #[inline]
+    fn from(face: Face<4>) -> Self {
         Self::ALL[2 * face.axis() + usize::from(face.sign() == Sign::Plus)]
     }
 }

@@ -5,6 +5,8 @@ mod faults;
 mod movement;
 mod oracle;
 mod pick;
+#[cfg(feature = "voxel")]
+mod pixels;
 mod rays;
 mod recorded;
 #[cfg(feature = "serde")]
@@ -16,6 +18,8 @@ mod track;
 mod values;
 #[cfg(feature = "voxel")]
 mod voxel_grid;
+#[cfg(feature = "voxel")]
+mod voxel_grid4;
 #[cfg(feature = "voxel")]
 mod voxel_movement;
 mod walk;

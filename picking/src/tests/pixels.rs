@@ -1,0 +1,100 @@
+//! What the mesh of a slice shows is what `cast` gives. The `grid4` fuzz target uses this too.
+
+use crate::{Layout, Ray, Whole};
+use core::array::from_fn;
+use core::fmt::Debug;
+use std::vec::Vec;
+use voxel::{Face4, Grid4, Slice, Slicer, Unloaded, Voxel};
+
+/// A mesh's positions are `f32`s within some 64 cells, and are trusted to this.
+const BLUR: f64 = 1e-4;
+/// How far to the higher side the rays go, where those in the slice would cross two walls at once all the way.
+const HAIR: f64 = 1.0 / 4096.0;
+
+type Vector = [f64; 3];
+
+fn dot(a: Vector, b: Vector) -> f64 {
+    (0..3).map(|i| a[i] * b[i]).sum()
+}
+
+fn cross(a: Vector, b: Vector) -> Vector {
+    from_fn(|i| a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3])
+}
+
+/// Casts `count` rays toward the slice's origin, and returns how many hits were compared. Its origin and axes must have
+/// at most eight bits after the point, so that the rays lie in it exactly.
+pub(crate) fn check<T: Voxel + Debug>(grid: &Grid4<T>, slice: Slice, count: u32) -> u32 {
+    let (mut grid, mut slicer) = (grid.clone(), Slicer::new());
+    grid.set_unloaded(Unloaded::Empty);
+    slicer.update(&grid, slice);
+    let mut polygons = Vec::new();
+    for mesh in slicer.meshes() {
+        let positions: Vec<_> = mesh.positions(slice).map(|point| point.map(f64::from)).collect();
+        polygons.extend(
+            mesh.polygons().iter().map(|&polygon| (polygon, positions[polygon.corners()].to_vec())),
+        );
+    }
+    let corner = slice.origin().map(|c| (c / 4.0).floor() * 4.0);
+    let layout = Layout::UNIT.with_offset(corner.map(|c| -c as f32)).unwrap();
+    let normal = slice.normal();
+    let is_tied = normal.iter().filter(|&&c| c != 0.0).count() == 2;
+    let hidden = (0..4).rev().max_by(|&i, &j| normal[i].abs().total_cmp(&normal[j].abs())).unwrap();
+    let least = normal.iter().map(|c| f64::from(c.abs())).filter(|&c| c > 0.0).fold(1.0, f64::min);
+    let blur = BLUR + if is_tied { 4.0 * HAIR / least } else { 0.0 };
+
+    let (mut state, mut compared) = (1_u32, 0);
+    let mut number = |reach: u32| {
+        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        ((state >> 8) % (256 * reach)) as f32 / 128.0 - reach as f32
+    };
+    'rays: for _ in 0..count {
+        let [from, to] = [5, 2].map(|reach| [(); 3].map(|()| number(reach)));
+        let [start, end] = [from, to].map(|point| slice.to_grid(point));
+        let hair = |i: usize| if is_tied && i == hidden { HAIR } else { 0.0 };
+        let origin: [f32; 4] = from_fn(|i| (start[i] - corner[i] + hair(i)) as f32);
+        let Ok(ray) = Ray::new(origin, from_fn(|i| (end[i] - start[i]) as f32)) else { continue };
+        let hit = layout.cast(ray, &grid);
+        if hit.is_some_and(|hit| hit.face().is_none() || !hit.value.is_cube() || hit.t < 0.01) {
+            continue;
+        }
+        let (from, way) = (from.map(f64::from), from_fn(|i| f64::from(to[i] - from[i])));
+        let mut seen = Vec::new();
+        for (polygon, corners) in &polygons {
+            let relative = |n: usize| from_fn(|i| corners[n % corners.len()][i] - from[i]);
+            // How far inside each side the ray passes, as seen along it.
+            let inside = (0..corners.len()).map(|n| {
+                let across = cross(from_fn(|i| relative(n + 1)[i] - relative(n)[i]), way);
+                let length = dot(across, across).sqrt();
+                if length > 0.0 { -dot(across, relative(n)) / length } else { 0.0 }
+            });
+            let (inside, outward) =
+                (inside.fold(f64::MAX, f64::min), slice.face_normal(polygon.face()).map(f64::from));
+            let speed = dot(outward, way) / dot(outward, outward).sqrt();
+            let t = dot(outward, relative(0)) / dot(outward, way);
+            if inside.abs() < blur {
+                continue 'rays;
+            } else if inside > 0.0 && speed < 0.0 && t * speed < blur {
+                seen.push((t, blur / -speed, polygon));
+            }
+        }
+        let nearest = seen.iter().map(|&(t, error, _)| t + error).fold(f64::MAX, f64::min);
+        let Some(hit) = hit else {
+            assert!(seen.iter().all(|&(t, error, _)| t < error), "{ray:?} misses {seen:?}");
+            continue;
+        };
+        let face = Face4::from(hit.face().unwrap());
+        if seen.iter().any(|&(t, error, _)| t < error) {
+            continue;
+        }
+        let is_it = |&(t, error, polygon): &(f64, f64, &voxel::Polygon<T>)| {
+            (polygon.face(), polygon.value()) == (face, hit.value)
+                && (t - hit.t).abs() <= error
+                && t - error <= nearest
+        };
+        assert!(seen.iter().any(is_it), "{ray:?} gives {hit:?}, and the mesh shows {seen:?}");
+        assert!(slice.cuts(hit.cell) || is_tied);
+        assert!(layout.cast(ray, &Whole(&grid)).is_some_and(|whole| whole.t <= hit.t));
+        compared += 1;
+    }
+    compared
+}
