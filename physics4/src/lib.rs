@@ -32,7 +32,7 @@ mod voxels;
 #[cfg(feature = "alloc")]
 mod world;
 #[cfg(feature = "voxel")]
-pub use voxels::Voxels;
+pub use voxels::{Voxels, Voxels4, VoxelsN};
 #[cfg(feature = "alloc")]
 pub use {
     body::{Body, BodyBuilder, BodyKind, CombineRule, Layers, PartProperties, Spring},

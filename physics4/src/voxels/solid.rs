@@ -1,15 +1,15 @@
 //! The field and the parts of a grid.
 
-use super::Voxels;
-use super::cover::{Block, NUMBER_BITS};
+use super::VoxelsN;
+use super::cover::{Block, number_bits};
 use core::array::from_fn;
 use sdf4::{Aabb, Extent, Moments, Part, Parts, Region, Sdf, Structure, Vec4};
 use voxel::Voxel;
 
-impl<T: Voxel> Voxels<T> {
+impl<T: Voxel, const N: usize> VoxelsN<T, N> {
     /// The solid cell that holds a point of the shape's own frame, or else is nearest to it: the one that a ray or a
     /// contact has met. `None` if there are no voxels.
-    pub fn nearest_cell(&self, point: impl Into<[f32; 4]>) -> Option<[i32; 3]> {
+    pub fn nearest_cell(&self, point: impl Into<[f32; 4]>) -> Option<[i32; N]> {
         let point = Vec4::from(point.into());
         let (cells, cell) = (self.nearest(point).1?.cells, self.lattice.cell(point));
         Some(from_fn(|i| cell[i].clamp(cells.min[i], cells.max[i])))
@@ -21,7 +21,7 @@ impl<T: Voxel> Voxels<T> {
     }
 
     /// The least of the boxes' fields, and the box that has it.
-    fn nearest(&self, point: Vec4) -> (f32, Option<&Block>) {
+    fn nearest(&self, point: Vec4) -> (f32, Option<&Block<N>>) {
         let mut best = (f32::MAX, None);
         self.tree.nearest(point, best.0, |place, range| {
             let cover = self.cover(place);
@@ -40,7 +40,7 @@ impl<T: Voxel> Voxels<T> {
 }
 
 /// The field is exact outside. Inside it is the depth in one box.
-impl<T: Voxel> Sdf for Voxels<T> {
+impl<T: Voxel, const N: usize> Sdf for VoxelsN<T, N> {
     fn distance(&self, point: Vec4) -> f32 {
         self.nearest(point).0
     }
@@ -60,9 +60,8 @@ impl<T: Voxel> Sdf for Voxels<T> {
     }
 
     fn extent(&self) -> Extent {
-        self.grid
-            .bounds()
-            .map_or(Extent::Prism(Aabb::default()), |cells| self.lattice.extent(cells))
+        let nothing = if N == 3 { Extent::Prism } else { Extent::Bounded }(Aabb::default());
+        self.grid.bounds().map_or(nothing, |cells| self.lattice.extent(cells))
     }
 
     fn structure(&self) -> Structure<'_> {
@@ -70,9 +69,9 @@ impl<T: Voxel> Sdf for Voxels<T> {
     }
 }
 
-impl<T: Voxel> Parts for Voxels<T> {
+impl<T: Voxel, const N: usize> Parts for VoxelsN<T, N> {
     fn count(&self) -> u32 {
-        1 << (3 * NUMBER_BITS)
+        1 << (N as u32 * number_bits::<N>())
     }
 
     fn visit(&self, region: &Region<'_>, visit: &mut dyn FnMut(Part<'_>)) {

@@ -3,34 +3,35 @@
 use super::pairs::Edge;
 use super::{BodyHandle, MARGIN, State, World};
 use crate::voxels::Replaced;
-use crate::{PhysicsError, Voxels};
+use crate::{PhysicsError, VoxelsN};
 use sdf4::{Frame, Vec4};
-use voxel::{Grid, Voxel};
+use voxel::{GridN, Voxel};
 
 impl World {
-    /// Makes a body whose shape is [`Voxels`] agree with `grid`, and wakes only what is at the cells that were filled or
+    /// Makes a body whose shape is [`Voxels`](crate::Voxels) or [`Voxels4`](crate::Voxels4)
+    /// agree with `grid`, and wakes only what is at the cells that were filled or
     /// emptied. The time follows the chunks that changed, so it can be called before every step.
     ///
     /// A dynamic body keeps its density and is weighed anew, and each voxel that is left goes on as it moved. It cannot
     /// lose its last voxel: remove it instead.
-    pub fn update_voxels<T: Voxel + Send + Sync + 'static>(
+    pub fn update_voxels<T: Voxel + Send + Sync + 'static, const N: usize>(
         &mut self,
         handle: BodyHandle,
-        grid: &Grid<T>,
+        grid: &GridN<T, N>,
     ) -> Result<(), PhysicsError> {
         let is_dynamic = self.get(handle).ok_or(PhysicsError::NotVoxels)?.is_dynamic();
         let shape = self.shapes[handle.index as usize].as_mut().expect("a body in use has a shape");
-        let before = shape.as_custom::<Voxels<T>>().ok_or(PhysicsError::NotVoxels)?;
+        let before = shape.as_custom::<VoxelsN<T, N>>().ok_or(PhysicsError::NotVoxels)?;
         if before.is_current(grid) {
             return Ok(());
         }
         // Only weighing can fail, and then this is put back.
         let (count, spare) = (before.grid().len(), is_dynamic.then(|| shape.clone()));
-        let replaced = shape.edit_custom(|voxels: &mut Voxels<T>| voxels.follow(grid));
+        let replaced = shape.edit_custom(|voxels: &mut VoxelsN<T, N>| voxels.follow(grid));
         let Some(replaced) = replaced.filter(|replaced| !replaced.is_empty()) else {
             return Ok(());
         };
-        let voxels = shape.as_custom::<Voxels<T>>().expect("it has just been edited");
+        let voxels = shape.as_custom::<VoxelsN<T, N>>().expect("it has just been edited");
         let growth = voxels.grid().len() as f64 / count as f64;
         self.state.settle_edits();
         match self.state.bodies[handle.index].reshape(shape, growth) {
@@ -48,7 +49,12 @@ impl World {
 
 impl State {
     /// Takes in that a body's voxels have changed.
-    fn reshaped<T: Voxel>(&mut self, index: u32, voxels: &Voxels<T>, replaced: &Replaced<T>) {
+    fn reshaped<T: Voxel, const N: usize>(
+        &mut self,
+        index: u32,
+        voxels: &VoxelsN<T, N>,
+        replaced: &Replaced<T, N>,
+    ) {
         self.update_bound(index, self.loose_bound(index, Vec4::ZERO, 0.0));
         let frame = Frame::from(self.bodies[index].pose);
         if self.bodies[index].is_dynamic() {

@@ -24,6 +24,8 @@ mod sweeps;
 mod tunneling;
 #[cfg(feature = "voxel")]
 mod voxels;
+#[cfg(feature = "voxel")]
+mod voxels4;
 
 use physics4::{BodyBuilder, BodyHandle, World};
 use sdf4::{HalfSpace, Hypercube, Hypersphere, Shape, Vec4};

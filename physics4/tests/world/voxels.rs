@@ -216,3 +216,37 @@ fn a_fast_ball_passes_water_and_stops_at_a_thin_wall_out_of_view() {
     run(&mut world, 0.5);
     assert!((world[ball].position().x - 8.5).abs() < 0.01, "at {}", world[ball].position());
 }
+
+#[test]
+fn a_kinematic_grid_lifts_carries_and_drops_what_stands_on_it() {
+    let (mut grid, mut world) = (ragged(), World::new());
+    let velocity = Vec4::new(0.5, 0.25, 0.0, 0.0);
+    let lift = add(&mut world, BodyBuilder::kinematic(voxels(&grid, 0.25)).velocity(velocity));
+    let [kept, dropped] =
+        [-4.0, 4.0].map(|x| add(&mut world, block().position([x, 0.5, 0.0, 0.0])));
+    run(&mut world, 2.0);
+    for body in [kept, dropped] {
+        assert!(world[body].velocity().distance(velocity) < 0.01, "{}", world[body].velocity());
+        assert!((world[body].position().y - 1.0).abs() < 2e-3);
+    }
+    grid.fill(Bounds::new([8, -2, -8], [24, -1, 8]), None).unwrap();
+    world.update_voxels(lift, &grid).unwrap();
+    run(&mut world, 2.0);
+    assert!(world[lift].position().distance(velocity * 4.0) < 1e-4);
+    assert!((world[kept].position().y - 1.5).abs() < 2e-3 && world[dropped].position().y < -10.0);
+}
+
+#[test]
+fn a_spinning_kinematic_grid_takes_a_block_round() {
+    let mut world = World::new();
+    let spin = Bivector::from(Plane::XZ) * 0.5;
+    add(&mut world, BodyBuilder::kinematic(voxels(&ragged(), 0.25)).spin(spin));
+    let body = add(&mut world, block().position([2.0, 0.5, 0.0, 0.0]));
+    run(&mut world, 3.0);
+    let position = world[body].position();
+    assert!(world[body].velocity().distance(spin.velocity_at(position)) < 0.02);
+    assert!(
+        (position.y - 0.5).abs() < 2e-3 && (position.x.hypot(position.z) - 2.0).abs() < 0.05,
+        "{position}"
+    );
+}
