@@ -30,6 +30,8 @@ pub enum RenderError {
     },
     /// A shape holds one of this type, from [`Shape::custom`](sdf4::Shape::custom), which the GPU cannot run.
     CustomShape(&'static str),
+    /// A [`VoxelMesh4`](crate::VoxelMesh4) was last updated for another slice than the frame's.
+    StaleSlice,
     /// The device cannot hold so much.
     TooLarge {
         /// What there is too much of.
@@ -104,6 +106,9 @@ impl fmt::Display for RenderError {
             Self::CustomShape(name) => {
                 write!(f, "the GPU cannot run a shape of the type {name}: draw it as a `WgslShape`")
             }
+            Self::StaleSlice => f.write_str(
+                "a 4D grid was cut for another slice: update its mesh with the frame's camera",
+            ),
             Self::OutOfMemory => f.write_str("the device is out of memory"),
             Self::Device(message) => write!(f, "the device refused to draw: {message}"),
             Self::Target(reason) => write!(f, "cannot draw into the target: {reason}"),

@@ -1,6 +1,6 @@
 use sdf4::{Camera, Vec4};
 
-use crate::{Line, LooseVoxel, Object, RenderError, Voxels};
+use crate::{Line, LooseVoxel, Object, RenderError, Voxels, Voxels4};
 
 /// Red, green and blue in sRGB, as a color picker gives them.
 pub type Color = [u8; 3];
@@ -14,6 +14,8 @@ pub struct Frame<'a> {
     pub objects: &'a [Object<'a>],
     /// Voxel grids.
     pub voxels: &'a [Voxels<'a>],
+    /// 4D voxel grids.
+    pub voxels4: &'a [Voxels4<'a>],
     /// Single voxels, each with a transform of its own.
     pub loose_voxels: &'a [LooseVoxel],
     /// Lines, hidden by what is in front of them.
@@ -42,6 +44,7 @@ impl Frame<'_> {
             camera,
             objects: &[],
             voxels: &[],
+            voxels4: &[],
             loose_voxels: &[],
             lines: &[],
             shading: Shading::Lit,

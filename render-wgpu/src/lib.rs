@@ -28,4 +28,4 @@ pub use lines::Line;
 pub use objects::{GHOST_COLORS, Geometry, Ghost, Object, Surface, WgslShape};
 pub use renderer::Renderer;
 pub use target::{Depth, Target};
-pub use voxels::{LooseVoxel, VoxelMesh, Voxels};
+pub use voxels::{LooseVoxel, VoxelMesh, VoxelMesh4, VoxelSlice, Voxels, Voxels4};

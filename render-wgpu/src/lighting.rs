@@ -75,6 +75,32 @@ impl Lighting {
     /// The share of the sky that each solid voxel at a corner of a face hides from that corner.
     pub const VOXEL_OCCLUSION: f32 = VOXEL_OCCLUSION;
 
+    /// The share of the sky that reaches a point of a 4D voxel's `face`, past its [occluders](voxel::Grid4::occluders).
+    ///
+    /// `point` is counted from the voxel's lowest corner, and `hidden` is the slice's normal in the grid. Only what is near
+    /// within the slice counts, so one that is not turned looks as 3D voxels do.
+    pub fn voxel_openness(
+        occluders: u32,
+        face: voxel::Face4,
+        point: [f32; 4],
+        hidden: [f32; 4],
+    ) -> f32 {
+        let along = |vector: [f32; 4]| {
+            Vec3::from_array(std::array::from_fn(|i| vector[i + usize::from(i >= face.axis())]))
+        };
+        let (point, hidden) = (along(point).saturate(), along(hidden).normalize_or_zero());
+        let reach = (1.0 - hidden * hidden).max(Vec3::splat(1e-8)).map(f32::sqrt);
+        let share = |gap: Vec3| {
+            (0.5 - 0.5 * gap / reach).max(Vec3::ZERO) * (reach * 100.0 - 0.1).saturate()
+        };
+        let (before, after) = (share(point), share(1.0 - point));
+        let shares = [before, 1.0 - before - after, after];
+        let solid = (0..27).filter(|bit| occluders >> bit & 1 == 1);
+        1.0 - 4.0
+            * VOXEL_OCCLUSION
+            * solid.map(|n| shares[n % 3].x * shares[n / 3 % 3].y * shares[n / 9].z).sum::<f32>()
+    }
+
     /// For the camera, the light and the range of `frame`, in a picture of `size`.
     pub fn new(frame: &Frame, size: [u32; 2]) -> Self {
         let (Frame { camera, light, range, .. }, [up, sun]) = (*frame, up_and_sun(frame));

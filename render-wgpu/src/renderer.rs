@@ -1,5 +1,4 @@
 use std::fmt;
-use std::sync::OnceLock;
 
 use sdf4::Extent;
 use wgpu::LoadOp;
@@ -14,7 +13,7 @@ use crate::scene::{SceneUniform, up_and_sun};
 use crate::sun::Sun;
 use crate::table::Table;
 use crate::tile::Tile;
-use crate::view::{Lens, View};
+use crate::view::{Lens, Rect, View};
 use crate::voxels::{VoxelBatch, VoxelPipelines};
 use crate::{Frame, RenderError, Stats, Target, WgslShape, lines};
 
@@ -31,7 +30,7 @@ pub struct Renderer {
     /// The frame's shape programs and planes.
     pub(crate) table: Table,
     shapes: ShapeCache,
-    voxels: OnceLock<VoxelPipelines>,
+    voxels: VoxelPipelines,
     lines: wgpu::RenderPipeline,
     screen: ScreenPipelines,
     /// That of the last frame.
@@ -48,7 +47,7 @@ impl Renderer {
             buffers: Buffers::new(&gpu),
             table: Table::new(&gpu),
             shapes: ShapeCache::default(),
-            voxels: OnceLock::new(),
+            voxels: VoxelPipelines::default(),
             lines: lines::pipeline(&gpu),
             screen: ScreenPipelines::new(&gpu),
             canvas: None,
@@ -60,7 +59,7 @@ impl Renderer {
     /// It can take seconds, so call it behind a loading screen.
     pub fn compile_all(&self) {
         self.tracers.compile();
-        self.voxel_pipelines();
+        self.voxels.compile(&self.gpu);
     }
 
     /// Compiles your own distance function into a shape that lies within `extent`. See [`WgslShape`].
@@ -106,10 +105,6 @@ impl Renderer {
             self.canvas = Some(canvas);
         }
         result
-    }
-
-    fn voxel_pipelines(&self) -> &VoxelPipelines {
-        self.voxels.get_or_init(|| VoxelPipelines::new(&self.gpu))
     }
 
     fn draw(
@@ -168,9 +163,7 @@ impl Renderer {
         });
         let sun = sun.flatten();
         let sun_view = sun.as_ref().map(|sun| &sun.view);
-        if !(frame.voxels.is_empty() && frame.loose_voxels.is_empty()) {
-            voxels.draw(self.voxel_pipelines(), &self.table, &eye, sun_view, list);
-        }
+        voxels.draw((&self.gpu, &self.voxels), &self.table, &eye, sun_view, list);
         objects.draw(&self.table, &eye, sun_view, list);
         if frame.is_lit() {
             let height = tile.picture.y;
@@ -180,7 +173,10 @@ impl Renderer {
             let resolution = eye.picture.y / height as f32;
             let strips = list.store(&lines::strips(&lines, &frame.camera, &eye, resolution)?);
             list.add(Layer::Overlay, Draw::new(&self.lines, &self.table.group, strips));
-            let selection = list.store(objects.selection(&eye).as_slice());
+            let selection = objects.selection(&eye).chain(voxels.selection(&eye));
+            let union =
+                |a: Rect, b: Rect| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])];
+            let selection = list.store(selection.reduce(union).as_slice());
             list.add(
                 Layer::Overlay,
                 Draw::new(&self.screen.outline, &canvas.blurred.as_source, selection),

@@ -225,10 +225,9 @@ impl<'a> ObjectBatch<'a> {
     }
 
     /// The part of the screen that holds the selected solids.
-    pub(crate) fn selection(&self, eye: &View) -> Option<Rect> {
+    pub(crate) fn selection(&self, eye: &View) -> impl Iterator<Item = Rect> {
         let selected = self.solids.iter().filter(|cut| cut.owner.look.flags & SELECTED != 0);
-        let rects = selected.filter_map(|cut| cut.rect(eye));
-        rects.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])
+        selected.filter_map(|cut| cut.rect(eye))
     }
 
     pub(crate) fn draw(&self, table: &Table, eye: &View, sun: Option<&View>, list: &mut DrawList) {

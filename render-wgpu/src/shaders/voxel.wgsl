@@ -1,23 +1,7 @@
 // Voxel faces: the quads of a grid, a page of the table to an instance, and loose cubes.
 
-struct Grid {
-    // One voxel along each of the grid's axes, in eye space.
-    axes: mat3x3f,
-    // The highlighted cell and its face, or a face of -1.
-    highlight: vec4i,
-    // The lowest y and how many levels lie above it, and the tint at the two ends.
-    tint_levels: vec2i,
-    tint: vec2f,
-    outline: f32,
-}
-
-@group(2) @binding(0) var<uniform> grid: Grid;
-
-// How far a quad grows on every side, in pixels. A corner of one merged quad may lie in the middle of another's edge,
-// and the rasterizer rounds the two differently, by up to a sixteenth of a pixel, which would leave pinholes.
-const OVERLAP = 0.05;
-// The most that it grows, in voxels. A face seen edge-on would otherwise stick out along its own line.
-const MAX_GROWTH = 0.05;
+// How far the line of a prism's face grows at each end, in voxels.
+const PRISM_OVERLAP = 1e-3;
 
 struct Face {
     @builtin(position) pixel: vec4f,
@@ -39,11 +23,53 @@ fn face_axes(face: u32) -> mat3x3f {
     return mat3x3f(axis, axis.zxy, axis.yzx);
 }
 
-// `origin` is where the quad's first voxel has its lowest corner.
-fn place_face(vertex: u32, face: u32, size: vec2f, origin: vec3f, to_eye: mat3x3f, overlap: f32) -> Face {
+fn face_at(point: vec3f, is_seen: bool, place: vec2f, size: vec2f, normal: vec3f) -> Face {
+    var out: Face;
+    out.pixel = select(vec4f(2.0, 2.0, 2.0, 1.0), view.to_clip * vec4f(point, 1.0), is_seen);
+    out.place = vec3f(place, -point.z);
+    out.normal = normal;
+    out.openness = vec4f(1.0);
+    out.size_and_highlight = vec4f(size, -1.0, -1.0);
+    return out;
+}
+
+// Where the slice holds the w axis, it cuts a face in a line, and shows that line drawn out along w.
+fn place_prism(vertex: u32, face: u32, size: vec2f, origin: vec4f, to_eye: mat3x4f) -> Face {
     let axes = to_eye * face_axes(face);
     let is_positive = (face & 1u) == 1u;
     let start = origin + axes[0] * f32(is_positive);
+    let first = normalize(axes[1]);
+    let second = normalize(axes[2] - first * dot(axes[2], first));
+    let across = axes[0] - first * dot(axes[0], first) - second * dot(axes[0], second);
+    let normal = normalize(across.xyz) * select(-1.0, 1.0, is_positive);
+
+    // From the face's lowest corner, the line's ends are on the two ways round to its highest.
+    let rises = vec2f(axes[1].w, axes[2].w) * size;
+    let climb = -start.w - min(rises.x, 0.0) - min(rises.y, 0.0);
+    let steps = max(abs(rises), vec2f(1e-30));
+    let direct = saturate(climb / steps);
+    let round_about = saturate((climb - steps.yx) / steps);
+    let ends = mat2x2f(direct.x, round_about.y, round_about.x, direct.y);
+    let corner = quad_corner(vertex);
+    let share = mix(ends[0], ends[1], corner.x);
+    let outward = (ends[1] - ends[0]) * (2.0 * corner.x - 1.0);
+    let grown = share + outward * PRISM_OVERLAP / max(length(outward * size), 1e-6);
+    let place = select(grown, 1.0 - grown, rises < vec2f(0.0)) * size;
+    let point = (start + axes[1] * place.x + axes[2] * place.y).xyz;
+
+    let is_cut = climb >= 0.0 && climb < abs(rises.x) + abs(rises.y);
+    let is_seen = is_cut && dot(normal, select(view.direction[2], point, view.footprint.y > 0.0)) < 0.0;
+    return face_at(point + grid.axes[3].xyz * (2.0 * corner.y - 1.0), is_seen, place, size, normal);
+}
+
+// `origin` is where the quad's first voxel has its lowest corner. In it and in `to_eye`, w is the height over the slice.
+fn place_face(vertex: u32, face: u32, size: vec2f, origin: vec4f, to_eye: mat3x4f, overlap: f32) -> Face {
+    if any(grid.axes[3] != vec4f(0.0)) {
+        return place_prism(vertex, face, size, origin, to_eye);
+    }
+    let axes = mat3x3f(to_eye[0].xyz, to_eye[1].xyz, to_eye[2].xyz) * face_axes(face);
+    let is_positive = (face & 1u) == 1u;
+    let start = origin.xyz + axes[0] * f32(is_positive);
     let lengths = vec2f(length(axes[1]), length(axes[2]));
     let across = normalize(cross(axes[1] / lengths.x, axes[2] / lengths.y));
     let normal = select(-across, across, (dot(across, axes[0]) > 0.0) == is_positive);
@@ -62,31 +88,26 @@ fn place_face(vertex: u32, face: u32, size: vec2f, origin: vec3f, to_eye: mat3x3
 
     // Culling by the normal works for mirroring matrices too, which culling by winding does not.
     let is_seen = dot(normal, select(forward, start, is_perspective)) < 0.0 && size.x > 0.0;
-    var out: Face;
-    out.pixel = select(vec4f(2.0, 2.0, 2.0, 1.0), view.to_clip * vec4f(grown, 1.0), is_seen);
-    out.place = vec3f(place, -grown.z);
-    out.normal = normal;
-    out.openness = vec4f(1.0);
-    out.size_and_highlight = vec4f(size, -1.0, -1.0);
-    return out;
+    return face_at(grown, is_seen, place, size, normal);
 }
 
 @vertex
-fn quad(@builtin(vertex_index) vertex: u32, @location(0) chunk: vec3f, @location(1) words: vec4i) -> Face {
-    let bits = table_bits(u32(words.w) + vertex / 4u);
+fn quad(@builtin(vertex_index) vertex: u32, page: Page) -> Face {
+    let bits = table_bits(page.start + vertex / 4u);
     let local = (vec4u(bits.x) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u);
     let size = vec2f(vec2u(bits.y & 255u, bits.y >> 8u));
     let color = unpack_bytes(bits.z);
     // Glass would show its overlap twice.
     let overlap = select(0.0, OVERLAP, color.a == 1.0);
-    var out = place_face(vertex, local.w, size, chunk + grid.axes * vec3f(local.xyz), grid.axes, overlap);
+    let to_eye = mat3x4f(grid.axes[0], grid.axes[1], grid.axes[2]);
+    var out = place_face(vertex, local.w, size, page.position + to_eye * vec3f(local.xyz), to_eye, overlap);
     out.color = color;
     out.openness = 1.0 - unpack_bytes(bits.w) * (255.0 * VOXEL_OCCLUSION);
 
     let axes = face_axes(local.w);
-    let cell = words.xyz + vec3i(local.xyz);
+    let cell = page.origin.xyz + vec3i(local.xyz);
     let highlight = vec3f(grid.highlight.xyz - cell) * axes;
-    if grid.highlight.w == i32(local.w) && highlight.x == 0.0 {
+    if grid.highlight_face == i32(local.w) && highlight.x == 0.0 {
         out.size_and_highlight = vec4f(size, highlight.yz);
     }
     out.level = vec3f(f32(cell.y - grid.tint_levels.x), axes[1].y, axes[2].y) / f32(grid.tint_levels.y);
@@ -94,10 +115,10 @@ fn quad(@builtin(vertex_index) vertex: u32, @location(0) chunk: vec3f, @location
 }
 
 struct Loose {
-    @location(0) x: vec3f,
-    @location(1) y: vec3f,
-    @location(2) z: vec3f,
-    @location(3) center: vec3f,
+    @location(0) x: vec4f,
+    @location(1) y: vec4f,
+    @location(2) z: vec4f,
+    @location(3) center: vec4f,
     @location(4) first_colors: vec3u,
     @location(5) last_colors: vec3u,
 }
@@ -105,7 +126,7 @@ struct Loose {
 @vertex
 fn loose(@builtin(vertex_index) vertex: u32, voxel: Loose) -> Face {
     let face = vertex / 4u;
-    let axes = mat3x3f(voxel.x, voxel.y, voxel.z);
+    let axes = mat3x4f(voxel.x, voxel.y, voxel.z);
     var out = place_face(vertex, face, vec2f(1.0), voxel.center - axes * vec3f(0.5), axes, OVERLAP);
     out.color = unpack_bytes(select(voxel.first_colors, voxel.last_colors, face >= 3u)[face % 3u]);
     return out;
@@ -120,29 +141,7 @@ fn shade_face(face: Face) -> Fragment {
     // The pixels to the nearest edge of the voxel, and how many pixels wide a voxel is.
     let pixel = max(fwidth(face.place.xy), vec2f(1e-9)) * scene.resolution;
     let gaps = (0.5 - abs(face.place.xy - cell - 0.5)) / pixel;
-    let gap = min(gaps.x, gaps.y);
-    let width = 1.0 / max(pixel.x, pixel.y);
-
-    let tint = mix(grid.tint.x, grid.tint.y, saturate(dot(face.level, vec3f(1.0, cell))));
-    let outline = grid.outline * saturate(1.0 - gap) * smoothstep(3.0, 9.0, width);
-    // The tint scales light, and the color is in sRGB.
-    var color = saturate(face.color.rgb * pow(tint, 1.0 / 2.2)) * (1.0 - outline);
-    var flags = MATTE;
-    if all(cell == face.size_and_highlight.zw) {
-        color = mix(color, vec3f(1.0, 0.97, 0.8), mix(0.55, 1.0, saturate(2.5 - gap)));
-        flags |= GLOWS;
-    }
-    return Fragment(face.place.z, face.normal, color, mix(ends.x, ends.y, share.x), flags, 0u);
-}
-
-@fragment
-fn solid(face: Face) -> @location(0) vec4u {
-    return pack_fragment(shade_face(face));
-}
-
-@fragment
-fn glass(face: Face) -> @location(0) vec4f {
-    let f = shade_face(face);
-    let light = mix(1.0, dot(f.normal, scene.sun.xyz), GLASS_SUN);
-    return vec4f(f.color * light, 1.0) * select(face.color.a, 0.85, (f.flags & GLOWS) != 0u);
+    let edge = vec2f(min(gaps.x, gaps.y), 1.0 / max(pixel.x, pixel.y));
+    let plain = Fragment(face.place.z, face.normal, face.color.rgb, mix(ends.x, ends.y, share.x), 0u, 0u);
+    return finish_face(plain, dot(face.level, vec3f(1.0, cell)), edge, all(cell == face.size_and_highlight.zw));
 }

@@ -1,7 +1,4 @@
 //! A grid's quads on the device.
-//!
-//! They lie in pages of a table, and a frame draws one instance for each page that it wants. So an edit sends only its
-//! own chunk, and any choice of chunks and directions is a single call.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -9,29 +6,18 @@ use std::fmt;
 use glam::IVec3;
 use voxel::{ChangeTracker, Face, Facing, Grid, Mesh, Mesher, Quad, Voxel};
 
-use crate::draw_list::MAX_QUADS;
+use super::pages::{GLASS_ALPHA, Page, Pages, pack_paint};
 use crate::gpu::Gpu;
-use crate::table::{Table, Texel};
+use crate::table::Texel;
 use crate::{Color, RenderError, Renderer};
-
-/// The alpha of glass that is given none: 45%.
-const GLASS_ALPHA: u8 = 115;
-
-/// Up to [`MAX_QUADS`] quads of one chunk that face one way.
-pub(super) struct Page {
-    /// Where they are in the table.
-    pub start: usize,
-    pub quads: usize,
-    pub face: Face,
-    pub is_opaque: bool,
-}
 
 pub(super) struct Chunk {
     pub origin: [i32; 3],
     /// The least and greatest corners of its quads.
     pub bounds: [IVec3; 2],
     pub facing: Facing,
-    pub pages: Vec<Page>,
+    /// Each faces one way.
+    pub pages: Vec<(Face, Page)>,
 }
 
 /// The visible faces of one [`Grid`], kept on the device from frame to frame.
@@ -50,15 +36,10 @@ pub(super) struct Chunk {
 /// # }
 /// ```
 pub struct VoxelMesh {
-    gpu: Gpu,
     tracker: ChangeTracker,
     mesher: Mesher,
-    pub(super) table: Table,
+    pub(super) pages: Pages<1>,
     pub(super) chunks: BTreeMap<[i32; 3], Chunk>,
-    /// The starts of pages that no chunk uses.
-    free: Vec<usize>,
-    /// Where the last page ends.
-    end: usize,
 }
 
 impl VoxelMesh {
@@ -71,11 +52,8 @@ impl VoxelMesh {
         Self {
             tracker: ChangeTracker::new(),
             mesher: Mesher::greedy().with_occlusion(),
-            table: Table::new(&gpu),
+            pages: Pages::new(gpu),
             chunks: BTreeMap::new(),
-            free: Vec::new(),
-            end: 0,
-            gpu,
         }
     }
 
@@ -104,23 +82,19 @@ impl VoxelMesh {
     ) -> Result<usize, RenderError> {
         let keys = self.tracker.changes(grid);
         for chunk in keys.iter().filter_map(|key| self.chunks.remove(key)) {
-            self.free.extend(chunk.pages.iter().rev().map(|page| page.start));
+            self.pages.release(chunk.pages.iter().map(|&(_, page)| page));
         }
         let mut mesh = Mesh::new();
-        for &key in &keys {
+        let stored = keys.iter().try_for_each(|&key| {
             self.mesher.mesh_chunk(grid, key, &mut mesh);
             if !mesh.quads().is_empty() {
-                let chunk = self.store(&mesh, &mut color);
+                let chunk = self.store(&mesh, &mut color)?;
                 self.chunks.insert(key, chunk);
             }
-            Table::check(&self.gpu, "voxel quads", self.end)
-                .inspect_err(|_| *self = Self::empty(self.gpu.clone()))?;
-        }
-        let uploaded = self.gpu.guarded(|| {
-            self.table.upload(&self.gpu);
             Ok(())
         });
-        uploaded.inspect_err(|_| *self = Self::empty(self.gpu.clone()))?;
+        let uploaded = stored.and_then(|()| self.pages.upload());
+        uploaded.inspect_err(|_| *self = Self::empty(self.pages.gpu.clone()))?;
         Ok(keys.len())
     }
 
@@ -128,7 +102,7 @@ impl VoxelMesh {
         &mut self,
         mesh: &Mesh<T>,
         color: &mut impl FnMut(T, Face) -> [u8; 4],
-    ) -> Chunk {
+    ) -> Result<Chunk, RenderError> {
         let (mut min, mut max) = (IVec3::MAX, IVec3::MIN);
         let (mut pages, mut texels) = (Vec::new(), Vec::new());
         for face in Face::ALL {
@@ -140,31 +114,25 @@ impl VoxelMesh {
                     let [cell, size] =
                         [quad.cell(), quad.size()].map(|v| IVec3::from(v.map(i32::from)));
                     (min, max) = (min.min(cell), max.max(cell + size));
-                    texels.push(texel(quad, color(quad.value(), face)));
+                    texels.push([texel(quad, color(quad.value(), face))]);
                 }
-                for quads in texels.chunks(MAX_QUADS) {
-                    let start = self.free.pop().unwrap_or(self.end);
-                    self.end = self.end.max(start + MAX_QUADS);
-                    // The rest of a page is quads of no size.
-                    let mut page = [[0; 4]; MAX_QUADS];
-                    page[..quads.len()].copy_from_slice(quads);
-                    self.table.write(start, &page);
-                    pages.push(Page { start, quads: quads.len(), face, is_opaque });
-                }
+                pages.extend(
+                    self.pages.store(&texels, is_opaque)?.into_iter().map(|page| (face, page)),
+                );
             }
         }
         let origin = mesh.origin();
-        Chunk {
+        Ok(Chunk {
             origin,
             bounds: [min, max].map(|corner| corner + IVec3::from(origin)),
             facing: mesh.facing(),
             pages,
-        }
+        })
     }
 }
 
 /// What `quad` in `voxel.wgsl` reads. The width and height run along the two axes after the normal's.
-fn texel<T: Voxel>(quad: &Quad<T>, [r, g, b, alpha]: [u8; 4]) -> Texel {
+fn texel<T: Voxel>(quad: &Quad<T>, color: [u8; 4]) -> Texel {
     let (cell, size, face) = (quad.cell(), quad.size(), quad.face());
     let [u, v] = [1, 2].map(|next| (face.axis() + next) % 3);
     let mut occlusion = [0; 4];
@@ -174,13 +142,7 @@ fn texel<T: Voxel>(quad: &Quad<T>, [r, g, b, alpha]: [u8; 4]) -> Texel {
     [
         u32::from_le_bytes([cell[0], cell[1], cell[2], face as u8]),
         u32::from_le_bytes([size[u], size[v], 0, 0]),
-        // The shader tells glass by an alpha below 255.
-        u32::from_le_bytes([
-            r,
-            g,
-            b,
-            if quad.value().is_opaque() { u8::MAX } else { alpha.min(254) },
-        ]),
+        pack_paint(color, quad.value().is_opaque()),
         u32::from_le_bytes(occlusion),
     ]
 }

@@ -11,6 +11,7 @@ mod rig;
 mod scenes;
 mod targets;
 mod voxels;
+mod voxels4;
 
 use libtest_mimic::{Arguments, Trial};
 use rig::Rig;
@@ -40,6 +41,7 @@ fn main() -> std::process::ExitCode {
         objects::TESTS,
         parts::TESTS,
         voxels::TESTS,
+        voxels4::TESTS,
         lighting::TESTS,
         targets::TESTS,
         cpu_lighting::TESTS,

@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec3};
 use picking::Layout;
 use render_wgpu::{Frame, Light, LooseVoxel, VoxelMesh, Voxels};
-use sdf4::{Camera, Projection, Vec4};
+use sdf4::{Camera, Orbit, Plane, Projection, Rotor, Vec4};
 use voxel::{Bounds, Face, Grid, Tint};
 
 use crate::Outcome;
@@ -19,6 +19,8 @@ crate::tests![
     a_voxel_shows_its_color_times_its_tint,
     corners_are_darker_than_open_faces,
     glass_shows_what_is_behind_it,
+    a_turned_slice_cuts_voxels_as_prisms,
+    a_selected_grid_is_ringed,
 ];
 
 const SIDE: f32 = 0.1875;
@@ -270,5 +272,53 @@ fn glass_shows_what_is_behind_it(rig: &mut Rig) -> Outcome {
         clear[0] > red && red > dense[0] && clear[2] < blue && blue < dense[2],
         "{clear:?}, {dense:?}"
     );
+    Ok(())
+}
+
+fn a_turned_slice_cuts_voxels_as_prisms(rig: &mut Rig) -> Outcome {
+    let (grid, model) = (hills(), Mat4::from_scale(Vec3::splat(SIDE)));
+    let mesh = mesh_of(rig, &grid)?;
+    let turn = |plane, degrees: f32| Rotor::from_plane_angle(plane, degrees.to_radians());
+    let slices =
+        [30.0, 80.0, 89.9, 89.99, 90.0, -90.0, 135.0].map(|degrees| turn(Plane::XW, degrees));
+    let others = [
+        turn(Plane::YW, 90.0),
+        turn(Plane::XY, 20.0) * turn(Plane::XZ, 40.0) * turn(Plane::ZW, 90.0),
+    ];
+    for slice in slices.into_iter().chain(others) {
+        let mut camera = cameras()[0];
+        camera.pose = Orbit {
+            target: Vec4::new(0.1, 0.05, 0.1, 2.0),
+            distance: 5.0,
+            yaw: 0.6,
+            pitch: 0.7,
+            slice,
+        }
+        .pose();
+        let frame = Frame { voxels: &placed(&mesh, model), ..Frame::new(camera) };
+        let picture = rig.normals(&frame)?;
+        assert!(picture.covered() > 500, "{slice:?}");
+        let normal = |face: Face| {
+            let [x, y, z] = face.normal().map(|n| n as f32);
+            camera.slice_normal(Vec4::new(x, y, z, 0.0)).truncate()
+        };
+        let shade =
+            |ray| pick(&grid, model, ray).map_or([0; 3], |(_, face)| normal_color(normal(face)));
+        picture.assert_matches(&format!("{slice:?}"), &camera, 0.25, shade);
+    }
+    Ok(())
+}
+
+fn a_selected_grid_is_ringed(rig: &mut Rig) -> Outcome {
+    let (grid, camera) = (Grid::from_voxels([([0; 3], 1)])?, cameras()[0]);
+    let mesh = mesh_of(rig, &grid)?;
+    let mut ring = |selected| -> Result<_, render_wgpu::RenderError> {
+        let picture = rig.draw(&Frame {
+            voxels: &[Voxels { selected, ..Voxels::new(&mesh) }],
+            ..Frame::new(camera)
+        })?;
+        Ok(picture.0.iter().filter(|&&pixel| difference(pixel, [255, 204, 38]) < 30).count())
+    };
+    assert!(ring(false)? == 0 && ring(true)? > 60);
     Ok(())
 }
