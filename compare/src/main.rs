@@ -8,6 +8,8 @@ mod edit;
 mod field;
 #[cfg(feature = "gpu")]
 mod gpu;
+#[cfg(feature = "cast")]
+mod hills4;
 #[cfg(feature = "march")]
 mod march;
 #[cfg(feature = "mesh")]
@@ -46,6 +48,8 @@ const FAMILIES: &[&[Row]] = &[
     cast::ROWS,
     #[cfg(feature = "cast")]
     near::ROWS,
+    #[cfg(feature = "cast")]
+    hills4::ROWS,
     #[cfg(feature = "step")]
     physics::step::ROWS,
     #[cfg(feature = "step")]

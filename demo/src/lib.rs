@@ -66,4 +66,6 @@ mod pages {
     struct SlicesAndRotors;
     #[doc = include_str!("../../docs/walking.md")]
     struct Walking;
+    #[doc = include_str!("../../docs/voxels4.md")]
+    struct Voxels4;
 }
