@@ -316,6 +316,16 @@ impl<'a> Piece<'a> {
         })
     }
 
+    /// What it is in its own frame, if that is a sharp product and no more.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn product(&self) -> Option<crate::primitive::Product> {
+        if let (Term::Product(product, 0.0), true) = (self.base, self.is_lone()) {
+            Some(product)
+        } else {
+            None
+        }
+    }
+
     /// The outward normal of a half-space, and a point of its plane.
     #[inline]
     pub fn half_space(&self) -> Option<(Vec4, Vec4)> {

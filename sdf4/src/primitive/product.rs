@@ -119,7 +119,23 @@ impl Product {
         self.grown(radius).filter(|_| self.tubes() == [Some(self), None])
     }
 
+    /// The primitive of its form and size about the origin, if it has flat sides. A cylinder's w is left out.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn primitive(&self) -> Option<crate::Primitive> {
+        let (size @ Vec4 { x, y, z, w }, radius) = (self.aabb.size(), self.aabb.max.x);
+        let primitive = match self.balls {
+            [0, 0] if self.ignores_w() => crate::Cube::new([x, y, z]).map(Into::into),
+            [0, 0] => crate::Hypercube::new(size).map(Into::into),
+            [0b0011, 0] => crate::Cubinder::new(radius, [z, w]).map(Into::into),
+            [0b0101, 0] => crate::Cylinder::new(radius, y).map(Into::into),
+            [0b0111, 0] => crate::Spherinder::new(radius, w).map(Into::into),
+            _ => return None,
+        };
+        primitive.ok()
+    }
+
     /// The exact signed distance.
+
     #[inline]
     pub(crate) fn distance(&self, point: Vec4) -> f32 {
         let beyond = pick(

@@ -12,6 +12,7 @@ mod program;
 #[cfg(feature = "simd")]
 mod teeth;
 mod union;
+mod vents;
 
 pub use program::{CustomShape, Instruction};
 
@@ -246,8 +247,9 @@ impl Shape {
         {
             return Ok(self);
         }
-        let size = Size { modifiers: self.0.size.modifiers + 1, ..self.0.size };
-        Self::new(Node::Modified(Modified::new(self, modifier)), size).within_depth()
+        let inner = if let Modifier::Round(radius) = modifier { self.vented(radius) } else { self };
+        let size = Size { modifiers: inner.0.size.modifiers + 1, ..inner.0.size };
+        Self::new(Node::Modified(Modified::new(inner, modifier)), size).within_depth()
     }
 
     fn within_depth(self) -> Result<Self, ShapeError> {

@@ -18,6 +18,8 @@ mod scene;
 #[cfg(feature = "alloc")]
 mod shape;
 mod slices;
+#[cfg(feature = "alloc")]
+mod vents;
 
 use crate::*;
 use proptest::prelude::*;

@@ -1,0 +1,146 @@
+//! Keeps holes open when a shape is rounded.
+//!
+//! Rounding by r grows the solid and shrinks its cutters. One that ends flush with a surface, or less than 2r beyond it,
+//! would then end inside the solid and leave a lid. No formula of the two fields can tell, since both are zero across
+//! the opening just as on its rim. So such a cutter gets a vent: a copy that is longer where there is nothing to cut.
+
+use super::chain::{Link, Sharp};
+use super::{IntoShape, Node, Shape};
+use crate::primitive::Product;
+use crate::{
+    Combine, Csg, Frame, Modifier, Operation, Pose, Region, Rotor, Sdf, Vec4, for_each_piece,
+};
+use alloc::{collections::BTreeMap, vec::Vec};
+
+/// How much longer a vent is than its cutter, in radii.
+const LENGTH: f32 = 2.5;
+
+/// The most copies of one cutter that get vents. A larger grid of holes would cost more than it was meant to.
+const MAX_COPIES: usize = 4096;
+
+/// What each shape has become, by its id and the bits of the radius, so that shared shapes stay shared.
+type Done = BTreeMap<(usize, u32), Option<Shape>>;
+
+impl Shape {
+    /// The same solid, with a field whose level at `radius` has no lids.
+    pub(super) fn vented(self, radius: f32) -> Self {
+        self.vent(radius, &mut Done::new()).unwrap_or(self)
+    }
+
+    /// `None` if nothing changes, or if that would nest too deep.
+    fn vent(&self, radius: f32, done: &mut Done) -> Option<Self> {
+        let key = (self.id(), radius.to_bits());
+        if self.leaf_count() == 1 {
+            return None;
+        } else if let Some(known) = done.get(&key) {
+            return known.clone();
+        }
+        let vented = match &self.0.node {
+            Node::Modified(modified) => {
+                let (inner, modifier) = modified.operands();
+                let radius = match modifier {
+                    Modifier::Scale(factor) => radius / factor,
+                    Modifier::Round(own) => radius + own,
+                    _ => radius,
+                };
+                inner.vent(radius, done).and_then(|inner| inner.modify(modifier).ok())
+            }
+            Node::Sharp(Sharp(chain)) => self.vent_chain(&chain.first, &chain.links, radius, done),
+            _ => None,
+        };
+        done.insert(key, vented.clone());
+        vented
+    }
+
+    fn vent_chain(
+        &self,
+        first: &Self,
+        links: &[Link],
+        radius: f32,
+        done: &mut Done,
+    ) -> Option<Self> {
+        let (new_first, mut new_links) = (first.vent(radius, done), Vec::new());
+        let mut changes = new_first.is_some();
+        for (how, part) in links {
+            let cuts = how.operation == Operation::Subtract;
+            let new = if cuts { None } else { part.vent(radius, done) };
+            changes |= new.is_some();
+            new_links.push((*how, new.unwrap_or_else(|| part.clone())));
+            for vent in cuts.then(|| self.vents_of(part, radius)).into_iter().flatten() {
+                changes = true;
+                new_links.push((Combine::sharp(Operation::Subtract), vent));
+            }
+        }
+        changes.then(|| new_first.unwrap_or_else(|| first.clone()).join(new_links).ok())?
+    }
+
+    /// The vents of `cutter`, which has been taken out of this solid.
+    fn vents_of(&self, cutter: &Self, radius: f32) -> Vec<Self> {
+        let mut pieces = Vec::new();
+        for_each_piece(cutter, Region::new(self.extent().bounds().grow(radius)), &mut |piece| {
+            let has_room = pieces.len() < MAX_COPIES;
+            pieces.extend(piece.product().filter(|_| has_room).map(|own| (own, piece.frame)));
+        });
+        pieces
+            .into_iter()
+            .filter_map(|(product, frame)| self.vent_of(product, frame, radius))
+            .collect()
+    }
+
+    fn vent_of(&self, cutter: Product, frame: Frame, radius: f32) -> Option<Self> {
+        let mut vent = cutter;
+        for (normal, offset) in (0..8).filter_map(|index| cutter.side(index)) {
+            let axis = normal.abs().max_position();
+            // `product` between two depths beyond this side.
+            let beyond = |mut product: Product, depths: [f32; 2]| {
+                let [a, b] = depths.map(|depth| (offset + depth) * normal[axis]);
+                (product.aabb.min[axis], product.aabb.max[axis]) = (a.min(b), a.max(b));
+                product
+            };
+            // What would be left of the opening, if anything.
+            let Some(plug) = beyond(cutter, [-2.01 * radius, 2.01 * radius]).grown(-1.01 * radius)
+            else {
+                continue;
+            };
+            let extension = beyond(vent, [0.0, LENGTH * radius]);
+            if self.has_lid(plug, frame, radius) && !self.overlaps(&shape_of(extension, frame)?) {
+                vent.aabb = vent.aabb.union(extension.aabb);
+            }
+        }
+        (vent != cutter).then(|| shape_of(vent, frame))?
+    }
+
+    /// Whether rounding would fill a place of `plug`: its middle, or one toward a side, an edge or a corner.
+    fn has_lid(&self, plug: Product, frame: Frame, radius: f32) -> bool {
+        let aabb = if plug.ignores_w() { plug.aabb.flattened() } else { plug.aabb };
+        let ways = (0..81).map(|index| {
+            Vec4::from([1, 3, 9, 27].map(|place| [0.0, 1.0, -1.0][index / place % 3]))
+        });
+        let mut points = ways.map(|way| aabb.center() + aabb.half_size() * way * 0.99);
+        points.any(|point| {
+            plug.distance(point) <= 0.0 && self.distance(frame.to_world(point)) < radius
+        })
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        let (both, mut found) = (self.clone().intersect(other.clone()), false);
+        for_each_piece(&both, Region::new(other.extent().bounds()), &mut |_| found = true);
+        found
+    }
+}
+
+/// `None` if it is endless other than along w.
+fn shape_of(product: Product, mut frame: Frame) -> Option<Shape> {
+    let aabb = if product.ignores_w() { product.aabb.flattened() } else { product.aabb };
+    let position = frame.to_world(aabb.center());
+    // A mirror image of it is the same shape.
+    frame.axes.columns[0] *= frame.axes.determinant().signum();
+    let pose = Pose::new(position, Rotor::from_matrix(frame.axes)?);
+    let shape = Shape::from(product.primitive()?);
+    let shape = if shape.ignores_w() && !product.ignores_w() {
+        shape.extruded(aabb.size().w).ok()?.build().ok()?
+    } else {
+        shape
+    };
+    shape.posed(pose).ok()?.build().ok()
+}
