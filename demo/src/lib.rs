@@ -37,6 +37,7 @@ mod terrain;
 #[cfg(feature = "app")]
 mod trace;
 mod view;
+mod walker;
 #[cfg(all(feature = "app", target_arch = "wasm32"))]
 pub mod web;
 #[cfg(feature = "app")]
@@ -48,6 +49,7 @@ pub use read::{BUILT_IN, ReadError};
 pub use scene::Scene;
 pub use terrain::Terrain;
 pub use view::{Isometric, View};
+pub use walker::Walker;
 
 /// Red, green and blue, in sRGB.
 pub type Color = [u8; 3];

@@ -6,7 +6,7 @@ use physics4::{BodyHandle, Voxels};
 use sdf4::{Extent, Pose, Sdf, Shape};
 use voxel::vox::Paint;
 
-use crate::Color;
+use crate::{Color, Walker};
 
 /// How a body of a [`Scene`](crate::Scene) is named and drawn.
 #[derive(Clone, Debug)]
@@ -25,6 +25,8 @@ pub struct Object {
     pub edges: bool,
     /// Its body in the scene's world.
     pub handle: BodyHandle,
+    /// What moves it, if it is a character.
+    pub walker: Option<Box<Walker>>,
     /// Its pose before the last step.
     pub(crate) previous: Pose,
     /// The keys of its table in a scene file that play does not change, as TOML: its shape, its mass and so on.

@@ -7,14 +7,14 @@ use physics4::{Body, BodyBuilder, BodyHandle, BodyKind, PhysicsError, Voxels, Wo
 use sdf4::{Bivector, Extent, Pose, Sdf, Vec4};
 use voxel::vox::Paint;
 
-use crate::{Color, Object, Terrain, View};
+use crate::{Color, Object, Terrain, View, Walker};
 
 /// Everything that a scene file describes, at some time in its simulation.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     /// A few sentences for whoever opens it.
     pub description: String,
-    /// Where the camera starts.
+    /// Where the camera starts. It goes along with the [player](Self::player).
     pub view: View,
     pub(crate) terrain: Option<Terrain>,
     /// Whether something may have been removed since the last step, so that what rested on it has yet to wake.
@@ -74,6 +74,24 @@ impl Scene {
         &self.world[object.handle]
     }
 
+    /// How fast one of its objects goes.
+    pub fn velocity(&self, object: &Object) -> Vec4 {
+        object
+            .walker
+            .as_ref()
+            .map_or(self.body(object).velocity(), |walker| walker.character.velocity())
+    }
+
+    /// The first character, whom the keys walk and the camera follows.
+    pub fn player(&self) -> Option<&Object> {
+        self.objects.iter().find(|object| object.walker.is_some())
+    }
+
+    /// What moves that character.
+    pub fn player_mut(&mut self) -> Option<&mut Walker> {
+        self.objects.iter_mut().find_map(|object| object.walker.as_deref_mut())
+    }
+
     /// Adds an object.
     pub fn insert(&mut self, name: String, body: BodyBuilder) -> Result<&mut Object, PhysicsError> {
         let handle = self.world.insert(body)?;
@@ -91,6 +109,7 @@ impl Scene {
             tint_cells: false,
             edges: false,
             handle,
+            walker: None,
             previous,
             recipe: None,
         };
@@ -117,6 +136,12 @@ impl Scene {
         }
         self.update_ground();
         self.world.step(seconds).expect("the step is positive");
+        for walker in self.objects.iter_mut().filter_map(|object| object.walker.as_mut()) {
+            walker.step(&mut self.world, seconds);
+        }
+        if let Some(player) = self.player() {
+            self.view.orbit.target += self.body(player).position() - player.previous.position;
+        }
         self.steps += 1;
         self.edited = false;
     }
@@ -150,13 +175,20 @@ impl Scene {
 
     /// Whether the next step would move none of the objects that `matter`.
     pub(crate) fn is_still_among(&self, matter: impl Fn(&Object) -> bool) -> bool {
-        let moves = |body: &Body| match body.kind() {
-            BodyKind::Fixed => false,
-            BodyKind::Kinematic => body.velocity() != Vec4::ZERO || body.spin() != Bivector::ZERO,
-            BodyKind::Dynamic => !body.is_asleep(),
-        };
-        !self.edited
-            && !self.objects.iter().any(|object| moves(self.body(object)) && matter(object))
+        !self.edited && !self.objects.iter().any(|object| !self.rests(object) && matter(object))
+    }
+
+    /// Whether one of its objects stays where it is unless another moves it.
+    pub fn rests(&self, object: &Object) -> bool {
+        let body = self.body(object);
+        match (&object.walker, body.kind()) {
+            (Some(walker), _) => walker.is_still(body.position()),
+            (None, BodyKind::Fixed) => true,
+            (None, BodyKind::Kinematic) => {
+                body.velocity() == Vec4::ZERO && body.spin() == Bivector::ZERO
+            }
+            (None, BodyKind::Dynamic) => body.is_asleep(),
+        }
     }
 
     /// An object's pose, `blend` of the way through the last step.

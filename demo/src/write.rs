@@ -14,7 +14,7 @@ use toml_writer::{ToTomlKey, ToTomlValue};
 
 use crate::read::limits;
 use crate::terrain::rgb;
-use crate::{Color, Object, PLANE_NAMES, Scene, Terrain, View};
+use crate::{Color, Object, PLANE_NAMES, Scene, Terrain, View, Walker};
 
 impl Scene {
     /// The scene as it stands, as a scene file that needs no other file.
@@ -71,8 +71,10 @@ impl Scene {
         let mut keys = format!("name = {}\n{recipe}", name.to_toml_value());
         writeln!(keys, "position = {}", vector(body.position()))?;
         keys += &turns("rotation", body.rotation());
-        // With no mass, these are what tells a body that keeps to its motion from a fixed one.
-        if body.kind() != BodyKind::Fixed {
+        if let Some(walker) = &object.walker {
+            keys += &character(walker);
+        } else if body.kind() != BodyKind::Fixed {
+            // With no mass, these are what tells a body that keeps to its motion from a fixed one.
             let rates = PLANE_NAMES.into_iter().zip(body.spin().to_array());
             let rates = rates.filter(|&(_, rate)| rate != 0.0);
             let rates: Vec<_> =
@@ -99,6 +101,18 @@ impl Scene {
 /// `{:?}` gives the fewest digits that are read back as the same `f32`. Adding zero drops the sign of a zero.
 pub(crate) fn vector(vector: Vec4) -> String {
     format!("{:?}", vector.to_array().map(|x| x + 0.0))
+}
+
+fn character(walker: &Walker) -> String {
+    let (Walker { walk, speed, jump, .. }, settings) = (walker, walker.character.settings());
+    format!(
+        "velocity = {}\ncharacter = {{ walk = {}, max_slope = {:?}, step = {:?}, speed = {speed:?}, jump = {jump:?}{} }}\n",
+        vector(walker.character.flight()),
+        vector(*walk),
+        settings.max_slope.to_degrees().min(90.0),
+        settings.step,
+        walker.slice.map_or(String::new(), |normal| format!(", slice = {}", vector(normal))),
+    )
 }
 
 fn color([r, g, b]: Color) -> String {

@@ -29,8 +29,8 @@ pub(super) struct Moment {
 impl Moment {
     pub(super) fn open(&self) -> Result<Scene> {
         let mut scene = Scene::open(&self.scene)?;
-        scene.view.orbit.target.w = self.w.unwrap_or(scene.view.orbit.target.w);
         scene.run_until(self.time);
+        scene.view.orbit.target.w = self.w.unwrap_or(scene.view.orbit.target.w);
         Ok(scene)
     }
 }

@@ -68,10 +68,10 @@ fn print_state(scene: &Scene) -> Result<()> {
         (body.kind() != BodyKind::Fixed).then(|| BodyState {
             name: &object.name,
             position: body.position().into(),
-            velocity: body.velocity().into(),
+            velocity: scene.velocity(object).into(),
             axes: body.rotation().to_matrix().to_cols_array_2d(),
             spin: body.spin().to_array().map(f32::to_degrees),
-            asleep: body.is_asleep(),
+            asleep: if object.walker.is_some() { scene.rests(object) } else { body.is_asleep() },
         })
     });
     print(&State { time: scene.time(), bodies: bodies.collect() })

@@ -48,6 +48,9 @@ pub(super) fn read(table: Table, scene: &Scene) -> Result<View> {
                 view = view.isometric(Isometric::Classic);
             }
             view = contents.map_or(view, |aabb| view.fit(aabb));
+            if let Some(player) = scene.player() {
+                view.orbit.target.w = scene.body(player).position().w;
+            }
         }
     }
 

@@ -12,12 +12,12 @@ use super::files::Named;
 use super::limits::{self, MAX_OBJECTS};
 use super::shape::Shapes;
 use super::value::{Result, Table, Value};
-use super::{camera, pieces, voxels};
+use super::{camera, character, pieces, voxels};
 use crate::Scene;
 
 const KEYS: [&str; 7] = ["description", "gravity", "sleep", "camera", "object", "voxels", "files"];
 const OBJECTS: &str = "tables, each headed [[object]]";
-const OBJECT_KEYS: [&str; 17] = [
+const OBJECT_KEYS: [&str; 18] = [
     "name",
     "shape",
     "position",
@@ -35,11 +35,22 @@ const OBJECT_KEYS: [&str; 17] = [
     "rolling_resistance",
     "linear_damping",
     "angular_damping",
+    "character",
 ];
 
 /// The keys of an object that play changes, and that are therefore not part of its recipe.
-const STATE_KEYS: [&str; 9] =
-    ["name", "position", "rotation", "velocity", "spin", "color", "visible", "tint_cells", "edges"];
+const STATE_KEYS: [&str; 10] = [
+    "name",
+    "position",
+    "rotation",
+    "velocity",
+    "spin",
+    "color",
+    "visible",
+    "tint_cells",
+    "edges",
+    "character",
+];
 
 pub(super) fn read(path: &Path, text: &str, files: Named) -> std::result::Result<Scene, ReadError> {
     // The parser would keep these line endings within text of several lines.
@@ -148,12 +159,17 @@ fn object(table: Table, shapes: &mut Shapes, scene: &mut Scene) -> Result<()> {
         None => format!("object {}", scene.objects().len() + 1),
     };
     let shape = shapes.read(table.required("shape")?)?;
-    let velocity = table.optional("velocity", Value::vector)?;
+    let walks = table.get("character").is_some();
+    if walks {
+        character::check(table, &shape)?;
+    }
+    // A character's mass and velocity are its own, and not its body's.
+    let velocity = table.optional("velocity", Value::vector)?.filter(|_| !walks);
     let spin = table.optional("spin", Value::spin)?;
-    let weight = table.one_of(&["mass", "density"])?;
+    let weight = table.one_of(&["mass", "density"])?.filter(|_| !walks);
     let kind = match weight {
         Some(_) => BodyKind::Dynamic,
-        None if velocity.is_some() || spin.is_some() => BodyKind::Kinematic,
+        None if walks || velocity.is_some() || spin.is_some() => BodyKind::Kinematic,
         None => BodyKind::Fixed,
     };
 
@@ -183,6 +199,7 @@ fn object(table: Table, shapes: &mut Shapes, scene: &mut Scene) -> Result<()> {
         }
     }
 
+    let gravity = scene.world.gravity();
     let object = scene.insert(name.clone(), body).map_err(|error| {
         let spins_in_w = spin.is_some_and(|spin| [spin.xw, spin.yw, spin.zw] != [0.0; 3]);
         match (error, table.get(if spins_in_w { "spin" } else { "rotation" })) {
@@ -197,6 +214,8 @@ fn object(table: Table, shapes: &mut Shapes, scene: &mut Scene) -> Result<()> {
     object.visible = table.optional("visible", Value::flag)?.unwrap_or(true);
     object.tint_cells = table.optional("tint_cells", Value::flag)?.unwrap_or(false);
     object.edges = table.optional("edges", Value::flag)?.unwrap_or(false);
+    object.walker =
+        walks.then(|| character::read(table, object.handle, gravity)).transpose()?.map(Box::new);
     object.recipe = Some(table.to_toml(&STATE_KEYS).into());
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Reads scenes: built-in ones, scene files, and model files, which are set on a floor.
 
 mod camera;
+mod character;
 mod document;
 mod error;
 pub(crate) mod files;

@@ -5,6 +5,7 @@ use egui::{Color32, Event, Key, Pos2, Rect, TouchPhase, Ui, pos2};
 use web_time::Instant;
 
 use super::pace::Pace;
+use super::pad::Pad;
 use super::play::Play;
 use super::theme::Layout;
 
@@ -48,9 +49,14 @@ impl Play {
         self.size = [rect.width(), rect.height()].map(|side| (side * scale).round() as u32);
         let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
         ui.painter().image(viewport, rect, whole, Color32::WHITE);
+        let has_room = rect.size().min_elem() > 2.0 * Pad::HEIGHT;
+        self.pad.area =
+            (self.has_controls && has_room && self.scene.player().is_some()).then_some(rect);
+        self.pad.paint(ui.painter());
         if rect.is_positive() {
             self.rig.aspect = rect.aspect_ratio();
-            let free = self.cards(ui, rect, layout, self.has_controls && !has_panel, now);
+            let mut free = self.cards(ui, rect, layout, self.has_controls && !has_panel, now);
+            free.max.y -= if self.pad.area.is_some() { Pad::HEIGHT } else { 0.0 };
             if self.has_controls {
                 self.selection_card(ui, rect, free, layout, has_panel);
                 self.name_tag(ui);
@@ -61,9 +67,13 @@ impl Play {
         let revision = self.revision;
         for event in ui.input(|input| input.events.clone()) {
             self.key_event(ui, &event);
-            self.pointer_event(ui, rect, &event);
+            if !self.pad.take(&event) {
+                self.pointer_event(ui, rect, &event);
+            }
         }
         self.hold_keys(ui, &down_before, seconds);
+        self.steer(ui, seconds);
+        self.track_player();
         self.point(ui, rect);
         if let Some((cell, face)) = self.highlight().filter(|&now| Some(now) != highlight_before) {
             log::debug!("pointing at {face:?} of {cell:?}");

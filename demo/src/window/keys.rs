@@ -101,6 +101,7 @@ impl Play {
         let slide = seconds * self.rig.view().orbit.distance.clamp(0.0, 10.0) / 10.0;
         let turn = |plane: Plane, sign: f32| Bivector::from(plane) * (sign * 0.6 * seconds);
         match key {
+            _ if self.walks_by(key) => return false,
             Key::Q => self.rig.slide(-slide),
             Key::E => self.rig.slide(slide),
             Key::Minus => self.rig.zoom((-seconds).exp()),
@@ -132,7 +133,13 @@ impl Play {
             Key::Z if modifiers.shift => self.redo(),
             Key::Z => self.undo(),
             Key::Period => self.step(),
-            _ if repeat => {}
+            _ if repeat || self.walks_by(key) => {}
+            Key::Space
+                if !modifiers.shift
+                    && let Some(player) = self.scene.player_mut() =>
+            {
+                player.leap()
+            }
             Key::Num1 | Key::Num2 | Key::Num3 => {
                 let index = key as usize - Key::Num1 as usize;
                 if voxels {

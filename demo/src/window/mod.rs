@@ -15,6 +15,7 @@ mod keys;
 mod messages;
 mod opening;
 mod pace;
+mod pad;
 mod panel;
 #[cfg_attr(not(target_arch = "wasm32"), path = "desktop.rs")]
 #[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
@@ -31,6 +32,7 @@ mod start;
 mod tests;
 mod theme;
 mod toys;
+mod walking;
 
 pub(crate) use self::app::App;
 #[cfg(not(target_arch = "wasm32"))]

@@ -42,7 +42,7 @@ impl Play {
         log::info!("opened {}", source.name.display());
         let (record, failure) = self.keeper.fetch(&source.digest);
         (self.messages, self.clock, self.digging, self.saves) = Default::default();
-        self.rig = Rig::new(scene.view);
+        self.rig = Rig::of(&scene);
         self.source = source;
         self.replay(record.log, scene);
         if self.history.log.has_changes() {
@@ -97,7 +97,7 @@ impl Play {
                 if same_view {
                     self.move_view_box(moved.map(|voxels| -voxels));
                 } else {
-                    self.rig = Rig::new(scene.view);
+                    self.rig = Rig::of(&scene);
                 }
                 let mut log = self.history.log.clone();
                 // A saved scene that has been put in the file's place holds the changes up to its saving.

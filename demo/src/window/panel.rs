@@ -13,6 +13,7 @@ use super::pointer::TURN_RATE;
 use super::source::Source;
 use super::theme::{self, Layout, Row, faint, row, section, title};
 use super::toys::TOYS;
+use super::walking::{TAKEN_CONTROLS, WALKING_CONTROLS};
 use crate::{BUILT_IN, Color, Isometric};
 
 const WIDTH: f32 = 284.0;
@@ -146,7 +147,8 @@ impl Play {
     fn play_tools(&mut self, ui: &mut Ui) {
         section(ui, "Play");
         row(ui, 4, |row| {
-            row.toggle("Pause", &mut self.clock.paused, "Space");
+            let key = if self.scene.player().is_some() { "Shift+Space" } else { "Space" };
+            row.toggle("Pause", &mut self.clock.paused, key);
             if row.button("Step", "One sixtieth of a second (.)") {
                 self.step();
             }
@@ -326,7 +328,11 @@ impl Play {
             let (first, rest) = CONTROLS.split_at(4);
             let touch =
                 if ui.input(|input| input.has_touch_screen()) { &TOUCH_CONTROLS[..] } else { &[] };
-            for (keys, effect) in touch.iter().chain(first).chain(own).chain(rest) {
+            let walking = if self.scene.player().is_some() { &WALKING_CONTROLS[..] } else { &[] };
+            let is_free =
+                |(keys, _): &&(&str, &str)| walking.is_empty() || !TAKEN_CONTROLS.contains(keys);
+            let others = touch.iter().chain(first).chain(own).chain(rest).filter(is_free);
+            for (keys, effect) in walking.iter().chain(others) {
                 ui.label(RichText::new(*keys).small());
                 ui.label(faint(*effect));
                 ui.end_row();

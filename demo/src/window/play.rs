@@ -17,6 +17,7 @@ use super::hand::{Aim, Hand};
 use super::history::{Change, History, Id, Motion};
 use super::kept::Keeper;
 use super::messages::Messages;
+use super::pad::Pad;
 use super::rig::Rig;
 use super::source::Source;
 use super::{platform, toys};
@@ -56,6 +57,9 @@ pub(super) struct Play {
     pub(super) digging: Digging,
     pub(super) hand: Hand,
     pub(super) keys_down: BTreeSet<egui::Key>,
+    pub(super) pad: Pad,
+    /// Whether the keys or the pad walked the player in the last frame.
+    pub(super) is_steering: bool,
     pub(super) selected: Option<BodyHandle>,
     /// The objects that the GPU does not draw.
     pub(super) left_out: Vec<BodyHandle>,
@@ -92,6 +96,8 @@ impl Play {
             digging: Digging::default(),
             hand: Hand::default(),
             keys_down: BTreeSet::new(),
+            pad: Pad::default(),
+            is_steering: false,
             selected: None,
             left_out: Vec::new(),
             has_controls: true,
@@ -115,8 +121,15 @@ impl Play {
         if self.is_simulating() {
             self.clock.advance(&mut self.scene, seconds);
         }
+        self.track_player();
         self.finish_screenshot();
         seconds
+    }
+
+    pub(super) fn track_player(&mut self) {
+        if let Some(player) = self.scene.player() {
+            self.rig.track(self.scene.pose(player, self.blend()).position);
+        }
     }
 
     pub(super) fn wants_frame(&self) -> bool {

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use sdf4::{Bivector, Camera, Orbit, Plane, Rotor, Vec4};
 
-use crate::{Isometric, View};
+use crate::{Isometric, Scene, View};
 
 /// Seconds for a glide to another viewpoint.
 const GLIDE: f32 = 0.5;
@@ -26,6 +26,8 @@ pub(super) struct Rig {
     pub(super) sway_seconds: f64,
     /// The width of the picture over its height.
     pub(super) aspect: f32,
+    /// Where the player was when the view last went with it.
+    pub(super) followed: Option<Vec4>,
 }
 
 impl Rig {
@@ -38,6 +40,15 @@ impl Rig {
             duration: 0.0,
             sway_seconds: 0.0,
             aspect: 1.0,
+            followed: None,
+        }
+    }
+
+    /// At the view of a scene that has just been read.
+    pub(super) fn of(scene: &Scene) -> Self {
+        Self {
+            followed: scene.player().map(|player| scene.body(player).position()),
+            ..Self::new(scene.view)
         }
     }
 
@@ -119,6 +130,13 @@ impl Rig {
     pub(super) fn follow(&mut self, offset: Vec4) {
         self.pan(offset);
         self.home.orbit.target += offset;
+    }
+
+    /// Goes as far as the player has gone, who is now at `position`.
+    pub(super) fn track(&mut self, position: Vec4) {
+        if let Some(last) = self.followed.replace(position) {
+            self.follow(position - last);
+        }
     }
 
     /// Where the slice is along the axis that it hides.

@@ -95,6 +95,9 @@ impl Play {
             });
             ui.label(faint(match body.kind() {
                 BodyKind::Fixed => "Fixed".to_owned(),
+                BodyKind::Kinematic if object.walker.is_some() => {
+                    format!("Walks, at {:.1} m/s", self.scene.velocity(object).length())
+                }
                 BodyKind::Kinematic => "Keeps to its own motion".to_owned(),
                 BodyKind::Dynamic if body.is_asleep() => format!("{:.2} kg, asleep", body.mass()),
                 BodyKind::Dynamic => {

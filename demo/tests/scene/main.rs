@@ -5,6 +5,7 @@ mod reading;
 mod refusing;
 mod saving;
 mod voxels;
+mod walking;
 
 use std::io;
 use std::path::Path;

@@ -4,3 +4,4 @@ mod controls;
 mod copies;
 mod keeping;
 mod rig;
+mod walking;
