@@ -6,6 +6,7 @@
 //! |---|---|---|
 //! | a ball and any piece | the surface nearest to its center | one point for each wall |
 //! | two boxes | SAT, over 56 axes | one cell clipped by another |
+//! | a capsule and a box | the nearest point of a segment | the segment clipped by a cell |
 //! | other convex pieces ([`convex`]) | GJK and EPA on their cores | facets clipped, or points projected ([`spread`]) |
 //! | pieces with curved hollows ([`cut`]) | extreme points, and convex shares on the rim | those of each share |
 //! | a ring and any of those ([`ring`]) | descent along its core | the level places of the core |

@@ -6,7 +6,7 @@ use super::{Limit, Piece, PieceKind};
 use crate::Vec4;
 
 /// The most sides that a facet may have, and corners that a polytope's may. Richer cells are nearly round.
-const MAX_SIDES: usize = 32;
+const MAX_SIDES: usize = 31;
 
 /// The first of the six bits for the sides of the cube that a facet is cut from.
 const CUBE_BIT: usize = 56;
@@ -38,9 +38,15 @@ impl Piece<'_> {
         let slack =
             if let Term::Level { .. } = self.base { 1e-3 * self.size() } else { self.on_plane() };
         let tip = self.local_core_support(local);
-        let at_tip = self.core_planes().filter(|(_, plane)| plane.height(tip) >= -slack);
-        let (index, plane) = at_tip
-            .reduce(|a, b| if b.1.normal.dot(local) > a.1.normal.dot(local) { b } else { a })?;
+        let mut best = (f32::NEG_INFINITY, None);
+        let offer = |index: usize, plane: Hyperplane| {
+            let facing = plane.normal.dot(local);
+            if facing > best.0 && plane.height(tip) >= -slack {
+                best = (facing, Some((index, plane)));
+            }
+        };
+        self.for_each_core_plane(offer);
+        let (index, plane) = best.1?;
         let normal = self.frame.axes * plane.normal;
         Some(Facet {
             normal,
@@ -81,6 +87,19 @@ impl Piece<'_> {
         let own = matches!(self.base, Term::Product(..)).then(|| self.core_box());
         let sides = (0..8).filter_map(move |index| Some((index, own?.side(index)?.into())));
         sides.chain(self.planes().filter(|&(index, _)| index >= 8))
+    }
+
+    /// Visits the `core_planes`, and a polytope's in a loop of their own, which is several times as fast.
+    #[inline]
+    fn for_each_core_plane(&self, mut visit: impl FnMut(usize, Hyperplane)) {
+        #[cfg(feature = "alloc")]
+        if let Some((polytope, scale)) = self.lone_polytope() {
+            for (index, cell) in (8..).zip(polytope.cells()) {
+                visit(index, Hyperplane { normal: cell.normal, offset: cell.offset * scale });
+            }
+            return;
+        }
+        self.core_planes().for_each(|(index, plane)| visit(index, plane));
     }
 
     #[cfg(feature = "alloc")]
@@ -127,12 +146,15 @@ impl Piece<'_> {
         if let Some((polytope, scale)) = self.lone_polytope() {
             let own = &polytope.cells()[index - 8];
             (own.faces.len().max(own.vertices.len()) <= MAX_SIDES).then_some(())?;
-            for vertex in &own.vertices {
-                let faces =
-                    own.faces.iter().map(|&face| &polytope.faces()[face as usize]).enumerate();
-                let sides =
-                    faces.map(|(bit, face)| u64::from(face.vertices.contains(vertex)) << bit).sum();
-                cell.push((polytope.vertices()[*vertex as usize] * scale).into(), sides);
+            let mut sides = [0; MAX_SIDES];
+            for (bit, &face) in own.faces.iter().enumerate() {
+                for vertex in &polytope.faces()[face as usize].vertices {
+                    // The cell's vertices are in rising order.
+                    sides[own.vertices.iter().filter(|&other| other < vertex).count()] |= 1 << bit;
+                }
+            }
+            for (&vertex, sides) in own.vertices.iter().zip(sides) {
+                cell.push((polytope.vertices()[vertex as usize] * scale).into(), sides);
             }
             return Some(cell);
         }

@@ -123,11 +123,17 @@ impl<const N: usize, T: Copy + Default> ActiveSet<N, T> {
         }
     }
 
+    /// Forgets every constraint.
+    #[inline]
+    pub fn clear(&mut self) {
+        (self.point, self.len, self.reduced) = (DVec::ZERO, 0, 0);
+    }
+
     /// Solves again with the constraints that `keep` accepts.
     pub fn retain(&mut self, keep: impl Fn(T) -> bool) {
         if !self.active().iter().all(|old| keep(old.tag)) {
             let (before, len) = (self.active, self.len);
-            (self.point, self.len, self.reduced) = (DVec::ZERO, 0, 0);
+            self.clear();
             for old in before[..len].iter().filter(|old| keep(old.tag)) {
                 // They all held together before.
                 let _ = self.add(old.normal, old.least, old.tag);

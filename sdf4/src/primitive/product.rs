@@ -135,7 +135,6 @@ impl Product {
     }
 
     /// The exact signed distance.
-
     #[inline]
     pub(crate) fn distance(&self, point: Vec4) -> f32 {
         let beyond = pick(

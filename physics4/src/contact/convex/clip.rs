@@ -14,6 +14,9 @@ const STEEP: f32 = 0.05;
 /// The first of the bits that the reference facet's sides take. The incident one has those below.
 const REFERENCE_BIT: usize = 32;
 
+/// The bit of the corners that are only where the margin cuts the incident facet. A reference facet is never so rich.
+const BEYOND_MARGIN: u64 = 1 << 63;
+
 /// Adds the corners of the patch around the contact `core` of the two cores. False if they have no facets to clip.
 pub(super) fn clip(
     a: &Piece<'_>,
@@ -63,7 +66,8 @@ fn clip_by(
     let (slop, rate) = (0.5 * SLOP * size(reference, incident), top.dot(normal).recip());
     let height = |point: Vec4| (top.dot(point) - level) * rate;
     let (radii, axis) = ([reference.radius(), incident.radius()], shared_axis(reference, incident));
-    let within = |corner: [f32; 4]| height(corner.into()) - radii[0] - radii[1] <= margin;
+    // Most contacts are a corner or two. Cutting at the margin first leaves little for the sides to cut.
+    cell.cut(BEYOND_MARGIN, 0.0, |&corner| height(corner.into()) - radii[0] - radii[1] - margin);
     if let Some(facet) = facet {
         let cut = |bit: usize, side: Vec4, offset: f32| {
             // The side as it is seen along the normal.
@@ -73,7 +77,7 @@ fn clip_by(
         };
         reference.for_each_side(facet, cut).then_some(())?;
     }
-    for (point, sides) in cell.corners().filter(|&(corner, _)| within(corner)) {
+    for (point, sides) in cell.corners().filter(|&(_, sides)| sides & BEYOND_MARGIN == 0) {
         let point = Vec4::from(point);
         let contact = Contact::from_b(
             leveled(reference, axis, point),

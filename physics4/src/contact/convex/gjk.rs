@@ -15,6 +15,11 @@ const STEPS: usize = 64;
 /// The most times that overlapping cores are drawn clear along a better normal.
 const ROUNDS: usize = 24;
 
+/// The corners that hold the nearest point, each with its point of either core.
+///
+/// The least y with y·d ≥ 1 for all differences d points at the nearest of them, and is 1/distance long.
+pub(super) type Simplex = ActiveSet<4, [Vec4; 2]>;
+
 pub(super) enum Outcome {
     Apart(Contact),
     BeyondMargin,
@@ -23,16 +28,22 @@ pub(super) enum Outcome {
 }
 
 /// The closest points once the second core is moved by `shift`, as points of the unmoved cores.
+///
+/// It starts from `simplex`, which must be of that shift, or if that is empty along `normal`.
 pub(super) fn closest(
     difference: &Difference<'_>,
     shift: Vec4,
     mut normal: Vec4,
     margin: f32,
+    simplex: &mut Simplex,
 ) -> Outcome {
-    // The least y with y·d ≥ 1 for all differences d points at the nearest of them, and is 1/distance long.
-    let mut simplex = ActiveSet::<4, [Vec4; 2]>::new();
     let (mut direction, shift) = (DVec4::from(normal), DVec4::from(shift));
     let (mut distance, mut best) = (f64::INFINITY, (f64::NEG_INFINITY, normal));
+    if !simplex.active().is_empty() {
+        distance = simplex.point().length().recip();
+        direction = simplex.point() * distance;
+        normal = direction.round();
+    }
     let beyond = f64::from(margin + difference.noise());
     for _ in 0..STEPS {
         let [a, b] = difference.extremes(normal);
@@ -58,7 +69,7 @@ pub(super) fn closest(
     }
     if best.0.is_finite() {
         // On a thin, round core, rounding keeps the search from ending. The normal must still be square to the long edges.
-        let square = square_to_edges(&simplex, normal, STRIDE * difference.size);
+        let square = square_to_edges(simplex, normal, STRIDE * difference.size);
         if (difference.lowest(square) + shift).dot(square.into()) > best.0 {
             best.1 = square;
         }
@@ -73,7 +84,7 @@ pub(super) fn closest(
 }
 
 /// `normal`, less its parts along those edges of the simplex on either core that are longer than `least`.
-fn square_to_edges(simplex: &ActiveSet<4, [Vec4; 2]>, mut normal: Vec4, least: f32) -> Vec4 {
+fn square_to_edges(simplex: &Simplex, mut normal: Vec4, least: f32) -> Vec4 {
     let (corners, mut edges, mut count) = (simplex.active(), [Vec4::ZERO; 6], 0);
     for (corner, side) in corners.iter().skip(1).flat_map(|corner| [(corner, 0), (corner, 1)]) {
         let edge = edges[..count]
@@ -94,11 +105,18 @@ fn square_to_edges(simplex: &ActiveSet<4, [Vec4; 2]>, mut normal: Vec4, least: f
 /// it was the best nearby. That is done again until it gains less than `gain` of the pieces' size.
 pub(super) fn way_out_near(difference: &Difference<'_>, normal: Vec4, gain: f32) -> Contact {
     let [a, b] = difference.extremes(normal);
-    let mut contact = Contact::between(a, b, normal);
+    let (mut contact, mut simplex) = (Contact::between(a, b, normal), Simplex::new());
+    let (mut corners, mut count) = ([[a, b]; 4], 1);
     for _ in 0..ROUNDS {
         let Contact { normal, distance: before, .. } = contact;
         let shift = normal * (CLEARANCE * difference.size - before);
-        let Outcome::Apart(found) = closest(difference, shift, normal, f32::INFINITY) else {
+        // The last corners are mostly the next too.
+        let corner = |[a, b]: [Vec4; 2]| DVec4::from(b) - a.into() + shift.into();
+        if !corners[..count].iter().all(|&points| simplex.add(corner(points), 1.0, points)) {
+            break;
+        }
+        let Outcome::Apart(found) = closest(difference, shift, normal, f32::INFINITY, &mut simplex)
+        else {
             break;
         };
         contact = found;
@@ -107,6 +125,9 @@ pub(super) fn way_out_near(difference: &Difference<'_>, normal: Vec4, gain: f32)
         if askew < SLOP * difference.size && found.distance - before <= gain * difference.size {
             break;
         }
+        count = simplex.active().len();
+        corners.iter_mut().zip(simplex.active()).for_each(|(points, corner)| *points = corner.tag);
+        simplex.clear();
     }
     contact
 }

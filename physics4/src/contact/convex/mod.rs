@@ -1,5 +1,6 @@
 //! Two convex pieces. Their cores are collided, and their radii subtracted.
 
+mod capsule_box;
 mod capsules;
 mod clip;
 mod epa;
@@ -16,7 +17,8 @@ use super::pair::{
 use super::point::Contact;
 use super::spread::spread;
 use super::tolerance::{CLEARANCE, CONVERGED, LEVEL, SLACK, SLOP};
-use gjk::Outcome;
+use capsule_box::CapsuleAndBox;
+use gjk::{Outcome, Simplex};
 use minkowski::Difference;
 use sdf4::{Frame, Piece, PieceKind, Sdf, Tangent, Vec4};
 
@@ -61,6 +63,15 @@ fn collide_sorted(
             capsules::collide(a, b, margin, out);
             onto_surfaces(a, b, margin, out);
         }
+        (PieceKind::Capsule, PieceKind::Box) if let Some(pair) = CapsuleAndBox::new(a, b) => {
+            if let Some(deepest) = pair.deepest(margin) {
+                pair.clip(margin, out);
+                if !pair.is_level() {
+                    onto_surfaces(a, b, margin, out);
+                }
+                out.include(deepest, margin, pair.slack());
+            }
+        }
         (PieceKind::Box, PieceKind::Box) => with_boxes(a, b, margin, out),
         _ => by_support(a, b, margin, hint, out),
     }
@@ -80,6 +91,11 @@ pub(crate) fn deepest(
         && let Some(contact) = with_ball(a, b, margin)
     {
         return contact;
+    }
+    if (a.kind(), b.kind()) == (PieceKind::Capsule, PieceKind::Box)
+        && let Some(pair) = CapsuleAndBox::new(a, b)
+    {
+        return pair.deepest(margin);
     }
     let ([a, b], origin) = near_origin(a, b);
     let [a, b] = cropped(&a, &b);
@@ -242,7 +258,7 @@ fn of_cores(a: &Piece<'_>, b: &Piece<'_>, margin: f32, hint: Option<Vec4>) -> Op
     let outcome = if resting {
         Outcome::Touching(guess)
     } else {
-        gjk::closest(&difference, Vec4::ZERO, guess, margin)
+        gjk::closest(&difference, Vec4::ZERO, guess, margin, &mut Simplex::new())
     };
     let mut contact = match outcome {
         Outcome::Apart(contact) => contact,
