@@ -1,10 +1,14 @@
-//! Any text is either refused with a message or gives a sound convex polytope.
+//! Any text is either refused with a message or gives a sound polytope, convex or not.
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use sdf4::{Polytope, Sdf, Vec4};
+use sdf4::{March, Polychoron, Polytope, Pose, Ray, Sdf, Slice, SliceMesh, Vec4};
 
-fuzz_target!(|text: &str| {
+fuzz_target!(|bytes: &[u8]| {
+    if let Ok(solid) = Polychoron::from_off(bytes) {
+        check_any(&solid);
+    }
+    let text = &*String::from_utf8_lossy(bytes);
     let saved_on_windows = format!("\u{feff}{}", text.replace("\r\n", "\n").replace('\n', "\r\n"));
     match (Polytope::from_off(text), Polytope::from_off(&saved_on_windows)) {
         (Ok(polytope), Ok(same)) => {
@@ -18,6 +22,21 @@ fuzz_target!(|text: &str| {
         results => panic!("line endings changed the verdict: {results:?}"),
     }
 });
+
+fn check_any(solid: &Polychoron) {
+    let (moments, aabb) = (solid.moments(), solid.extent().bounds());
+    assert!(moments.volume > 0.0 && moments.centroid.is_finite());
+    let outside = aabb.max + Vec4::splat(aabb.size().max_element());
+    assert!(solid.distance(outside) > 0.0 && solid.normal(moments.centroid).is_normalized());
+    if let Ok(ray) = Ray::new(outside, moments.centroid - outside) {
+        assert!(
+            solid.cast(ray, March::default()).hit().is_none_or(|hit| hit.normal.is_normalized())
+        );
+    }
+    let mut mesh = SliceMesh::new();
+    mesh.cut(solid, Pose::IDENTITY, Slice::at_w(moments.centroid.w, 1.0)).expect("it is bounded");
+    assert!(mesh.positions.as_flattened().iter().all(|coordinate| coordinate.is_finite()));
+}
 
 fn check(polytope: &Polytope) {
     let (vertices, moments) = (polytope.vertices(), polytope.moments());

@@ -32,6 +32,13 @@ pub enum RenderError {
     CustomShape(&'static str),
     /// A [`VoxelMesh4`](crate::VoxelMesh4) was last updated for another slice than the frame's.
     StaleSlice,
+    /// The slice of a shape that holds a polychoron or a heightfield could not be meshed.
+    Slice {
+        /// Its index in [`Frame::objects`](crate::Frame::objects).
+        object: usize,
+        /// The cause.
+        error: sdf4::SliceError,
+    },
     /// The device cannot hold so much.
     TooLarge {
         /// What there is too much of.
@@ -68,7 +75,7 @@ impl RenderError {
 
     /// Says which of a frame's objects it is about.
     pub(crate) fn of_object(mut self, index: usize) -> Self {
-        if let Self::TooComplex { object, .. } = &mut self {
+        if let Self::TooComplex { object, .. } | Self::Slice { object, .. } = &mut self {
             *object = index;
         }
         self
@@ -109,6 +116,7 @@ impl fmt::Display for RenderError {
             Self::StaleSlice => f.write_str(
                 "a 4D grid was cut for another slice: update its mesh with the frame's camera",
             ),
+            Self::Slice { object, error } => write!(f, "object {object} cannot be drawn: {error}"),
             Self::OutOfMemory => f.write_str("the device is out of memory"),
             Self::Device(message) => write!(f, "the device refused to draw: {message}"),
             Self::Target(reason) => write!(f, "cannot draw into the target: {reason}"),

@@ -13,15 +13,21 @@ extern crate std;
 
 mod algebra;
 #[cfg(feature = "alloc")]
+mod block;
+#[cfg(feature = "alloc")]
 mod bvh;
 mod camera;
 mod csg;
 mod error;
 mod extent;
+#[cfg(feature = "alloc")]
+mod heightfield;
 mod interop;
 mod march;
 mod moments;
 mod piece;
+#[cfg(feature = "alloc")]
+mod polychoron;
 #[cfg(feature = "alloc")]
 mod polytope;
 pub mod precise;
@@ -34,6 +40,8 @@ mod scene;
 mod sdf;
 #[cfg(feature = "alloc")]
 mod shape;
+#[cfg(feature = "alloc")]
+mod slice;
 mod span;
 #[cfg(any(test, feature = "proptest"))]
 pub mod strategies;
@@ -48,9 +56,13 @@ pub use camera::{Camera, CameraError, Orbit, Projected, Projection};
 pub use csg::{Combine, Csg, Intersect, Modified, Modifier, Operation, Repeat, Subtract, Union};
 pub use error::ShapeError;
 pub use extent::{Aabb, Extent};
+#[cfg(feature = "alloc")]
+pub use heightfield::{Heightfield, HeightfieldError};
 pub use march::{Cast, Hit, March};
 pub use moments::{Moments, moments};
 pub use piece::{Cell, Facet, Foot, Piece, PieceKind, Tangent, for_each_piece, part_at};
+#[cfg(feature = "alloc")]
+pub use polychoron::Polychoron;
 #[cfg(feature = "alloc")]
 pub use polytope::{
     OffError, OffErrorKind, Polytope, PolytopeCell, PolytopeError, PolytopeFace, Regular,
@@ -67,4 +79,6 @@ pub use scene::{Object, ObjectHandle, Scene};
 pub use sdf::Sdf;
 #[cfg(feature = "alloc")]
 pub use shape::{CustomShape, Instruction, IntoShape, Shape};
+#[cfg(feature = "alloc")]
+pub use slice::{Slice, SliceError, SliceMesh, Source};
 pub use structure::{Part, Parts, Structure, SupportMap};

@@ -17,6 +17,12 @@ pub enum Structure<'a> {
     /// It is this polytope.
     #[cfg(feature = "alloc")]
     Polytope(&'a crate::Polytope),
+    /// It is this polytope, which need not be convex.
+    #[cfg(feature = "alloc")]
+    Polychoron(&'a crate::Polychoron),
+    /// It is this terrain.
+    #[cfg(feature = "alloc")]
+    Heightfield(&'a crate::Heightfield),
     /// It is convex, and knows its farthest point in any direction.
     Convex(&'a dyn SupportMap),
     /// It is the sharp union of these.
@@ -69,6 +75,12 @@ pub trait SupportMap {
     fn radius(&self) -> f32 {
         0.0
     }
+
+    /// The outward unit normal and the offset of each cell, if it has no radius and only flat cells. It then rests on
+    /// whole patches, and its slices are exact.
+    fn planes(&self) -> &[(Vec4, f32)] {
+        &[]
+    }
 }
 
 /// A solid that is the union of others, and can find those near a place.
@@ -117,6 +129,13 @@ pub trait Parts {
 
     /// Shows `visit` each part that [meets](Region::meets) `region`, once. Showing others too only costs time.
     fn visit(&self, region: &Region<'_>, visit: &mut dyn FnMut(Part<'_>));
+
+    /// The shape of the part with this number, if it is stored and not made for each visit.
+    ///
+    /// Without it, a slice of parts that are bare fields is cut from the field of the whole.
+    fn stored(&self, _number: u32) -> Option<&dyn Sdf> {
+        None
+    }
 }
 
 /// One of a shape's [`Parts`].
@@ -196,7 +215,8 @@ impl<'a> Structure<'a> {
     /// How many parts it has: at least one.
     ///
     /// The operands of sharp unions are numbered from 0 as they are written, however the unions nest. A part keeps its
-    /// number when it is modified, copied, cut, or the first operand of an intersection. A blend is one part.
+    /// number when it is modified, copied, cut, or the first operand of an intersection. A blend is one part, and so is a
+    /// polychoron or a heightfield.
     pub fn part_count(self) -> u32 {
         match self {
             Self::Parts(parts) => parts.count().max(1),
@@ -215,6 +235,10 @@ impl Debug for Structure<'_> {
             Self::Primitive(primitive) => primitive.fmt(f),
             #[cfg(feature = "alloc")]
             Self::Polytope(polytope) => polytope.fmt(f),
+            #[cfg(feature = "alloc")]
+            Self::Polychoron(polychoron) => polychoron.fmt(f),
+            #[cfg(feature = "alloc")]
+            Self::Heightfield(heightfield) => heightfield.fmt(f),
             Self::Convex(_) => f.write_str("Convex(..)"),
             Self::Parts(parts) => write!(f, "Parts({})", parts.count()),
             Self::Intersection(..) => f.write_str("Intersection(..)"),

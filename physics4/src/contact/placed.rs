@@ -2,9 +2,9 @@
 
 use super::manifold::Manifold;
 use super::point::Contact;
-use super::tolerance::RESOLUTION;
+use super::tolerance::{RESOLUTION, SLOP, SPACING};
 use core::cell::Cell;
-use sdf4::{Aabb, Frame, Piece, Pose, Region, Sdf, Vec4, for_each_piece};
+use sdf4::{Aabb, Frame, Piece, PieceKind, Pose, Region, Sdf, Vec4, for_each_piece};
 
 /// A shape at a pose, ready to be tested against many others.
 #[derive(Clone, Copy)]
@@ -231,6 +231,49 @@ impl<'a> Placed<'a> {
                 if depth < 0.0 { own(way_out) } else { contact }
             });
         }
+    }
+
+    /// Mends the contact of a ball with the edge of a split piece, where the solid goes on past that edge as terrain does.
+    ///
+    /// The edge's normal leans against the ball, and would lift it. In a valley the plane of the piece's surface holds the
+    /// ball instead, and on a ridge its neighbor does. The piece is the first in the contact unless `flipped`.
+    #[inline]
+    pub(crate) fn uncrease(
+        &self,
+        piece: &Piece<'_>,
+        ball: &Piece<'_>,
+        flipped: bool,
+        manifold: &mut Manifold,
+    ) {
+        if !piece.is_split()
+            || [piece.kind(), ball.kind()] != [PieceKind::Convex, PieceKind::Ball]
+            || !piece.has_flat_core()
+        {
+            return;
+        }
+        let own = |contact: Contact| if flipped { contact.flipped() } else { contact };
+        let (step, radius) = (SPACING * piece.thickness().min(ball.radius()), ball.radius());
+        let is_solid = |point: Vec4| self.shape.distance(self.frame.to_local(point)) < 0.0;
+        manifold.filter_map(|contact| {
+            let Contact { point_a: edge, point_b, normal, distance } = own(contact);
+            if distance < -0.5 * radius
+                || piece.facet(normal).is_some_and(|facet| facet.normal.distance(normal) < SLOP)
+            {
+                return Some(contact);
+            }
+            let corners =
+                Vec4::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(|way| piece.support(way));
+            let within = edge + (corners.sum::<Vec4>() / 8.0 - edge).normalize_or_zero() * step;
+            let surface = self.frame.axes * self.shape.normal(self.frame.to_local(within));
+            let past = (-surface).reject_from_normalized(normal).normalize_or_zero();
+            if piece.reach(surface, 0.0) > surface.dot(edge) + step || !is_solid(edge + past * step)
+            {
+                return Some(contact);
+            }
+            let lowest = point_b + (normal - surface) * radius;
+            let on_plane = Contact::from_b(lowest, surface, surface.dot(lowest - edge));
+            is_solid(on_plane.point_a).then_some(own(on_plane))
+        });
     }
 }
 

@@ -40,6 +40,8 @@ impl Manifold {
         collide(a, b, margin, hint, self);
         shapes[0].unbury(a, b, false, self);
         shapes[1].unbury(b, a, true, self);
+        shapes[0].uncrease(a, b, false, self);
+        shapes[1].uncrease(b, a, true, self);
     }
 
     fn gather(&mut self, a: &Placed<'_>, b: &Placed<'_>, margin: f32) {

@@ -21,6 +21,7 @@ mod sleeping;
 mod stacks;
 mod stage;
 mod sweeps;
+mod terrain;
 mod tunneling;
 #[cfg(feature = "voxel")]
 mod voxels;

@@ -3,11 +3,12 @@
 use bytemuck::Zeroable;
 use sdf4::{Aabb, Extent, Primitive, Projection, Sdf, Shape, Structure, Vec4};
 
+use super::cuts::Cuts;
 use super::off_slice::Span;
 use super::placement::Placement;
 use super::prepared::{Form, Piece, ShapeCache, is_lone};
 use super::program::{MAX_STEPS, Program, Programs, primitive_code};
-use super::section::{Facet, section};
+use super::section::Facet;
 use super::tracers::{Instance, Look, Tracer};
 use super::{Geometry, Object, Surface, Tracers, WgslShape};
 use crate::draw_list::{Draw, DrawList, Layer};
@@ -32,6 +33,8 @@ const WGSL_COST: usize = 8;
 
 enum Body {
     Traced(Instance),
+    /// With a table of its own.
+    Terrain(Instance, wgpu::BindGroup),
     Section(Vec<Facet>),
 }
 
@@ -140,8 +143,7 @@ impl<'a> ObjectBatch<'a> {
         };
         let (leaf, scale, pose) = shape.structure().unplaced();
         if is_lone(leaf) {
-            self.add_lone(leaf, scale, placement.within(pose), owner);
-            return Ok(());
+            return self.add_lone(leaf, scale, placement.within(pose), owner, &mut shapes.cuts);
         }
         let prepared = shapes.get(shape)?;
         let pieces = match &prepared.whole {
@@ -151,20 +153,31 @@ impl<'a> ObjectBatch<'a> {
             _ => &prepared.pieces,
         };
         owner.look.flags |= IS_PART;
-        owner.holds_eye =
-            has_eye && pieces.len() > 1 && holds(shape, placement.origin.to_array().into());
+        owner.holds_eye = has_eye
+            && (pieces.len() > 1
+                || pieces.iter().any(|piece| matches!(piece.form, Form::Meshed(..))))
+            && holds(shape, placement.origin.to_array().into());
         for piece in pieces {
-            self.add_piece(piece, placement.within(piece.frame), owner);
+            self.add_piece(piece, placement.within(piece.frame), owner, &mut shapes.cuts)?;
         }
         Ok(())
     }
 
-    fn add_piece(&mut self, piece: &Piece, placement: Placement, owner: Owner) {
+    fn add_piece(
+        &mut self,
+        piece: &Piece,
+        placement: Placement,
+        owner: Owner,
+        cuts: &mut Cuts,
+    ) -> Result<(), RenderError> {
         if !Span::of_extent(piece.extent, placement).is_cut() {
-            return;
+            return Ok(());
         }
         match &piece.form {
-            Form::Lone(shape, scale) => self.add_lone(shape.structure(), *scale, placement, owner),
+            Form::Lone(shape, scale) => {
+                self.add_lone(shape.structure(), *scale, placement, owner, cuts)
+            }
+            Form::Meshed(shape, scale) => self.add_meshed(shape, *scale, placement, owner, cuts),
             Form::Marched(program, half_space) => {
                 let mut instance = bounded_instance(placement, piece.extent, owner.look);
                 let field = load_program(self.tracers, &mut self.programs, program, &mut instance);
@@ -174,14 +187,60 @@ impl<'a> ObjectBatch<'a> {
                         (normal.into(), (normal * offset).into());
                 }
                 self.add_marched(field, instance, placement.cut(piece.extent), owner);
+                Ok(())
             }
         }
     }
 
-    fn add_lone(&mut self, leaf: Structure, scale: f32, placement: Placement, owner: Owner) {
+    fn add_meshed(
+        &mut self,
+        shape: &Shape,
+        scale: f32,
+        placement: Placement,
+        owner: Owner,
+        cuts: &mut Cuts,
+    ) -> Result<(), RenderError> {
+        let Structure::Heightfield(field) = shape.structure() else {
+            let (facets, hull) =
+                cuts.section(shape, placement, scale)?.facets(placement, scale, owner.look, false);
+            self.push(Cut {
+                tracer: &self.tracers.section,
+                body: Body::Section(facets),
+                hull: Some(hull),
+                work: 1.0,
+                owner,
+            });
+            return Ok(());
+        };
+        // The tracer works at the heights' own scale.
+        let (tracer, [x, z, w]) = (&self.tracers.heightfield, field.counts());
+        let shrunk = Placement { axes: placement.axes / scale, origin: placement.origin / scale };
+        let instance = Instance {
+            parameters: [field.spacing(), field.steepest_slope(), w as f32, 0.0],
+            words: [x, z],
+            ..bounded_instance(shrunk, field.extent(), owner.look)
+        };
+        let Aabb { min, max } = field.extent().bounds();
+        let hull = placement.cut(Extent::Bounded(Aabb { min: min * scale, max: max * scale }));
+        let body = Body::Terrain(instance, cuts.heights(&tracer.gpu, shape, field)?);
+        self.push(Cut { tracer, body, hull, work: MAX_STEPS.into(), owner });
+        Ok(())
+    }
+
+    fn add_lone(
+        &mut self,
+        leaf: Structure,
+        scale: f32,
+        placement: Placement,
+        owner: Owner,
+        cuts: &mut Cuts,
+    ) -> Result<(), RenderError> {
         let tracers = self.tracers;
         if let Some(polytope) = leaf.polytope() {
-            let (facets, hull) = section(polytope, scale, placement, owner.look);
+            cuts.scratch
+                .cut(polytope, placement, scale)
+                .map_err(|error| RenderError::Slice { object: 0, error })?;
+            let (facets, hull) = cuts.scratch.facets(placement, scale, owner.look, true);
             let (tracer, body) = (&tracers.section, Body::Section(facets));
             self.push(Cut { tracer, body, hull: Some(hull), work: 1.0, owner });
         } else if let Some(primitive) = leaf.primitive() {
@@ -196,6 +255,7 @@ impl<'a> ObjectBatch<'a> {
                 owner,
             });
         }
+        Ok(())
     }
 
     fn add_marched(
@@ -241,27 +301,31 @@ impl<'a> ObjectBatch<'a> {
 
 /// Adds one call for each tracer, and returns how many objects have one of `cuts` in `view`.
 fn draw_cuts(cuts: &[Cut], view: &View, layer: Layer, table: &Table, list: &mut DrawList) -> usize {
-    let mut calls: Vec<(&wgpu::RenderPipeline, Vec<Instance>, Vec<Facet>)> = Vec::new();
+    let mut calls: Vec<(_, Vec<Instance>, Vec<Facet>)> = Vec::new();
     let mut seen = Vec::new();
     for cut in cuts {
         let Some(rect) = cut.rect(view) else { continue };
-        let pipeline = cut.tracer.pipeline(layer);
-        let index = calls.iter().position(|call| call.0 == pipeline).unwrap_or_else(|| {
-            calls.push((pipeline, Vec::new(), Vec::new()));
+        let textures =
+            if let Body::Terrain(_, heights) = &cut.body { heights } else { &table.group };
+        let key = (cut.tracer.pipeline(layer), textures);
+        let index = calls.iter().position(|call| call.0 == key).unwrap_or_else(|| {
+            calls.push((key, Vec::new(), Vec::new()));
             calls.len() - 1
         });
         let (_, instances, facets) = &mut calls[index];
         match &cut.body {
-            Body::Traced(instance) => instances.push(Instance { rect, ..*instance }),
+            Body::Traced(instance) | Body::Terrain(instance, _) => {
+                instances.push(Instance { rect, ..*instance })
+            }
             Body::Section(all) => facets.extend(all.iter().filter(|facet| facet.faces(view))),
         }
         list.add_load(layer, Load { rect, work: cut.work });
         seen.push(cut.owner.index);
     }
-    for (pipeline, instances, facets) in calls {
+    for ((pipeline, textures), instances, facets) in calls {
         let instances =
             if facets.is_empty() { list.store(&instances) } else { list.store(&facets) };
-        list.add(layer, Draw::new(pipeline, &table.group, instances));
+        list.add(layer, Draw::new(pipeline, textures, instances));
     }
     seen.sort_unstable();
     seen.dedup();

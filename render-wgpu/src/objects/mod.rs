@@ -3,6 +3,7 @@
 mod batch;
 mod cells;
 mod custom;
+mod cuts;
 mod off_slice;
 mod part;
 mod placement;

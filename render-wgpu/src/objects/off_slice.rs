@@ -101,20 +101,16 @@ impl Object<'_> {
         let (leaf, scale, inner) = shape.structure().unplaced();
         let pose = self.pose * inner;
         let place = |point: Vec4| pose.transform_point(point * scale);
+        let placed = |vertices: &[Vec4], edges: &[[u32; 2]]| {
+            let vertices: Vec<_> = vertices.iter().copied().map(place).collect();
+            Some(edges.iter().map(|edge| edge.map(|end| vertices[end as usize])).collect())
+        };
         match leaf {
             Structure::Primitive(Primitive::Hypercube(cube)) => {
                 Some(cube.edges().map(|edge| edge.map(place)).collect())
             }
-            Structure::Polytope(polytope) => {
-                let vertices: Vec<_> = polytope.vertices().iter().copied().map(place).collect();
-                Some(
-                    polytope
-                        .edges()
-                        .iter()
-                        .map(|edge| edge.map(|end| vertices[end as usize]))
-                        .collect(),
-                )
-            }
+            Structure::Polytope(polytope) => placed(polytope.vertices(), polytope.edges()),
+            Structure::Polychoron(solid) => placed(solid.vertices(), &solid.edges()),
             _ => None,
         }
     }

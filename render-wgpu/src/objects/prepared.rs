@@ -2,17 +2,19 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
 use sdf4::{Extent, Frame, Sdf, Shape, Structure, Vec4};
 
 use super::cells::divide;
+use super::cuts::Cuts;
 use super::part::{Part, Term};
 use super::program::Program;
-use super::split::{FEW_LEAVES, split};
+use super::split::{FEW_LEAVES, is_meshed, split};
 use crate::RenderError;
 
 /// A shape is forgotten after this many frames without it, so that a few views may take turns at one renderer.
-const KEPT_FRAMES: u64 = 16;
+pub(super) const KEPT_FRAMES: u64 = 16;
 
 /// A part, ready to draw.
 pub(super) struct Piece {
@@ -25,6 +27,8 @@ pub(super) struct Piece {
 pub(super) enum Form {
     /// A primitive or a polytope, and its scale.
     Lone(Shape, f32),
+    /// A shape that is drawn as triangles or is a heightfield, and its scale.
+    Meshed(Shape, f32),
     /// With the outward normal and the offset of a half-space that holds it, if it is endless and there is one.
     Marched(Program, Option<(Vec4, f32)>),
 }
@@ -37,6 +41,7 @@ impl Piece {
             Term::Leaf(shape) if part.offset == 0.0 && is_lone(shape.structure()) => {
                 Form::Lone(shape.clone(), part.scale)
             }
+            Term::Leaf(shape) if is_meshed(shape) => Form::Meshed(shape.clone(), part.scale),
             _ => Form::Marched(
                 Program::of_part(&part)?,
                 part.half_space().filter(|_| extent == Extent::Endless),
@@ -74,7 +79,9 @@ impl Prepared {
             Some(Err(error)) => vec![whole().map_err(|_| error)?],
             None => vec![whole()?],
         };
-        let whole = (shape.leaf_count() <= FEW_LEAVES).then(whole).and_then(Result::ok);
+        let whole = (shape.leaf_count() <= FEW_LEAVES && !is_meshed(shape))
+            .then(whole)
+            .and_then(Result::ok);
         Ok(Self { _shape: shape.clone(), pieces, whole })
     }
 }
@@ -83,22 +90,24 @@ impl Prepared {
 #[derive(Default)]
 pub(crate) struct ShapeCache {
     /// By [`Shape::id`], each with the last frame that showed it.
-    shapes: HashMap<usize, (Prepared, u64)>,
+    shapes: HashMap<usize, (Arc<Prepared>, u64)>,
+    pub(super) cuts: Cuts,
     frame: u64,
 }
 
 impl ShapeCache {
     pub(super) fn begin_frame(&mut self) {
         self.frame += 1;
+        self.cuts.begin_frame();
         self.shapes.retain(|_, (_, shown)| self.frame - *shown <= KEPT_FRAMES);
     }
 
-    pub(super) fn get(&mut self, shape: &Shape) -> Result<&Prepared, RenderError> {
+    pub(super) fn get(&mut self, shape: &Shape) -> Result<Arc<Prepared>, RenderError> {
         let (prepared, shown) = match self.shapes.entry(shape.id()) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert((Prepared::new(shape)?, 0)),
+            Entry::Vacant(entry) => entry.insert((Prepared::new(shape)?.into(), 0)),
         };
         *shown = self.frame;
-        Ok(prepared)
+        Ok(prepared.clone())
     }
 }

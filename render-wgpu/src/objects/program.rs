@@ -194,6 +194,12 @@ impl Compiler {
                     self.program.polytopes.push((self.program.steps.len() - 1, polytope.clone()));
                 }
                 Instruction::Custom(custom) => return Err(RenderError::CustomShape(custom.name())),
+                Instruction::Polychoron(_) => {
+                    return Err(RenderError::CustomShape("sdf4::Polychoron"));
+                }
+                Instruction::Heightfield(_) => {
+                    return Err(RenderError::CustomShape("sdf4::Heightfield"));
+                }
                 Instruction::Combine(how) => self.combine(how.operation, how.blend),
                 Instruction::Enter(modifier) => self.enter(entry(modifier)),
                 Instruction::Leave(modifier) => self.leave(modifier),

@@ -3,7 +3,9 @@
 //! Every operator but a blend distributes over a sharp union: a level less its doorways is each wall less the doorways
 //! that reach it.
 
-use sdf4::{Aabb, Bvh, Frame, Modifier, Operation, Repeat, Sdf, Shape, Structure, Vec4};
+use sdf4::{
+    Aabb, Bvh, Frame, Instruction, Modifier, Operation, Repeat, Sdf, Shape, Structure, Vec4,
+};
 
 use super::part::{Part, Term, extent, reflection, translation};
 
@@ -20,6 +22,14 @@ const BUDGET: usize = 4_000_000;
 /// `None` if that is too much work.
 pub(super) fn split(shape: &Shape) -> Option<Vec<Part>> {
     Splitter { budget: BUDGET }.split(shape, Levels { low: 0.0, high: 0.0 })
+}
+
+/// Whether it has a leaf that no program can hold.
+pub(super) fn is_meshed(shape: &Shape) -> bool {
+    shape
+        .program()
+        .iter()
+        .any(|step| matches!(step, Instruction::Polychoron(_) | Instruction::Heightfield(_)))
 }
 
 /// The values of a node's field that decide where the whole shape's surface is. Rounding and shells move them from zero.
@@ -55,6 +65,15 @@ impl Splitter {
                     parts.extend(self.split(operand, levels)?);
                 }
                 Some(parts)
+            }
+            // The GPU cannot march it, so it is cut whole.
+            (structure, _)
+                if !matches!(
+                    structure,
+                    Structure::Modified(_, Modifier::Pose { .. } | Modifier::Scale(_))
+                ) && is_meshed(shape) =>
+            {
+                Some(vec![Part { leaves: 1, ..Part::leaf(shape, 0.0) }])
             }
             (Structure::Difference(..), [solid, cutter]) => {
                 let cutters = self.split(cutter, levels.map(|level| -level))?;

@@ -49,7 +49,7 @@ pub(super) struct Look {
 /// One shader, and its pipeline for each [`Layer`]. Each is compiled when it is first needed.
 #[derive(Clone, Debug)]
 pub(super) struct Tracer {
-    gpu: Gpu,
+    pub gpu: Gpu,
     label: &'static str,
     source: Cow<'static, str>,
     /// The entry points for each layer.
@@ -101,6 +101,8 @@ pub(crate) struct Tracers {
     pub(super) half_space: Tracer,
     /// Boxes, balls and cylinders of every dimension, in closed form.
     pub(super) product: Tracer,
+    /// Walks the tetrahedra of a heightfield.
+    pub(super) heightfield: Tracer,
     /// Polytopes, as the triangles of their sections.
     pub(super) section: Tracer,
     /// Marches any other primitive.
@@ -129,6 +131,7 @@ impl Tracers {
         Self {
             half_space: tracer!("half-space", "trace_half_space"),
             product: tracer!("product", "trace_product"),
+            heightfield: tracer!("heightfield", "table", "trace_heightfield"),
             section,
             primitive: tracer!("primitive", "trace_field", "primitives", "field_primitive"),
             simple: tracer!(
@@ -151,8 +154,8 @@ impl Tracers {
     }
 
     pub(crate) fn compile(&self) {
-        let Self { half_space, product, section, primitive, simple, general } = self;
-        [half_space, product, section, primitive, simple, general]
+        let Self { half_space, product, heightfield, section, primitive, simple, general } = self;
+        [half_space, product, heightfield, section, primitive, simple, general]
             .into_iter()
             .for_each(Tracer::compile);
     }

@@ -1,10 +1,10 @@
-// The section of a polytope, as triangles from the middle of each polygon to its sides.
+// The triangles of a slice. Those of a convex polytope go from the middle of each polygon to its sides.
 
 struct Facet {
     @builtin(position) pixel: vec4f,
     // The depth, and the distance to the polygon's side.
     @location(0) place: vec2f,
-    @location(1) @interpolate(flat, either) normal: vec3f,
+    @location(1) normal: vec3f,
     @location(2) @interpolate(flat, either) cell: vec4f,
     @location(3) @interpolate(flat, either) look: vec2u,
 }
@@ -13,16 +13,19 @@ struct Triangle {
     @location(0) middle: vec3f,
     @location(1) start: vec3f,
     @location(2) end: vec3f,
-    @location(3) normal: vec3f,
-    @location(4) cell: vec4f,
-    @location(5) look: vec2u,
+    @location(3) middle_normal: vec3f,
+    @location(4) start_normal: vec3f,
+    @location(5) end_normal: vec3f,
+    @location(6) cell: vec4f,
+    @location(7) look: vec2u,
 }
 
 // The quad's fourth corner falls on its third.
 fn facet_corner(vertex: u32, t: Triangle) -> Facet {
     let point = select(select(t.end, t.start, vertex == 1u), t.middle, vertex == 0u);
+    let normal = select(select(t.end_normal, t.start_normal, vertex == 1u), t.middle_normal, vertex == 0u);
     let gap = select(0.0, length(cross(t.middle - t.start, normalize(t.end - t.start))), vertex == 0u);
-    return Facet(view.to_clip * vec4f(point, 1.0), vec2f(-point.z, gap), t.normal, t.cell, t.look);
+    return Facet(view.to_clip * vec4f(point, 1.0), vec2f(-point.z, gap), normal, t.cell, t.look);
 }
 
 @vertex

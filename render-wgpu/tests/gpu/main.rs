@@ -5,6 +5,7 @@ mod fields;
 mod hardware;
 mod images;
 mod lighting;
+mod meshes;
 mod objects;
 mod parts;
 mod rig;
@@ -40,6 +41,7 @@ fn main() -> std::process::ExitCode {
         fields::TESTS,
         objects::TESTS,
         parts::TESTS,
+        meshes::TESTS,
         voxels::TESTS,
         voxels4::TESTS,
         lighting::TESTS,

@@ -183,6 +183,10 @@ impl<A: Sdf, B: Sdf> Parts for Joined<A, B> {
         visit(Part { shape: &self.a, pose: None, number: 0, count: first });
         visit(Part { shape: &self.b, pose: None, number: first, count: second });
     }
+
+    fn stored(&self, number: u32) -> Option<&dyn Sdf> {
+        Some(if number == 0 { &self.a } else { &self.b })
+    }
 }
 
 macro_rules! combination {

@@ -164,6 +164,12 @@ impl Repeat {
         first_copy + direction.max(Vec4::ZERO).dot(self.spacing * self.last)
     }
 
+    /// Whether the field is at most `level` just where that of some copy of `inner` is.
+    pub(crate) fn is_union(&self, inner: &dyn crate::Sdf, level: f32) -> bool {
+        // The guard changes a field that is less than the distance to its box.
+        level <= 0.0 || !self.guarded || inner.is_exact() && level < self.clearance()
+    }
+
     /// The least distance from a cell to a box in another cell.
     pub(crate) fn clearance(&self) -> f32 {
         self.axes()

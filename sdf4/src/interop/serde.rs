@@ -72,9 +72,10 @@ fn rotor(left: [f32; 4], right: [f32; 4]) -> Result<Rotor, impl core::fmt::Displ
 mod allocated {
     use super::{Deserialize, Deserializer, Error, Pose, Serialize, Serializer, Vec4};
     use crate::{
-        Combine, Csg, Instruction, IntoShape, Modifier, Operation, Polytope, Primitive, Shape,
+        Combine, Csg, Heightfield, Instruction, IntoShape, Modifier, Operation, Polychoron,
+        Polytope, Primitive, Shape,
     };
-    use alloc::{boxed::Box, vec::Vec};
+    use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
     stored!(
         Polytope { vertices: Vec<Vec4>, cells: Vec<Vec<u32>> },
@@ -85,12 +86,53 @@ mod allocated {
         Self::new
     );
 
+    stored!(
+        Polychoron { version: u32, vertices: Vec<Vec4>, faces: Vec<Vec<u32>>, cells: Vec<Vec<u32>> },
+        |solid| (1, solid.vertices().to_vec(), solid.faces().to_vec(), solid.cells().collect()),
+        |version, vertices, faces, cells| first_version(version, || Self::new(vertices, faces, cells))
+    );
+    stored!(
+        Heightfield { version: u32, counts: [u32; 3], spacing: f32, bottom: f32, heights: Vec<f32> },
+        |field| (1, field.counts(), field.spacing(), field.bottom(), field.heights().to_vec()),
+        |version, counts, spacing, bottom, heights| {
+            first_version(version, || Self::new(counts, spacing, heights)?.with_bottom(bottom))
+        }
+    );
+
+    fn first_version<T, E: core::error::Error + 'static>(
+        version: u32,
+        read: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, Box<dyn core::error::Error>> {
+        match version {
+            1 => Ok(read()?),
+            _ => Err(alloc::format!(
+                "this is version {version} of the stored form, and only 1 is known"
+            )
+            .into()),
+        }
+    }
+
+    /// A leaf that is written from where it is shared.
+    struct Shared<T>(Arc<T>);
+
+    impl<T: Serialize> Serialize for Shared<T> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            T::serialize(&self.0, serializer)
+        }
+    }
+
+    impl<'de, T: Deserialize<'de>> Deserialize<'de> for Shared<T> {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            T::deserialize(deserializer).map(Arc::new).map(Self)
+        }
+    }
+
     /// A shape is stored as the calls that build it, in postfix order.
     #[derive(Serialize, Deserialize)]
     #[serde(rename_all = "lowercase", deny_unknown_fields)]
     enum Call {
         Primitive(Primitive),
-        Polytope(Box<Polytope>),
+        Polytope(Shared<Polytope>),
         Combine { operation: Operation, blend: f32 },
         Posed(Pose),
         Scaled(f32),
@@ -99,12 +141,17 @@ mod allocated {
         Mirrored(Vec4),
         Repeated { spacing: Vec4, counts: [u32; 4] },
         Extruded(f32),
+        // Some formats store a variant as its place, so new ones go last.
+        Polychoron(Shared<Polychoron>),
+        Heightfield(Shared<Heightfield>),
     }
 
     fn call(instruction: &Instruction) -> Option<Call> {
         Some(match *instruction {
             Instruction::Primitive(primitive) => Call::Primitive(primitive),
-            Instruction::Polytope(ref polytope) => Call::Polytope(Polytope::clone(polytope).into()),
+            Instruction::Polytope(ref polytope) => Call::Polytope(Shared(polytope.clone())),
+            Instruction::Polychoron(ref solid) => Call::Polychoron(Shared(solid.clone())),
+            Instruction::Heightfield(ref field) => Call::Heightfield(Shared(field.clone())),
             Instruction::Combine(Combine { operation, blend }) => {
                 Call::Combine { operation, blend }
             }
@@ -139,7 +186,9 @@ mod allocated {
         for call in calls {
             let shape = match call {
                 Call::Primitive(primitive) => primitive.into(),
-                Call::Polytope(polytope) => (*polytope).into(),
+                Call::Polytope(Shared(polytope)) => polytope.into(),
+                Call::Polychoron(Shared(solid)) => solid.into(),
+                Call::Heightfield(Shared(field)) => field.into(),
                 Call::Combine { operation, blend } => {
                     let link = (Combine::new(operation, blend)?, pop(&mut stack)?);
                     stack.last_mut().ok_or(NO_OPERAND)?.1.push(link);

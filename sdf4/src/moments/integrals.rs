@@ -25,7 +25,7 @@ impl Integrals {
     }
 
     /// Adds a box of this `size` around `center`, which counts as `volume`. Some of its sides may be zero.
-    pub(super) fn add_box(&mut self, center: DVec4, size: DVec4, volume: f64) {
+    pub(crate) fn add_box(&mut self, center: DVec4, size: DVec4, volume: f64) {
         self.volume += volume;
         self.first = self.first + center * volume;
         self.add_outer(center, volume);
@@ -35,8 +35,25 @@ impl Integrals {
     }
 
     /// Adds the simplex of the origin and four corners.
-    pub(crate) fn add_simplex(&mut self, [a, b, c, d]: [DVec4; 4]) {
-        let (sum, volume) = (a + b + c + d, a.cross(b, c).dot(d).abs() / 24.0);
+    pub(crate) fn add_simplex(&mut self, corners @ [a, b, c, d]: [DVec4; 4]) {
+        self.add_simplex_of(corners, a.cross(b, c).dot(d).abs() / 24.0);
+    }
+
+    /// Likewise, but takes it away if the tetrahedron of the four faces the origin.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn add_signed_simplex(&mut self, corners @ [a, b, c, d]: [DVec4; 4]) {
+        self.add_simplex_of(corners, (b - a).cross(c - a, d - a).dot(a) / 24.0);
+    }
+
+    /// Adds a thin rod, which counts as `volume`.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn add_rod(&mut self, [from, to]: [DVec4; 2], volume: f64) {
+        self.add_box((from + to) * 0.5, DVec4::ZERO, volume);
+        self.add_outer(to - from, volume / 12.0);
+    }
+
+    fn add_simplex_of(&mut self, [a, b, c, d]: [DVec4; 4], volume: f64) {
+        let sum = a + b + c + d;
         self.volume += volume;
         self.first = self.first + sum * (volume / 5.0);
         // Over a 4-simplex whose corners v add up to s, the mean of r rᵀ is (Σ v vᵀ + s sᵀ) / 30.

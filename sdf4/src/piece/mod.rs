@@ -26,7 +26,9 @@ pub use surface::{Foot, Tangent};
 use crate::primitive::ring;
 use crate::real::Real;
 use crate::{Aabb, Extent, Frame, Sdf, Vec4};
-use term::{Class, Hyperplane, Term};
+pub(crate) use term::{Class, Hyperplane, Term};
+#[cfg(feature = "alloc")]
+pub(crate) use {split::Scope, term::level_bounds};
 
 /// A simple solid that is a shape or a share of one, as [`for_each_piece`] finds it.
 ///

@@ -7,19 +7,19 @@ use crate::{Aabb, Frame, Hypercone, Mat4, Moments, Primitive, Sdf, Structure, Su
 
 /// The points with `normal.dot(point) <= offset`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Hyperplane {
-    pub(super) normal: Vec4,
-    pub(super) offset: f32,
+pub(crate) struct Hyperplane {
+    pub(crate) normal: Vec4,
+    pub(crate) offset: f32,
 }
 
 impl Hyperplane {
     #[inline]
-    pub(super) fn height(self, point: Vec4) -> f32 {
+    pub(crate) fn height(self, point: Vec4) -> f32 {
         self.normal.dot(point) - self.offset
     }
 
     #[inline]
-    pub(super) fn flipped(self) -> Self {
+    pub(crate) fn flipped(self) -> Self {
         Self { normal: Vec4::ZERO - self.normal, offset: -self.offset }
     }
 }
@@ -32,7 +32,7 @@ impl From<(Vec4, f32)> for Hyperplane {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Term<'a> {
+pub(crate) enum Term<'a> {
     /// The points within a radius of a product.
     Product(Product, f32),
     /// The points where `scale * sdf.distance(point / scale) <= level`.
@@ -41,7 +41,7 @@ pub(super) enum Term<'a> {
 
 /// What is known of a [`Term::Level`].
 #[derive(Clone, Copy)]
-pub(super) enum Class<'a> {
+pub(crate) enum Class<'a> {
     #[cfg(feature = "alloc")]
     Polytope(&'a crate::Polytope),
     Cone(Hypercone),
@@ -55,7 +55,7 @@ pub(super) enum Class<'a> {
 impl<'a> Term<'a> {
     /// The term for a shape that is taken as a leaf, and the axes that it is turned to. `None` if nothing is left of it.
     #[inline]
-    pub(super) fn new(
+    pub(crate) fn new(
         sdf: &'a dyn Sdf,
         structure: Structure<'a>,
         scale: f32,
@@ -105,7 +105,7 @@ impl<'a> Term<'a> {
 
     /// The field, which is never more than the distance.
     #[inline]
-    pub(super) fn distance(&self, point: Vec4) -> f32 {
+    pub(crate) fn distance(&self, point: Vec4) -> f32 {
         match *self {
             Self::Product(product, radius) => product.distance(point) - radius,
             Self::Level { sdf, scale, level, .. } => sdf.distance(point / scale) * scale - level,
@@ -114,7 +114,7 @@ impl<'a> Term<'a> {
 
     /// The field and its gradient.
     #[inline]
-    pub(super) fn sample(&self, point: Vec4) -> (f32, Vec4) {
+    pub(crate) fn sample(&self, point: Vec4) -> (f32, Vec4) {
         match *self {
             Self::Product(product, radius) => {
                 let (distance, gradient) = product.sample(point);
@@ -127,7 +127,7 @@ impl<'a> Term<'a> {
         }
     }
 
-    pub(super) fn distance_bounds(&self, from: Vec4, to: Vec4) -> [f32; 2] {
+    pub(crate) fn distance_bounds(&self, from: Vec4, to: Vec4) -> [f32; 2] {
         match *self {
             Self::Product(..) => convex_bounds(&|point| self.distance(point), from, to),
             Self::Level { sdf, scale, level, .. } => {
@@ -140,12 +140,12 @@ impl<'a> Term<'a> {
         }
     }
 
-    pub(super) fn is_convex(&self) -> bool {
+    pub(crate) fn is_convex(&self) -> bool {
         !matches!(self, Self::Level { class: Class::Ring(_) | Class::Field, .. })
     }
 
     /// Whether the field is the true distance, at least outside.
-    pub(super) fn is_exact(&self) -> bool {
+    pub(crate) fn is_exact(&self) -> bool {
         match *self {
             Self::Product(..) => true,
             Self::Level { sdf, level, class, .. } => {
@@ -155,7 +155,7 @@ impl<'a> Term<'a> {
     }
 
     #[inline]
-    pub(super) fn ignores_w(&self) -> bool {
+    pub(crate) fn ignores_w(&self) -> bool {
         match self {
             Self::Product(product, _) => product.ignores_w(),
             Self::Level { sdf, .. } => sdf.ignores_w(),
@@ -164,7 +164,7 @@ impl<'a> Term<'a> {
 
     /// A box around it, whose sides may be infinite.
     #[inline]
-    pub(super) fn bounds(&self) -> Aabb {
+    pub(crate) fn bounds(&self) -> Aabb {
         match *self {
             Self::Product(product, radius) => product.aabb.grow(radius),
             Self::Level { sdf, scale, level, .. } => level_bounds(sdf, level / scale).scaled(scale),
@@ -172,7 +172,7 @@ impl<'a> Term<'a> {
     }
 
     /// An upper bound on `direction.dot(point)` over its points.
-    pub(super) fn reach(&self, direction: Vec4) -> f32 {
+    pub(crate) fn reach(&self, direction: Vec4) -> f32 {
         match (*self, self.core_support(direction)) {
             (_, Some(point)) => {
                 direction.zip(point, along).element_sum() + self.radius() * direction.length()
@@ -188,7 +188,7 @@ impl<'a> Term<'a> {
 
     /// How far it reaches beyond its core.
     #[inline]
-    pub(super) fn radius(&self) -> f32 {
+    pub(crate) fn radius(&self) -> f32 {
         match *self {
             Self::Product(product, radius) => radius + product.ball_radius().unwrap_or(0.0),
             Self::Level { scale, level, class, .. } => match class {
@@ -202,7 +202,7 @@ impl<'a> Term<'a> {
 
     /// A point of its core that is farthest along `direction`, if there is a closed form. It is infinite where the core is.
     #[inline]
-    pub(super) fn core_support(&self, direction: Vec4) -> Option<Vec4> {
+    pub(crate) fn core_support(&self, direction: Vec4) -> Option<Vec4> {
         let endless = |point: Vec4| point.with_w(f32::INFINITY.copysign(direction.w));
         match *self {
             Self::Product(product, _) if product.ball_radius().is_none() => {
@@ -228,18 +228,19 @@ impl<'a> Term<'a> {
 
     /// How many places it has for flat sides. Zero if it is rounded or has no flat sides that are known.
     #[inline]
-    pub(super) fn side_count(&self) -> usize {
+    pub(crate) fn side_count(&self) -> usize {
         match self {
             Self::Product(_, 0.0) => 8,
             #[cfg(feature = "alloc")]
             Self::Level { class: Class::Polytope(polytope), .. } => polytope.cells().len(),
+            Self::Level { level: 0.0, class: Class::SupportMap(map), .. } => map.planes().len(),
             _ => 0,
         }
     }
 
     /// The flat side of its core in one of those places, if there is one.
     #[inline]
-    pub(super) fn side(&self, index: usize) -> Option<Hyperplane> {
+    pub(crate) fn side(&self, index: usize) -> Option<Hyperplane> {
         match *self {
             Self::Product(product, _) => product.side(index).map(Hyperplane::from),
             #[cfg(feature = "alloc")]
@@ -247,13 +248,17 @@ impl<'a> Term<'a> {
                 let cell = &polytope.cells()[index];
                 Some(Hyperplane { normal: cell.normal, offset: cell.offset * scale + level })
             }
+            Self::Level { scale, class: Class::SupportMap(map), .. } => map
+                .planes()
+                .get(index)
+                .map(|&(normal, offset)| Hyperplane { normal, offset: offset * scale }),
             Self::Level { .. } => None,
         }
     }
 
     /// Whether its flat sides are all that bounds it.
     #[inline]
-    pub(super) fn is_flat(&self) -> bool {
+    pub(crate) fn is_flat(&self) -> bool {
         match self {
             Self::Product(product, radius) => product.is_flat() && *radius == 0.0,
             Self::Level { .. } => self.side_count() > 0,
@@ -261,7 +266,7 @@ impl<'a> Term<'a> {
     }
 
     /// Its moments, if there is a closed form.
-    pub(super) fn moments(&self) -> Option<Moments> {
+    pub(crate) fn moments(&self) -> Option<Moments> {
         let dimensions = if self.ignores_w() { 3 } else { 4 };
         match *self {
             Self::Product(product, 0.0) => product.moments(),
@@ -274,6 +279,10 @@ impl<'a> Term<'a> {
                 }
                 #[cfg(feature = "alloc")]
                 Structure::Polytope(polytope) => Some(polytope.moments().scaled(scale, dimensions)),
+                #[cfg(feature = "alloc")]
+                Structure::Polychoron(_) | Structure::Heightfield(_) => {
+                    Some(crate::moments(sdf)?.scaled(scale, dimensions))
+                }
                 _ => None,
             },
             _ => None,
@@ -283,7 +292,7 @@ impl<'a> Term<'a> {
 
 /// A box around the points where the field is at most `level`. Its sides may be infinite.
 #[inline]
-pub(super) fn level_bounds(sdf: &dyn Sdf, level: f32) -> Aabb {
+pub(crate) fn level_bounds(sdf: &dyn Sdf, level: f32) -> Aabb {
     let extent = sdf.extent();
     if level > 0.0 { extent.measure(|axis| sdf.reach(axis, level)) } else { extent }.bounds()
 }

@@ -2,7 +2,7 @@ use core::fmt;
 
 use super::Polytope;
 
-/// Why some vertices and cells are not a convex polytope. Indices count from 0, in the order given.
+/// Why some vertices and cells are not a [`Polytope`] or a [`Polychoron`](crate::Polychoron). Indices count from 0, in the order given.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum PolytopeError {
@@ -10,6 +10,10 @@ pub enum PolytopeError {
     TooManyVertices(usize),
     /// This many cells are more than [`Polytope::MAX_CELLS`].
     TooManyCells(usize),
+    /// The faces of the cells have more than [`Polytope::MAX_CORNERS`] corners.
+    TooManyCorners,
+    /// There are more than [`Polytope::MAX_HULL_POINTS`] points.
+    TooManyPoints,
     /// This many cells are fewer than the five of a simplex.
     TooFewCells(usize),
     /// A regular polytope's edge is not positive, or beyond [`Polytope::MAX_COORDINATE`].
@@ -27,6 +31,13 @@ pub enum PolytopeError {
         cell: usize,
         /// The index that it names.
         vertex: u32,
+    },
+    /// A cell names a face that does not exist.
+    NoSuchFace {
+        /// The cell.
+        cell: usize,
+        /// The index that it names.
+        face: u32,
     },
     /// All the vertices lie in one hyperplane.
     NoVolume,
@@ -50,6 +61,19 @@ impl fmt::Display for PolytopeError {
             Self::TooManyCells(count) => {
                 write!(f, "{count} cells are past the limit of {}", Polytope::MAX_CELLS)
             }
+            Self::TooManyCorners => {
+                write!(
+                    f,
+                    "the cells' faces have more than the limit of {} corners",
+                    Polytope::MAX_CORNERS
+                )
+            }
+            Self::TooManyPoints => {
+                write!(f, "a hull is made from at most {} points", Polytope::MAX_HULL_POINTS)
+            }
+            Self::NoSuchFace { cell, face } => {
+                write!(f, "cell {cell} names face {face}, which does not exist")
+            }
             Self::TooFewCells(count) => write!(f, "a polytope needs 5 cells or more, not {count}"),
             Self::Edge(edge) => {
                 write!(f, "the edge must be above 0 and at most {far:e}, not {edge}")
@@ -66,12 +90,12 @@ impl fmt::Display for PolytopeError {
             Self::NoVolume => write!(f, "the polytope is flat: it has no 4D volume"),
             Self::DegenerateCell(cell) => write!(f, "cell {cell} has no volume"),
             Self::CellNotFlat(cell) => {
-                write!(f, "cell {cell} is not flat, so the polytope is not convex")
+                write!(f, "cell {cell} is bent: its vertices are not in one hyperplane")
             }
             Self::NotConvex(cell) => {
                 write!(
                     f,
-                    "the polytope is not convex: it has vertices on both sides of cell {cell}"
+                    "the polytope is not convex: it has vertices on both sides of cell {cell}; make it a `Polychoron`, as with `Polychoron::from_off`"
                 )
             }
             Self::NotClosed(cell) => write!(

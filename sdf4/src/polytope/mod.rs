@@ -2,9 +2,11 @@
 
 mod cloud;
 mod error;
+mod hull;
 mod moments;
 mod off;
 mod planes;
+mod quickhull;
 mod regular;
 mod section;
 #[cfg(test)]
@@ -14,16 +16,19 @@ mod topology;
 use alloc::vec::Vec;
 
 pub use error::PolytopeError;
+pub(crate) use off::Off;
 pub use off::{OffError, OffErrorKind};
+pub(crate) use planes::{FLATNESS, fit_plane};
 pub use regular::Regular;
 pub use section::SectionEdge;
+pub(crate) use topology::weld;
 
 use crate::precise::{DVec4, project};
 use crate::span::Span;
 use crate::{Aabb, Cast, Extent, March, Mat4, Moments, Ray, Sdf, Structure, Vec4};
 
-/// A convex solid with flat cells: a [regular one](Self::regular), [any other](Self::new), or
-/// [one from a file](Self::from_off).
+/// A convex solid with flat cells: a [regular one](Self::regular), [any other](Self::new), the
+/// [hull](Self::hull) of some points, or [one from a file](Self::from_off).
 ///
 /// Its field is the largest distance to its cells' planes. That is exact inside and a lower bound
 /// outside, down to a quarter of the truth beyond a 5-cell's vertex. Its closest point is exact everywhere.
@@ -89,11 +94,20 @@ impl PolytopeFace {
     }
 }
 
+/// Whether vertices and cells have yet to be proved convex.
+#[derive(Clone, Copy, PartialEq)]
+enum Convexity {
+    Known,
+    Unknown,
+}
+
 impl Polytope {
     /// The most vertices that a polytope may be given.
     pub const MAX_VERTICES: usize = 20_000;
     /// The most cells. The hull of [`Self::MAX_VERTICES`] points spread over a sphere has about 135,000.
     pub const MAX_CELLS: usize = 200_000;
+    /// The most corners that the faces of all the cells may have together. A tetrahedron has 12.
+    pub const MAX_CORNERS: usize = 1 << 23;
     /// The largest size of a coordinate, so that the hypervolume is a finite `f32`.
     pub const MAX_COORDINATE: f32 = 1e9;
 
@@ -108,23 +122,30 @@ impl Polytope {
         cells: impl IntoIterator<Item: AsRef<[u32]>>,
     ) -> Result<Self, PolytopeError> {
         let vertices: Vec<Vec4> = vertices.into_iter().map(|v| Vec4::from(v.into())).collect();
-        let mut cells: Vec<Vec<u32>> = cells.into_iter().map(|c| c.as_ref().to_vec()).collect();
+        let cells: Vec<Vec<u32>> = cells.into_iter().map(|c| c.as_ref().to_vec()).collect();
         Self::check_counts(vertices.len(), cells.len())?;
-        for (vertex, position) in vertices.iter().enumerate() {
-            let in_range = |value: &f32| value.abs() <= Self::MAX_COORDINATE;
-            if let Some(value) = position.to_array().into_iter().find(|value| !in_range(value)) {
-                return Err(PolytopeError::Coordinate { vertex, value });
-            }
-        }
+        Self::check_coordinates(&vertices)?;
         for (cell, list) in cells.iter().enumerate() {
             if let Some(&vertex) = list.iter().find(|&&v| v as usize >= vertices.len()) {
                 return Err(PolytopeError::NoSuchVertex { cell, vertex });
             }
         }
+        Self::assemble(&vertices, cells, Convexity::Unknown)
+    }
 
-        let vertices = topology::weld(&vertices, &mut cells);
+    fn assemble(
+        vertices: &[Vec4],
+        mut cells: Vec<Vec<u32>>,
+        convexity: Convexity,
+    ) -> Result<Self, PolytopeError> {
+        let vertices = weld(vertices, &mut cells);
+        Self::check_counts(vertices.len(), cells.len())?;
+        for cell in &mut cells {
+            cell.sort_unstable();
+            cell.dedup();
+        }
         let aabb = Aabb::from_points(vertices.iter().copied()).ok_or(PolytopeError::NoVolume)?;
-        let mut cells = planes::fit_cells(&vertices, cells)?;
+        let mut cells = planes::fit_cells(&vertices, cells, convexity)?;
         let faces = topology::link_faces(&vertices, &mut cells)?;
         let mut edges = topology::sorted_sides(faces.iter());
         edges.dedup();
@@ -142,7 +163,17 @@ impl Polytope {
         Ok(Self { vertices, fours, edges, faces, cells, aabb, moments, clearance })
     }
 
-    fn check_counts(vertices: usize, cells: usize) -> Result<(), PolytopeError> {
+    pub(crate) fn check_coordinates(vertices: &[Vec4]) -> Result<(), PolytopeError> {
+        for (vertex, position) in vertices.iter().enumerate() {
+            let in_range = |value: &f32| value.abs() <= Self::MAX_COORDINATE;
+            if let Some(value) = position.to_array().into_iter().find(|value| !in_range(value)) {
+                return Err(PolytopeError::Coordinate { vertex, value });
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn check_counts(vertices: usize, cells: usize) -> Result<(), PolytopeError> {
         match cells {
             _ if vertices > Self::MAX_VERTICES => Err(PolytopeError::TooManyVertices(vertices)),
             ..5 => Err(PolytopeError::TooFewCells(cells)),

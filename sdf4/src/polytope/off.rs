@@ -18,6 +18,7 @@ impl Polytope {
     /// Comments from `#`, blank lines, a byte order mark, any line ending and colors after the
     /// indices are passed over. The polytope stays where the file puts it, and is checked as in
     /// [`Polytope::new`]: one that is not convex is refused, not replaced by its hull.
+    /// [`Polychoron::from_off`](crate::Polychoron::from_off) reads those.
     ///
     /// ```
     /// let simplex = sdf4::Polytope::from_off(
@@ -32,9 +33,39 @@ impl Polytope {
     /// # Ok::<(), sdf4::OffError>(())
     /// ```
     pub fn from_off(text: &str) -> Result<Self, OffError> {
-        if text.len() > Self::MAX_OFF_BYTES {
-            return Err(OffError { line: None, kind: OffErrorKind::TooLong(text.len()) });
+        let off = Off::read(text.as_bytes())?;
+        let (mut uses, mut cells) = (alloc::vec![0_u8; off.faces.len()], Vec::new());
+        for (index, faces) in off.cells.iter().enumerate() {
+            let mut cell: Vec<u32> = Vec::new();
+            for &face in faces {
+                uses[face as usize] += 1;
+                // This also keeps a small file from expanding into a huge list of vertices.
+                if uses[face as usize] > 2 {
+                    return Err(off.locate(PolytopeError::NotClosed(index)));
+                }
+                cell.extend(&off.faces[face as usize]);
+            }
+            cells.push(cell);
         }
+        Self::new(off.vertices.iter().copied(), cells).map_err(|error| off.locate(error))
+    }
+}
+
+/// The lists of a 4OFF file, whose indices are all in range.
+pub(crate) struct Off {
+    pub(crate) vertices: Vec<[f32; 4]>,
+    pub(crate) faces: Vec<Vec<u32>>,
+    pub(crate) cells: Vec<Vec<u32>>,
+    vertex_lines: Vec<usize>,
+    cell_lines: Vec<usize>,
+}
+
+impl Off {
+    pub(crate) fn read(bytes: &[u8]) -> Result<Self, OffError> {
+        if bytes.len() > Polytope::MAX_OFF_BYTES {
+            return Err(OffError { line: None, kind: OffErrorKind::TooLong(bytes.len()) });
+        }
+        let text = String::from_utf8_lossy(bytes);
         let mut lines = lines(text.trim_start_matches('\u{feff}'));
         let mut next = |expected| {
             lines.next().ok_or(OffError { line: None, kind: OffErrorKind::CutOff { expected } })
@@ -54,7 +85,7 @@ impl Polytope {
         }
         header.end("only four counts")?;
         let [vertex_count, face_count, _, cell_count] = counts;
-        Self::check_counts(vertex_count, cell_count)
+        Polytope::check_counts(vertex_count, cell_count)
             .map_err(|error| header.error(OffErrorKind::Polytope(error)))?;
         if face_count > MAX_FACES {
             return Err(header.error(OffErrorKind::TooManyFaces(face_count)));
@@ -73,39 +104,31 @@ impl Polytope {
         }
         let mut faces = Vec::new();
         for _ in 0..face_count {
-            faces.push((next("a face")?.indices("vertex", vertex_count)?, 0));
+            faces.push(next("a face")?.indices("vertex", vertex_count)?);
         }
         let (mut cells, mut cell_lines) = (Vec::new(), Vec::new());
-        for index in 0..cell_count {
+        for _ in 0..cell_count {
             let mut line = next("a cell")?;
-            let mut cell: Vec<u32> = Vec::new();
-            for face in line.indices("face", face_count)? {
-                let (corners, uses) = &mut faces[face as usize];
-                *uses += 1;
-                // This also keeps a small file from expanding into a huge list of vertices.
-                if *uses > 2 {
-                    return Err(line.error(OffErrorKind::Polytope(PolytopeError::NotClosed(index))));
-                }
-                cell.extend(corners.iter());
-            }
-            cells.push(cell);
+            cells.push(line.indices("face", face_count)?);
             cell_lines.push(line.number);
         }
         if let Some(mut line) = lines.next() {
             line.end("nothing after the cells that the header counts")?;
         }
+        Ok(Self { vertices, faces, cells, vertex_lines, cell_lines })
+    }
 
-        Self::new(vertices, cells).map_err(|error| {
-            let line = match error {
-                PolytopeError::Coordinate { vertex, .. } => Some(vertex_lines[vertex]),
-                PolytopeError::DegenerateCell(cell)
-                | PolytopeError::CellNotFlat(cell)
-                | PolytopeError::NotConvex(cell)
-                | PolytopeError::NotClosed(cell) => Some(cell_lines[cell]),
-                _ => None,
-            };
-            OffError { line, kind: OffErrorKind::Polytope(error) }
-        })
+    /// `error`, with the line of the vertex or the cell that it names.
+    pub(crate) fn locate(&self, error: PolytopeError) -> OffError {
+        let line = match error {
+            PolytopeError::Coordinate { vertex, .. } => Some(self.vertex_lines[vertex]),
+            PolytopeError::DegenerateCell(cell)
+            | PolytopeError::CellNotFlat(cell)
+            | PolytopeError::NotConvex(cell)
+            | PolytopeError::NotClosed(cell) => Some(self.cell_lines[cell]),
+            _ => None,
+        };
+        OffError { line, kind: OffErrorKind::Polytope(error) }
     }
 }
 
@@ -204,7 +227,7 @@ pub enum OffErrorKind {
         /// The length of the list.
         count: usize,
     },
-    /// The text is well formed, but not a convex polytope within the limits.
+    /// The text is well formed, but not a polytope of the kind asked for, within the limits.
     Polytope(PolytopeError),
 }
 

@@ -4,13 +4,13 @@ use alloc::vec::Vec;
 use core::array::from_fn;
 
 use super::cloud::Cloud;
-use super::{PolytopeCell, PolytopeError};
+use super::{Convexity, PolytopeCell, PolytopeError};
 use crate::Vec4;
 use crate::precise::{DVec, DVec4};
 
 /// How far a vertex may stray from a cell's plane, as a share of the polytope's radius.
 /// Files written with three decimals need this much; a shallower dent passes for rounding.
-const FLATNESS: f64 = 1.0 / 256.0;
+pub(crate) const FLATNESS: f64 = 1.0 / 256.0;
 
 /// A cell thinner than this share of its length has no plane that `f32` vertices could fix.
 const THINNEST: f64 = 1e-6;
@@ -19,19 +19,23 @@ const THINNEST: f64 = 1e-6;
 pub(super) fn fit_cells(
     vertices: &[Vec4],
     lists: Vec<Vec<u32>>,
+    convexity: Convexity,
 ) -> Result<Vec<PolytopeCell>, PolytopeError> {
     let center = DVec4::mean(vertices.iter().map(|&v| v.into()));
     let centered: Vec<DVec4> = vertices.iter().map(|&v| DVec4::from(v) - center).collect();
     let radius = centered.iter().map(|v| v.length()).fold(0.0, f64::max);
     let tolerance = FLATNESS * radius;
-    let cloud = Cloud::new(centered.iter().map(|v| v.round()).collect());
+    let cloud = Cloud::new(
+        centered.iter().filter(|_| convexity == Convexity::Unknown).map(|v| v.round()).collect(),
+    );
 
     let fit = |(cell, list): (usize, Vec<u32>)| {
-        let mut points: Vec<DVec4> = list.iter().map(|&v| centered[v as usize]).collect();
-        let middle = DVec4::mean(points.iter().copied());
-        points.iter_mut().for_each(|point| *point = *point - middle);
-        let normal = fit_normal(&points).ok_or(PolytopeError::DegenerateCell(cell))?;
-        if points.iter().any(|point| point.dot(normal).abs() > tolerance) {
+        let Fit { middle, normal, roughness, has_volume } =
+            fit_plane(list.iter().map(|&v| centered[v as usize]));
+        if !has_volume {
+            return Err(PolytopeError::DegenerateCell(cell));
+        }
+        if roughness > tolerance {
             return Err(PolytopeError::CellNotFlat(cell));
         }
         let normal = (normal * normal.dot(middle).signum()).round();
@@ -50,24 +54,43 @@ pub(super) fn fit_cells(
     lists.into_iter().enumerate().map(fit).collect()
 }
 
-/// The least-squares normal of points centered on the origin, unless they span fewer than three dimensions.
-///
+/// The least-squares hyperplane of some points.
+pub(crate) struct Fit {
+    pub(crate) middle: DVec4,
+    pub(crate) normal: DVec4,
+    /// How far the farthest of them is from it.
+    pub(crate) roughness: f64,
+    /// Whether they span three dimensions. If not, it is one of the planes that hold them.
+    has_volume: bool,
+}
+
 /// This is Gram–Schmidt on the columns of coordinates, widest first. The combination of axes
 /// that is left is the one along which the points vary least.
-fn fit_normal(points: &[DVec4]) -> Option<DVec4> {
-    let inner = |a: DVec4, b: DVec4| points.iter().map(|p| p.dot(a) * p.dot(b)).sum::<f64>();
+pub(crate) fn fit_plane(points: impl ExactSizeIterator<Item = DVec4> + Clone) -> Fit {
+    let middle = DVec4::mean(points.clone());
+    let points = points.map(|point| point - middle);
+    let spreads = |axes: [DVec4; 4], first: usize, with: &dyn Fn(usize) -> usize| {
+        points.clone().fold([0.0; 4], |sums: [f64; 4], point| {
+            let parts = axes.map(|axis| point.dot(axis));
+            from_fn(|i| if i < first { 0.0 } else { sums[i] + parts[i] * parts[with(i)] })
+        })
+    };
     let mut axes: [DVec4; 4] = from_fn(|i| DVec(from_fn(|j| f64::from(i == j))));
-    let least_spread = THINNEST * THINNEST * points.iter().map(|p| p.dot(*p)).sum::<f64>();
-    for step in 0..3 {
-        let spreads = (step..4).map(|i| (inner(axes[i], axes[i]), i));
-        let (spread, widest) = spreads.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        if spread <= least_spread {
-            return None;
+    let least_spread = THINNEST * THINNEST * points.clone().map(|p| p.dot(p)).sum::<f64>();
+    let has_volume = (0..3).all(|step| {
+        let own = spreads(axes, step, &|i| i);
+        let widest = (step..4).fold(step, |best, i| if own[i] >= own[best] { i } else { best });
+        if own[widest] <= least_spread {
+            return false;
         }
         axes.swap(step, widest);
+        let shared = spreads(axes, step, &|_| step);
         for i in step + 1..4 {
-            axes[i] = axes[i] - axes[step] * (inner(axes[i], axes[step]) / spread);
+            axes[i] = axes[i] - axes[step] * (shared[i] / own[widest]);
         }
-    }
-    Some(axes[3].normalize())
+        true
+    });
+    let normal = axes[3].normalize();
+    let roughness = points.map(|point| point.dot(normal).abs()).fold(0.0, f64::max);
+    Fit { middle, normal, roughness, has_volume }
 }

@@ -13,11 +13,13 @@ const SAME_VERTEX: f64 = 1e-6;
 /// Shared vertices within this share of their length from a line are an edge, not a face.
 const NARROWEST_FACE: f64 = 1e-6;
 
-/// Merges repeated vertices and drops those that no cell uses, keeping their order.
-/// Each cell is renumbered and sorted.
-pub(super) fn weld(vertices: &[Vec4], cells: &mut [Vec<u32>]) -> Vec<Vec4> {
+/// A vertex in more cells than this is not worth searching.
+const BUSY: usize = 64;
+
+/// Merges repeated vertices and drops those that no list uses, keeping their order. The lists are renumbered.
+pub(crate) fn weld(vertices: &[Vec4], lists: &mut [Vec<u32>]) -> Vec<Vec4> {
     let mut is_used = vec![false; vertices.len()];
-    cells.iter().flatten().for_each(|&v| is_used[v as usize] = true);
+    lists.iter().flatten().for_each(|&v| is_used[v as usize] = true);
     let used: Vec<usize> = (0..vertices.len()).filter(|&v| is_used[v]).collect();
     let at = |v: usize| DVec4::from(vertices[v]);
     let center = DVec4::mean(used.iter().map(|&v| at(v)));
@@ -41,11 +43,7 @@ pub(super) fn weld(vertices: &[Vec4], cells: &mut [Vec<u32>]) -> Vec<Vec4> {
         number[v] = distinct.len() as u32;
         distinct.push(vertices[v]);
     }
-    for cell in cells {
-        cell.iter_mut().for_each(|v| *v = number[original[*v as usize]]);
-        cell.sort_unstable();
-        cell.dedup();
-    }
+    lists.iter_mut().flatten().for_each(|v| *v = number[original[*v as usize]]);
     distinct
 }
 
@@ -59,18 +57,26 @@ pub(super) fn link_faces(
         cell.vertices.iter().for_each(|&v| cells_at[v as usize].push(index));
     }
     let mut faces = Vec::new();
-    let mut last_met_by = vec![usize::MAX; cells.len()];
+    // For each cell, the last one that it was compared with, and how many vertices they were found to share.
+    let mut meetings = vec![(usize::MAX, 0); cells.len()];
+    let mut quietest = Vec::new();
     for index in 0..cells.len() {
         // A face has three vertices or more, so two need no search. Skipping the busiest keeps
         // the apex of a pyramid, which is in every cell, from making this quadratic.
-        let mut quietest = cells[index].vertices.clone();
+        quietest.clone_from(&cells[index].vertices);
         quietest.sort_by_key(|&v| cells_at[v as usize].len());
-        for &other in quietest.iter().rev().skip(2).flat_map(|&v| &cells_at[v as usize]) {
-            if other <= index || core::mem::replace(&mut last_met_by[other], index) == index {
+        let skipped =
+            quietest.iter().rev().take(2).filter(|&&v| cells_at[v as usize].len() > BUSY).count();
+        let later =
+            |&v: &u32| cells_at[v as usize].iter().rev().take_while(|&&other| other > index);
+        for &other in quietest.iter().rev().skip(skipped).flat_map(later) {
+            let (last, count) = meetings[other];
+            meetings[other] = (index, if last == index { count + 1 } else { 1 });
+            if meetings[other].1 + skipped != 3 {
                 continue;
             }
             let shared = intersection(&cells[index].vertices, &cells[other].vertices);
-            if let Some(ring) = polygon(vertices, &shared) {
+            if let Some(ring) = polygon(vertices, shared) {
                 cells[index].faces.push(faces.len() as u32);
                 cells[other].faces.push(faces.len() as u32);
                 faces.push(PolytopeFace { vertices: ring, cells: [index as u32, other as u32] });
@@ -99,7 +105,7 @@ fn intersection(a: &[u32], b: &[u32]) -> Vec<u32> {
 }
 
 /// Orders coplanar vertices around their center. `None` if they are a point or a line.
-fn polygon(vertices: &[Vec4], indices: &[u32]) -> Option<Vec<u32>> {
+fn polygon(vertices: &[Vec4], indices: Vec<u32>) -> Option<Vec<u32>> {
     if indices.len() < 3 {
         return None;
     }
@@ -112,6 +118,9 @@ fn polygon(vertices: &[Vec4], indices: &[u32]) -> Option<Vec<u32>> {
         arms().map(|arm| arm - along * (arm.dot(along) / along.dot(along))).max_by(longer)?;
     if across.length() <= NARROWEST_FACE * along.length() {
         return None;
+    }
+    if indices.len() == 3 {
+        return Some(indices);
     }
     let angle = |arm: DVec4| {
         libm::atan2(arm.dot(across) / across.dot(across), arm.dot(along) / along.dot(along))

@@ -57,6 +57,16 @@ impl<const N: usize> DVec<N> {
     }
 }
 
+impl DVec<3> {
+    /// The cross product.
+    #[inline]
+    #[must_use]
+    pub fn cross(self, other: Self) -> Self {
+        let ([a, b, c], [x, y, z]) = (self.0, other.0);
+        Self([b * z - c * y, c * x - a * z, a * y - b * x])
+    }
+}
+
 impl DVec4 {
     /// A vector at right angles to all three, as long as the volume that they span.
     #[inline]

@@ -3,7 +3,7 @@
 use super::lanes::Lanes;
 use crate::primitive::{Solid, with_solid};
 use crate::real::{Real, dot};
-use crate::{Combine, Instruction, Modifier, Operation, Polytope, Shape, Vec4};
+use crate::{Combine, Instruction, Modifier, Operation, Polytope, Sdf, Shape, Vec4};
 use alloc::vec;
 use fearless_simd::{Level, dispatch, prelude::*};
 
@@ -51,6 +51,15 @@ fn enter<R: Real>(modifier: Modifier, points: &[[R; 4]], locals: &mut [[R; 4]]) 
     }
 }
 
+#[inline(always)]
+fn one_by_one<S: Simd>(leaf: &dyn Sdf, points: &[[Lanes<S>; 4]], values: &mut [Lanes<S>]) {
+    for (value, point) in values.iter_mut().zip(points) {
+        for (lane, value) in value.0.as_mut_slice().iter_mut().enumerate() {
+            *value = leaf.distance(point.map(|part| part.0.as_slice()[lane]).into());
+        }
+    }
+}
+
 pub(crate) fn distances(level: Level, shape: &Shape, points: &[Vec4], distances: &mut [f32]) {
     dispatch!(level, simd => run(simd, shape, points, distances));
 }
@@ -87,14 +96,16 @@ fn run<S: Simd>(simd: S, shape: &Shape, points: &[Vec4], distances: &mut [f32]) 
                     }
                     depth += 1;
                 }
+                Instruction::Polychoron(leaf) => {
+                    one_by_one(&**leaf, &frames[frame][..used], &mut values[depth]);
+                    depth += 1;
+                }
+                Instruction::Heightfield(leaf) => {
+                    one_by_one(&**leaf, &frames[frame][..used], &mut values[depth]);
+                    depth += 1;
+                }
                 Instruction::Custom(custom) => {
-                    for (value, point) in values[depth].iter_mut().zip(&frames[frame][..used]) {
-                        for (lane, value) in value.0.as_mut_slice().iter_mut().enumerate() {
-                            *value = custom
-                                .sdf
-                                .distance(point.map(|part| part.0.as_slice()[lane]).into());
-                        }
-                    }
+                    one_by_one(custom.sdf(), &frames[frame][..used], &mut values[depth]);
                     depth += 1;
                 }
                 &Instruction::Combine(how) => {

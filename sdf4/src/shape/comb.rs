@@ -28,9 +28,9 @@ pub(super) enum Outcome {
 
 pub(super) fn trace(shape: &Shape, ray: Ray, march: March) -> Cast {
     let Some(stretch @ [mut t, end]) = march.clip(shape.extent(), ray) else { return Cast::Miss };
-    let Size { combinations, modifiers, has_custom, .. } = shape.0.size;
+    let Size { combinations, modifiers, has_scalar, .. } = shape.0.size;
     if combinations.max(modifiers) <= DEPTH
-        && !has_custom
+        && !has_scalar
         && end.is_finite()
         && shape.suits_batches()
     {

@@ -10,6 +10,8 @@ impl Debug for Shape {
         match &self.0.node {
             Node::Primitive(primitive) => with_solid!(primitive, solid => write!(f, "{solid:?}")),
             Node::Polytope(polytope) => write!(f, "{polytope:?}"),
+            Node::Polychoron(polychoron) => write!(f, "{polychoron:?}"),
+            Node::Heightfield(heightfield) => write!(f, "{heightfield:?}"),
             Node::Custom(custom) => write!(f, "{custom:?}"),
             Node::Modified(modified) => {
                 let (inner, modifier) = modified.operands();

@@ -18,8 +18,8 @@ pub use program::{CustomShape, Instruction};
 
 use crate::csg::Joined;
 use crate::{
-    Cast, Combine, Extent, March, Modified, Modifier, Moments, Operation, Polytope, Pose,
-    Primitive, Ray, Sdf, ShapeError, Structure, Vec4, moments, piece,
+    Cast, Combine, Extent, Heightfield, March, Modified, Modifier, Moments, Operation, Polychoron,
+    Polytope, Pose, Primitive, Ray, Sdf, ShapeError, Structure, Vec4, moments, piece,
 };
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use chain::{Blended, Chain, Link, Sharp};
@@ -66,12 +66,15 @@ struct Size {
     combinations: usize,
     /// The most modifiers around any one part.
     modifiers: usize,
-    has_custom: bool,
+    /// Whether some leaf takes one point at a time.
+    has_scalar: bool,
 }
 
 enum Node {
     Primitive(Primitive),
     Polytope(Arc<Polytope>),
+    Polychoron(Arc<Polychoron>),
+    Heightfield(Arc<Heightfield>),
     Custom(CustomShape),
     Modified(Modified<Shape>),
     Sharp(Sharp),
@@ -87,6 +90,8 @@ macro_rules! with_node {
         match $node {
             Node::Primitive($inner) => $body,
             Node::Polytope($inner) => $body,
+            Node::Polychoron($inner) => $body,
+            Node::Heightfield($inner) => $body,
             Node::Custom(CustomShape { sdf: $inner, .. }) => $body,
             Node::Modified($inner) => $body,
             Node::Sharp($inner) => $body,
@@ -155,6 +160,8 @@ impl Shape {
         match &self.0.node {
             Node::Primitive(primitive) => program.push(Instruction::Primitive(*primitive)),
             Node::Polytope(polytope) => program.push(Instruction::Polytope(polytope.clone())),
+            Node::Polychoron(solid) => program.push(Instruction::Polychoron(solid.clone())),
+            Node::Heightfield(field) => program.push(Instruction::Heightfield(field.clone())),
             Node::Custom(custom) => program.push(Instruction::Custom(custom.clone())),
             Node::Modified(modified) => {
                 let (inner, modifier) = modified.operands();
@@ -197,13 +204,11 @@ impl Shape {
             Node::Union(union) => union.operands().iter().collect(),
             Node::Joined(Joined { a, b, .. }) => [a, b].into(),
             Node::Modified(modified) => [modified.operands().0].into(),
-            Node::Primitive(_) | Node::Polytope(_) | Node::Custom(_) | Node::Blended(_) => {
-                Vec::new()
-            }
+            _ => Vec::new(),
         }
     }
 
-    /// How many primitives, polytopes and shapes of your own are written in it. A mirror or a repeat adds none.
+    /// How many primitives, polytopes, heightfields and shapes of your own are written in it. A mirror or a repeat adds none.
     pub fn leaf_count(&self) -> usize {
         self.0.size.leaves
     }
@@ -262,8 +267,8 @@ impl Shape {
     }
 
     fn leaf(node: Node) -> Self {
-        let has_custom = matches!(node, Node::Custom(_));
-        Self::new(node, Size { leaves: 1, has_custom, ..Size::default() })
+        let has_scalar = !matches!(node, Node::Primitive(_) | Node::Polytope(_));
+        Self::new(node, Size { leaves: 1, has_scalar, ..Size::default() })
     }
 
     fn chain(chain: Chain) -> Self {
@@ -313,7 +318,7 @@ impl Shape {
     /// Whether SIMD over all its leaves is the quicker way to many distances.
     fn suits_batches(&self) -> bool {
         match &self.0.node {
-            Node::Custom(_) => false,
+            Node::Custom(_) | Node::Polychoron(_) | Node::Heightfield(_) => false,
             Node::Modified(modified) => modified.operands().0.suits_batches(),
             Node::Blended(Blended(chain)) if 2 * chain.links.len() > self.0.size.leaves => true,
             _ => self.0.size.leaves <= MAX_BATCH_LEAVES,
@@ -327,7 +332,7 @@ impl Size {
             leaves: size.leaves.saturating_add(part.size.leaves),
             combinations: size.combinations.max(part.size.combinations + 1),
             modifiers: size.modifiers.max(part.size.modifiers),
-            has_custom: size.has_custom || part.size.has_custom,
+            has_scalar: size.has_scalar || part.size.has_scalar,
         })
     }
 }
@@ -440,16 +445,22 @@ impl From<Primitive> for Shape {
     }
 }
 
-impl From<Arc<Polytope>> for Shape {
-    fn from(polytope: Arc<Polytope>) -> Self {
-        Self::leaf(Node::Polytope(polytope))
-    }
-}
+macro_rules! shared_leaves {
+    ($($name:ident),*) => {$(
+        impl From<Arc<$name>> for Shape {
+            fn from(leaf: Arc<$name>) -> Self {
+                Self::leaf(Node::$name(leaf))
+            }
+        }
 
-impl From<Polytope> for Shape {
-    fn from(polytope: Polytope) -> Self {
-        Arc::new(polytope).into()
-    }
+        impl From<$name> for Shape {
+            fn from(leaf: $name) -> Self {
+                Arc::new(leaf).into()
+            }
+        }
+
+        into_shape!($name, Arc<$name>);
+    )*};
 }
 
 macro_rules! into_shape {
@@ -462,4 +473,5 @@ macro_rules! into_shape {
     )*};
 }
 
-into_shape!(Shape, Primitive, Polytope, Arc<Polytope>);
+into_shape!(Shape, Primitive);
+shared_leaves!(Polytope, Polychoron, Heightfield);

@@ -1,6 +1,6 @@
 //! A shape as a flat program, which is what SIMD and the GPU run, and what is stored.
 
-use crate::{Combine, Modifier, Polytope, Primitive, Sdf};
+use crate::{Combine, Heightfield, Modifier, Polychoron, Polytope, Primitive, Sdf};
 use alloc::sync::Arc;
 use core::any::Any;
 use core::fmt::{self, Debug, Formatter};
@@ -16,6 +16,10 @@ pub enum Instruction {
     Primitive(Primitive),
     /// Pushes the greatest distance from the polytope's planes to the current point.
     Polytope(Arc<Polytope>),
+    /// Pushes the polychoron's field at the current point.
+    Polychoron(Arc<Polychoron>),
+    /// Pushes the heightfield's field at the current point.
+    Heightfield(Arc<Heightfield>),
     /// Pushes the distance of a shape of the user's own at the current point.
     Custom(CustomShape),
     /// Pops b and then a, and pushes their combination.

@@ -60,7 +60,9 @@ impl<R: Real> Stack<R> {
                     (self.values[depth], depth) = (value, depth + 1);
                     value = polytope_field(polytope, point);
                 }
-                Instruction::Custom(_) => unreachable!("custom shapes are not combed"),
+                Instruction::Custom(_)
+                | Instruction::Polychoron(_)
+                | Instruction::Heightfield(_) => unreachable!("these are not combed"),
                 Instruction::Combine(how) => {
                     depth -= 1;
                     value = how.field(self.values[depth], value);

@@ -116,6 +116,10 @@ impl Parts for UnionOf {
         self.numbers[self.operands.len()]
     }
 
+    fn stored(&self, number: u32) -> Option<&dyn Sdf> {
+        Some(self.operands.get(self.numbers.binary_search(&number).ok()?)?)
+    }
+
     fn visit(&self, region: &Region<'_>, visit: &mut dyn FnMut(Part<'_>)) {
         let mut show = |index: usize| {
             let (number, end) = (self.numbers[index], self.numbers[index + 1]);

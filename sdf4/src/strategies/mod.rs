@@ -13,9 +13,13 @@
 //! ```
 
 mod check;
+#[cfg(feature = "alloc")]
+mod meshes;
 mod shapes;
 
 pub use check::{Flaw, check_sdf, check_sdf_between};
+#[cfg(feature = "alloc")]
+pub use meshes::{heightfields, hulls, polychora};
 #[cfg(feature = "alloc")]
 pub use shapes::{csg_trees, polytopes, shapes};
 pub use shapes::{posed, primitives};

@@ -2,11 +2,15 @@
 
 mod algebra;
 mod camera;
+#[cfg(feature = "alloc")]
+mod cells;
 mod check;
 mod csg;
 mod extent;
 mod interop;
 mod march;
+#[cfg(feature = "alloc")]
+mod meshes;
 #[cfg(feature = "alloc")]
 mod moments;
 #[cfg(feature = "alloc")]

@@ -25,7 +25,10 @@ fn resized(shape: &Shape, factor: f32) -> Result<Shape, ShapeError> {
             Instruction::Combine(how) => {
                 Shape::combine(how.operation, how.blend * factor, stack.split_off(stack.len() - 2))?
             }
-            Instruction::Enter(_) | Instruction::Custom(_) => continue,
+            Instruction::Enter(_) => continue,
+            Instruction::Custom(_) | Instruction::Polychoron(_) | Instruction::Heightfield(_) => {
+                unreachable!()
+            }
             Instruction::Leave(modifier) => {
                 let inner = stack.pop().unwrap();
                 match *modifier {

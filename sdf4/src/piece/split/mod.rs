@@ -13,7 +13,7 @@ use super::term::{Class, Term, level_bounds};
 use super::{Piece, PieceKind, mix};
 use crate::primitive::Product;
 use crate::{Aabb, Frame, Modifier, Region, Sdf, Structure};
-use scope::Scope;
+pub(crate) use scope::Scope;
 
 /// The most cutters of one union or grid that are taken out of a piece one by one. More are taken as one bare field.
 const MAX_CUTTERS: usize = 256;
@@ -24,7 +24,7 @@ const MAX_HOLLOWS: usize = 96;
 /// Shows `visit` pieces whose union is `shape`, as far as `region` goes. Both are in the shape's own frame.
 ///
 /// Only parts and cutters that reach into the region are looked at, so outside it a piece may lack a cut. The pieces of
-/// one part do not overlap, and a cutter that ends flush with a surface leaves nothing there.
+/// one part do not overlap unless it is a star, and a cutter that ends flush with a surface leaves nothing there.
 ///
 /// ```
 /// use sdf4::{Csg, Cube, PieceKind, Region, for_each_piece};
@@ -123,6 +123,21 @@ impl<'r> Splitter<'r> {
                 return self.split(inner, &scope, within, next);
             }
             Structure::Parts(parts) => return self.union(shape, parts, scope, within, next),
+            // Blocks tell only where the field is zero, and it is quicker to weigh the whole.
+            #[cfg(feature = "alloc")]
+            Structure::Heightfield(blocks) if scope.level == 0.0 && !self.mode.is_disjoint() => {
+                return self.blocks(shape, blocks, scope, within, next);
+            }
+            #[cfg(feature = "alloc")]
+            Structure::Polychoron(solid)
+                if scope.level == 0.0
+                    && !self.mode.is_disjoint()
+                    // Taking out cones that overlap would make countless shares.
+                    && (solid.is_simple || !scope.outside)
+                    && let Some(blocks) = solid.blocks() =>
+            {
+                return self.blocks(shape, blocks, scope, within, next);
+            }
             Structure::Blend(sharp) if self.mode == Mode::Sharp => {
                 return self.split(sharp, scope, within, next);
             }

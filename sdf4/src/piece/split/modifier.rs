@@ -7,7 +7,7 @@ use crate::piece::clip::Next;
 use crate::piece::term::{Class, Hyperplane, Term, level_bounds};
 use crate::piece::{Piece, mix};
 use crate::primitive::Product;
-use crate::{Aabb, Frame, Mat4, Region, Repeat, Sdf, Vec4};
+use crate::{Aabb, Frame, Region, Repeat, Sdf, Vec4};
 use core::ops::Range;
 
 /// The most copies that are weighed one by one.
@@ -22,14 +22,8 @@ impl Splitter<'_> {
         within: Option<&Piece<'_>>,
         next: Next<'_>,
     ) {
-        let reflection = Frame {
-            axes: Mat4 { columns: Vec4::AXES.map(|axis| axis.reflect(normal)) },
-            position: Vec4::ZERO,
-        };
         let near = self.near(scope, within).aabb();
-        for (side, half) in
-            [(1.0, *scope), (-1.0, Scope { id: mix(scope.id, 1), ..scope.placed(reflection) })]
-        {
+        for (side, half) in [(1.0, *scope), (-1.0, scope.mirrored(normal))] {
             if near.reach(normal * side) >= 0.0 {
                 self.split(inner, &half, within, &mut |piece| {
                     let blade = piece
@@ -52,10 +46,10 @@ impl Splitter<'_> {
     ) {
         let level = scope.level / scope.scale;
         let overlapping = level > 0.0 && level >= repeat.clearance();
-        // The guard changes a field that is less than the distance to its box.
-        let is_union = level <= 0.0 || !repeat.guarded || inner.is_exact() && !overlapping;
         let many = (repeat.last + Vec4::ONE).element_product() > MAX_WEIGHED_COPIES;
-        if !is_union || self.mode.is_disjoint() && !scope.outside && (overlapping || many) {
+        if !repeat.is_union(inner, level)
+            || self.mode.is_disjoint() && !scope.outside && (overlapping || many)
+        {
             return self.field(shape, scope, within, next);
         }
         let grid = Grid {

@@ -1,23 +1,23 @@
 use crate::piece::term::Term;
 use crate::piece::{Piece, mix};
-use crate::{Frame, Modifier, Part, Sdf, Structure};
+use crate::{Frame, Mat4, Modifier, Part, Sdf, Structure, Vec4};
 
 /// What the operators above a node ask of it.
 #[derive(Clone, Copy)]
-pub(super) struct Scope {
-    pub(super) frame: Frame,
-    pub(super) scale: f32,
+pub(crate) struct Scope {
+    pub(crate) frame: Frame,
+    pub(crate) scale: f32,
     /// The solid is where the field, in the root's lengths, is at most this.
-    pub(super) level: f32,
+    pub(crate) level: f32,
     /// Whether it is the outside of that which is wanted.
-    pub(super) outside: bool,
+    pub(crate) outside: bool,
     /// The first and the last part number that its pieces may have. `None` in a cutter, which names no parts.
-    pub(super) parts: Option<[u32; 2]>,
-    pub(super) id: u32,
+    pub(crate) parts: Option<[u32; 2]>,
+    pub(crate) id: u32,
 }
 
 impl Scope {
-    pub(super) const ROOT: Self = Self {
+    pub(crate) const ROOT: Self = Self {
         frame: Frame::IDENTITY,
         scale: 1.0,
         level: 0.0,
@@ -26,26 +26,32 @@ impl Scope {
         id: 0,
     };
 
-    pub(super) fn flipped(&self) -> Self {
+    pub(crate) fn flipped(&self) -> Self {
         Self { outside: !self.outside, ..*self }
     }
 
     /// The scope of a second operand.
-    pub(super) fn second(&self) -> Self {
+    pub(crate) fn second(&self) -> Self {
         Self { parts: None, id: mix(self.id, u32::MAX), ..*self }
     }
 
     #[inline]
-    pub(super) fn placed(&self, frame: Frame) -> Self {
+    pub(crate) fn placed(&self, frame: Frame) -> Self {
         Self {
             frame: self.frame * Frame { position: frame.position * self.scale, ..frame },
             ..*self
         }
     }
 
+    /// The scope of the image in a mirror.
+    pub(crate) fn mirrored(&self, normal: Vec4) -> Self {
+        let axes = Mat4 { columns: Vec4::AXES.map(|axis| axis.reflect(normal)) };
+        Self { id: mix(self.id, 1), ..self.placed(Frame { axes, position: Vec4::ZERO }) }
+    }
+
     /// The scope within a modifier that needs no splitting.
     #[inline]
-    pub(super) fn enter(&self, modifier: &Modifier) -> Option<Self> {
+    pub(crate) fn enter(&self, modifier: &Modifier) -> Option<Self> {
         match *modifier {
             Modifier::Pose { pose, to_local } => {
                 Some(self.placed(Frame { axes: to_local.transpose(), position: pose.position }))
@@ -59,7 +65,7 @@ impl Scope {
     }
 
     #[inline]
-    pub(super) fn part(&self, part: &Part<'_>) -> Self {
+    pub(crate) fn part(&self, part: &Part<'_>) -> Self {
         let parts = self.parts.map(|[first, last]| {
             [0, part.count - 1]
                 .map(|index| first.saturating_add(part.number).saturating_add(index).min(last))
@@ -69,7 +75,7 @@ impl Scope {
     }
 
     #[inline]
-    pub(super) fn term<'a>(
+    pub(crate) fn term<'a>(
         &self,
         shape: &'a dyn Sdf,
         structure: Structure<'a>,
@@ -82,7 +88,7 @@ impl Scope {
     }
 
     #[inline]
-    pub(super) fn whole<'a>(mut self, mut shape: &'a dyn Sdf) -> Option<Piece<'a>> {
+    pub(crate) fn whole<'a>(mut self, mut shape: &'a dyn Sdf) -> Option<Piece<'a>> {
         loop {
             match shape.structure() {
                 Structure::Modified(inner, modifier) => {
@@ -91,6 +97,8 @@ impl Scope {
                 Structure::Parts(_) | Structure::Intersection(..) | Structure::Difference(..) => {
                     return None;
                 }
+                #[cfg(feature = "alloc")]
+                Structure::Polychoron(_) | Structure::Heightfield(_) => return None,
                 leaf => return self.term(shape, leaf).map(|(term, frame)| Piece::new(term, frame)),
             }
         }

@@ -40,6 +40,22 @@ impl<'r> Splitter<'r> {
         }
     }
 
+    /// Likewise for blocks that are all one part, with seams between them.
+    #[cfg(feature = "alloc")]
+    pub(super) fn blocks(
+        &self,
+        shape: &dyn Sdf,
+        blocks: &dyn Parts,
+        scope: &Scope,
+        within: Option<&Piece<'_>>,
+        next: Next<'_>,
+    ) {
+        let scope = Scope { parts: scope.parts.map(|[first, _]| [first; 2]), ..*scope };
+        self.union(shape, blocks, &scope, within, &mut |piece| {
+            next(&Piece { is_split: true, ..*piece })
+        });
+    }
+
     /// Like `near`, for parts whose fields count up to the scope's level.
     #[inline]
     fn near_level(&self, scope: &Scope, within: Option<&Piece<'_>>) -> Region<'r> {

@@ -95,7 +95,7 @@ fn each_mistake_is_named_with_its_line() {
         (4, "0,5 0,5 0,5 0,5", "line 4: expected a vertex of four coordinates, found \"0,5\""),
         (4, "1 1 1 1 1", "line 4: expected a vertex of only four coordinates, found \"1\""),
         (5, "inf 0 0 0", "line 5: vertex 1 has the coordinate inf, which is not within ±1e9"),
-        (4, "1 1 1 1", "line 44: cell 0 is not flat, so the polytope is not convex"),
+        (4, "1 1 1 1", "line 44: cell 0 is bent: its vertices are not in one hyperplane"),
         (20, "3 0 1 16", "line 20: there is no vertex 16: the file has 16, counted from 0"),
         (
             20,

@@ -1,0 +1,205 @@
+//! The smooth surfaces that a slice is bounded by.
+
+use alloc::vec::Vec;
+
+use super::{Point, SliceMesh, Source, to_point, to_vector};
+use crate::primitive::Product;
+use crate::{Aabb, Frame, Hypercone, Primitive, Sdf, Vec4};
+
+/// The part of a cutter's sides.
+pub(super) const NO_PART: u32 = u32::MAX;
+
+/// The most samples for one root. Smooth sides need three.
+const ROOT_STEPS: usize = 24;
+
+/// A slope under this is only rounding.
+pub(super) const LEVEL: f64 = 1e-4;
+
+/// The points with `normal.dot(point) <= offset`, for a unit normal.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Plane {
+    pub(super) normal: Point,
+    pub(super) offset: f64,
+}
+
+impl Plane {
+    /// `normal` has any length.
+    #[inline]
+    pub(super) fn through(point: Point, normal: Point) -> Self {
+        let normal = normal.normalize();
+        Self { normal, offset: normal.dot(point) }
+    }
+
+    #[inline]
+    pub(super) fn height(&self, point: Point) -> f64 {
+        self.normal.dot(point) - self.offset
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Side {
+    /// For a curved side, the plane that stands for it in the current tetrahedron.
+    pub(super) plane: Plane,
+    pub(super) curve: Option<u32>,
+    /// With its normal in the slice's axes.
+    pub(super) source: Source,
+    /// It decides nothing outside this box, whose sides may be infinite.
+    pub(super) bounds: Aabb,
+    /// What is within this of it lies on it.
+    pub(super) slop: f32,
+    /// Whether it only parts two shares of one solid, and so is never the surface.
+    pub(super) is_seam: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    Product(Product),
+    Primitive(Primitive),
+    /// Its slanted side, without end.
+    Cone(Hypercone),
+    /// An index into the cut's list of bare fields.
+    Field(usize),
+}
+
+/// The points where `scale * form(frame.to_local(point) / scale) <= level`.
+#[derive(Clone, Copy)]
+pub(super) struct Curve {
+    pub(super) form: Form,
+    pub(super) frame: Frame,
+    pub(super) scale: f32,
+    pub(super) level: f32,
+    /// How small a cube of the grid may be made for its sake, and how large one may be trusted to show all of it.
+    pub(super) cubes: [f32; 2],
+}
+
+/// The field of a cone's slanted side, and its gradient.
+fn cone(cone: Hypercone, point: Vec4) -> (f32, Vec4) {
+    let outward = point.with_w(0.0).normalize_or(Vec4::X);
+    let normal = (outward * cone.height()).with_w(cone.radius()).normalize();
+    (normal.dot(point - Vec4::W * (0.5 * cone.height())), normal)
+}
+
+impl Curve {
+    /// The field at each of `points`, which it may change.
+    #[inline]
+    pub(super) fn values(&self, fields: &[&dyn Sdf], points: &mut [Vec4], values: &mut [f32]) {
+        let (turn, shrink) = (self.frame.axes.transpose(), self.scale.recip());
+        points.iter_mut().for_each(|point| *point = turn * (*point - self.frame.position) * shrink);
+        let pairs = points.iter().zip(&mut *values);
+        match self.form {
+            Form::Product(product) => {
+                pairs.for_each(|(&point, value)| *value = product.distance(point))
+            }
+            Form::Primitive(primitive) => primitive.distances(points, values),
+            Form::Cone(side) => pairs.for_each(|(&point, value)| *value = cone(side, point).0),
+            Form::Field(field) => fields[field].distances(points, values),
+        }
+        values.iter_mut().for_each(|value| *value = *value * self.scale - self.level);
+    }
+
+    /// The field and its gradient.
+    #[inline]
+    pub(super) fn sample(&self, fields: &[&dyn Sdf], point: Vec4) -> (f32, Vec4) {
+        let point = self.frame.to_local(point) / self.scale;
+        let (value, gradient) = match self.form {
+            Form::Product(product) => product.sample(point),
+            Form::Primitive(primitive) => primitive.distance_and_gradient(point),
+            Form::Cone(side) => cone(side, point),
+            Form::Field(field) => fields[field].distance_and_gradient(point),
+        };
+        (value * self.scale - self.level, self.frame.axes * gradient)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Sides {
+    pub(super) list: Vec<Side>,
+    pub(super) curves: Vec<Curve>,
+}
+
+impl Sides {
+    pub(super) fn clear(&mut self) {
+        self.list.clear();
+        self.curves.clear();
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.list.len() > SliceMesh::MAX_SIDES
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, side: Side) -> u32 {
+        self.list.push(side);
+        self.list.len() as u32 - 1
+    }
+
+    #[inline]
+    pub(super) fn is_field(&self, side: u32) -> bool {
+        self[side]
+            .curve
+            .is_some_and(|curve| matches!(self.curves[curve as usize].form, Form::Field(_)))
+    }
+
+    /// Where a line from `start` leaves a side, between two multiples of `way`, and the gradient there.
+    ///
+    /// It is Newton's method within a bracket. A small value alone proves nothing: it may be that of a cell which lies
+    /// along the slice.
+    #[inline]
+    pub(super) fn root(
+        &self,
+        fields: &[&dyn Sdf],
+        side: u32,
+        start: Point,
+        way: Point,
+        [mut low, mut high]: [f64; 2],
+    ) -> Option<(Point, Vec4)> {
+        let (slop, length) = (f64::from(self[side].slop), way.length());
+        let (mut t, mut aimed) = (0.0, None);
+        for _ in 0..ROOT_STEPS {
+            let place = start + way * t;
+            let (value, slope, gradient) = self.sample(fields, side, place);
+            let has_slope = slope.dot(way) > LEVEL * length;
+            if let Some(gradient) =
+                has_slope.then_some(gradient).or(aimed).filter(|_| value.abs() <= 2.0 * slop)
+            {
+                return Some((place, gradient));
+            }
+            *if value < 0.0 { &mut low } else { &mut high } = t;
+            let next = t - value / slope.dot(way);
+            (t, aimed) = if has_slope && low < next && next < high {
+                (next, Some(gradient))
+            } else {
+                (low.midpoint(high), None)
+            };
+            if value.abs() > (high - low) * length + 2.0 * slop {
+                break;
+            }
+        }
+        None
+    }
+
+    /// A side's field at `point`, its gradient within the slice, and that in all four axes.
+    #[inline]
+    pub(super) fn sample(
+        &self,
+        fields: &[&dyn Sdf],
+        side: u32,
+        point: Point,
+    ) -> (f64, Point, Vec4) {
+        let side = &self.list[side as usize];
+        let Some(curve) = side.curve else {
+            return (side.plane.height(point), side.plane.normal, side.source.normal);
+        };
+        let (value, gradient) = self.curves[curve as usize].sample(fields, to_vector(point));
+        (value.into(), to_point(gradient), gradient)
+    }
+}
+
+impl core::ops::Index<u32> for Sides {
+    type Output = Side;
+
+    #[inline]
+    fn index(&self, side: u32) -> &Side {
+        &self.list[side as usize]
+    }
+}
