@@ -22,6 +22,8 @@
 pub mod cli;
 #[cfg(all(feature = "app", not(target_arch = "wasm32")))]
 mod cpu;
+#[cfg(all(feature = "app", not(target_arch = "wasm32")))]
+mod export;
 #[cfg(feature = "app")]
 mod gpu;
 #[cfg(feature = "app")]

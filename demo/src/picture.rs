@@ -7,7 +7,7 @@ use render_wgpu::{
     Frame, Light, Line, LooseVoxel, RenderError, Renderer, Shading, Surface, Target, VoxelMesh,
     Voxels,
 };
-use sdf4::{Camera, Primitive, Sdf};
+use sdf4::{Camera, Primitive, Sdf, Structure};
 use voxel::Face;
 
 use crate::gpu::Gpu;
@@ -119,8 +119,12 @@ impl<'a> Picture<'a> {
 
 /// Whether an object has cells to tint and edges to draw.
 pub(crate) fn has_cells(object: &Object) -> bool {
-    matches!(object.shape.structure().primitive(), Some(Primitive::Hypercube(_)))
-        || object.shape.structure().polytope().is_some()
+    matches!(
+        object.shape.structure().unplaced().0,
+        Structure::Primitive(Primitive::Hypercube(_))
+            | Structure::Polytope(_)
+            | Structure::Polychoron(_)
+    )
 }
 
 /// A renderer, with the meshes of the voxels that it last drew.

@@ -11,7 +11,7 @@ use crate::Scene;
 use crate::read::limits::MAX_NUMBER;
 
 pub(super) const SCENE_HELP: &str =
-    "A .toml, .vox or .off file, or gallery, tesseract, sandbox, maze, big-maze or marbles";
+    "A .toml, .vox or .off file, or gallery, tesseract, sandbox, maze, big-maze, marbles or hill";
 
 /// A scene at one moment.
 #[derive(Args)]
@@ -58,6 +58,10 @@ pub(super) fn coordinate(text: &str) -> Result<f32, &'static str> {
         .ok()
         .filter(|w: &f32| w.abs() <= MAX_NUMBER)
         .ok_or("expected a finite number within ±1e9")
+}
+
+pub(super) fn tolerance(text: &str) -> Result<f32, &'static str> {
+    coordinate(text).ok().filter(|&meters| meters > 0.0).ok_or("expected meters above 0, up to 1e9")
 }
 
 pub(super) fn seconds(text: &str) -> Result<f64, &'static str> {

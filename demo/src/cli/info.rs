@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::arguments::print;
 use crate::ReadError;
-use crate::read::files::{self, Format, read_file};
+use crate::read::files::{self, Format, Lists, read_file};
 
 #[derive(Args)]
 pub(super) struct Info {
@@ -57,11 +57,11 @@ impl Info {
                 })
             }
             Some(Format::Off) => {
-                let polytope = files::off(&self.file, &bytes()?)?;
+                let lists = Lists::of_off(&self.file, &bytes()?)?;
                 print(&OffInfo {
-                    vertices: polytope.vertices().len(),
-                    cells: polytope.cells().len(),
-                    hypervolume: polytope.moments().volume,
+                    vertices: lists.vertices.len(),
+                    cells: lists.cells.len(),
+                    hypervolume: lists.moments.volume,
                 })
             }
             _ => bail!("{}: not a .vox or .off file", self.file.display()),

@@ -41,7 +41,7 @@ enum Command {
     Pick(pick::Pick),
     /// Step a scene at 60 Hz with no window, and print its moving bodies
     Simulate(simulate::Simulate),
-    /// Save a scene as it stands at some time, or its voxels
+    /// Save a scene as it stands at some time, its voxels, or its slice as meshes
     Export(export::Export),
     /// Describe a .vox or .off file
     Info(info::Info),

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sdf4::{OffError, Polytope};
+use sdf4::{Moments, OffError, OffErrorKind, Polychoron, Polytope, Sdf, Shape, Structure, Vec4};
 
 use super::error::{Fault, ReadError};
 use super::limits::{self, MAX_FILE_SIZE};
@@ -77,9 +77,62 @@ pub(super) fn text<'a>(path: &Path, bytes: &'a [u8]) -> Result<&'a str, ReadErro
     })
 }
 
-pub(crate) fn off(path: &Path, bytes: &[u8]) -> Result<Polytope, ReadError> {
-    Polytope::from_off(text(path, bytes)?).map_err(|error| ReadError {
-        line: error.line,
-        ..ReadError::new(path, OffError { line: None, ..error })
+/// Any closed 4OFF, as the quicker kind of shape if it is convex.
+pub(crate) fn off(path: &Path, bytes: &[u8]) -> Result<Shape, ReadError> {
+    let shape = Polytope::from_off(&String::from_utf8_lossy(bytes)).map(Shape::from);
+    shape.or_else(|_| Polychoron::from_off(bytes).map(Shape::from)).or_else(|error| {
+        // Comments may be in any encoding, but if not even the header is read, that is the likely cause.
+        if let OffErrorKind::Format(_) = error.kind {
+            text(path, bytes)?;
+        }
+        Err(ReadError {
+            line: error.line,
+            ..ReadError::new(path, OffError { line: None, ..error })
+        })
     })
+}
+
+/// The lists of a polytope of either kind, as a 4OFF file has them.
+pub(crate) struct Lists {
+    pub(crate) vertices: Vec<Vec4>,
+    pub(crate) edges: usize,
+    pub(crate) faces: Vec<Vec<u32>>,
+    pub(crate) cells: Vec<Vec<u32>>,
+    pub(crate) moments: Moments,
+}
+
+impl Lists {
+    pub(crate) fn of_off(path: &Path, bytes: &[u8]) -> Result<Self, ReadError> {
+        Ok(match off(path, bytes)?.structure() {
+            Structure::Polytope(solid) => Self {
+                vertices: solid.vertices().to_vec(),
+                edges: solid.edges().len(),
+                faces: solid.faces().iter().map(|face| face.vertices.clone()).collect(),
+                cells: solid.cells().iter().map(|cell| cell.faces.clone()).collect(),
+                moments: solid.moments(),
+            },
+            Structure::Polychoron(solid) => Self {
+                vertices: solid.vertices().to_vec(),
+                edges: solid.edges().len(),
+                faces: solid.faces().to_vec(),
+                cells: solid.cells().collect(),
+                moments: solid.moments(),
+            },
+            _ => unreachable!("a 4OFF is one of the two"),
+        })
+    }
+
+    pub(super) fn to_off(&self) -> String {
+        let counts = [self.vertices.len(), self.faces.len(), self.edges, self.cells.len()];
+        let mut lines = vec!["4OFF".to_owned(), counts.map(|count| count.to_string()).join(" ")];
+        lines.extend(
+            self.vertices.iter().map(|vertex| vertex.to_array().map(|x| x.to_string()).join(" ")),
+        );
+        lines.extend(self.faces.iter().chain(&self.cells).map(|indices| {
+            indices
+                .iter()
+                .fold(indices.len().to_string(), |line, index| line + " " + &index.to_string())
+        }));
+        lines.join("\n")
+    }
 }

@@ -1,6 +1,7 @@
 //! Reads scenes: built-in ones, scene files, and model files, which are set on a floor.
 
 mod camera;
+mod cell_shape;
 mod character;
 mod document;
 mod error;
@@ -23,13 +24,14 @@ use self::files::{Format, Named, read_file};
 use crate::Scene;
 
 /// The name and text of each built-in scene. The first is the default.
-pub const BUILT_IN: [(&str, &str); 6] = [
+pub const BUILT_IN: [(&str, &str); 7] = [
     ("gallery", include_str!("../../scenes/gallery.toml")),
     ("tesseract", include_str!("../../scenes/tesseract.toml")),
     ("sandbox", include_str!("../../scenes/sandbox.toml")),
     ("maze", include_str!("../../scenes/maze.toml")),
     ("big-maze", include_str!("../../scenes/big-maze.toml")),
     ("marbles", include_str!("../../scenes/marbles.toml")),
+    ("hill", include_str!("../../scenes/hill.toml")),
 ];
 
 impl Scene {
@@ -52,9 +54,7 @@ impl Scene {
                 document::read(name, files::text(name, &bytes)?, Named::beside(name, &mut files))
             }
             Some(Format::Vox) => model::show_voxels(name, files::bytes(name, &mut files)?),
-            Some(Format::Off) => {
-                model::show_polytope(name, &files::off(name, &files::bytes(name, &mut files)?)?)
-            }
+            Some(Format::Off) => model::show_polytope(name, &files::bytes(name, &mut files)?),
             None => {
                 let names = BUILT_IN.map(|(name, _)| name).join(", ");
                 Err(ReadError::new(

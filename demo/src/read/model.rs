@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use physics4::BodyBuilder;
-use sdf4::{Aabb, Bivector, HalfSpace, Polytope, Vec4};
+use sdf4::{Aabb, Bivector, HalfSpace, Vec4};
 use toml_writer::ToTomlValue;
 
 use super::camera;
 use super::error::ReadError;
+use super::files::{self, Lists};
 use crate::{Scene, Terrain, View};
 
 /// Radians a second in each plane. No two are in step, so the slices do not repeat.
@@ -32,27 +33,27 @@ pub(super) fn show_voxels(path: &Path, bytes: Vec<u8>) -> Result<Scene, ReadErro
 }
 
 /// The polytope is centered on its centroid and brought to a radius of 1, whatever its size in the file.
-pub(super) fn show_polytope(path: &Path, polytope: &Polytope) -> Result<Scene, ReadError> {
-    let center = polytope.moments().centroid;
-    let radius =
-        polytope.vertices().iter().map(|vertex| vertex.distance(center)).fold(0.0, f32::max);
-    let vertices = polytope.vertices().iter().map(|&vertex| (vertex - center) / radius);
-    let cells = polytope.cells().iter().map(|cell| cell.vertices.clone());
-    let shape = Polytope::new(vertices, cells).map_err(|error| ReadError::new(path, error))?;
+pub(super) fn show_polytope(path: &Path, bytes: &[u8]) -> Result<Scene, ReadError> {
+    let mut lists = Lists::of_off(path, bytes)?;
+    let center = lists.moments.centroid;
+    let radius = lists.vertices.iter().map(|vertex| vertex.distance(center)).fold(0.0, f32::max);
+    lists.vertices.iter_mut().for_each(|vertex| *vertex = (*vertex - center) / radius);
+    let text = lists.to_off();
+    let shape = files::off(path, text.as_bytes())?;
 
     let mut scene = Scene::default();
     scene.description = format!(
         "A 4D polytope of {} cells, turning through the slice. Each face that you see is cut from one cell.",
-        polytope.cells().len()
+        lists.cells.len()
     );
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let file = hold(&mut scene, path, to_off(&shape).into());
+    let file = hold(&mut scene, path, text.into());
     let object = scene
         .insert(name, BodyBuilder::kinematic(shape).position(Vec4::Y).spin(TURN))
         .map_err(|error| ReadError::new(path, error))?;
     object.recipe = Some(format!("shape = {{ type = \"polytope\", file = {file} }}\n").into());
     object.tint_cells = true;
-    object.edges = polytope.edges().len() <= MOST_EDGES;
+    object.edges = lists.edges <= MOST_EDGES;
     stage(
         path,
         scene,
@@ -65,22 +66,6 @@ fn hold(scene: &mut Scene, path: &Path, contents: Vec<u8>) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     scene.files.insert(name.to_string(), contents.into());
     name.to_toml_value()
-}
-
-/// A polytope in the 4OFF format.
-fn to_off(polytope: &Polytope) -> String {
-    let mut cells = vec![Vec::new(); polytope.cells().len()];
-    for (index, face) in (0..).zip(polytope.faces()) {
-        face.cells.iter().for_each(|&cell| cells[cell as usize].push(index));
-    }
-    let (vertices, faces) = (polytope.vertices(), polytope.faces());
-    let counts = [vertices.len(), faces.len(), polytope.edges().len(), cells.len()];
-    let mut lines = vec!["4OFF".to_owned(), counts.map(|count| count.to_string()).join(" ")];
-    lines.extend(vertices.iter().map(|vertex| vertex.to_array().map(|x| x.to_string()).join(" ")));
-    lines.extend(faces.iter().map(|face| &face.vertices).chain(&cells).map(|indices| {
-        indices.iter().fold(indices.len().to_string(), |line, index| format!("{line} {index}"))
-    }));
-    lines.join("\n")
 }
 
 fn stage(path: &Path, mut scene: Scene, contents: Aabb) -> Result<Scene, ReadError> {

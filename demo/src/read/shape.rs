@@ -10,9 +10,9 @@ use sdf4::{
 };
 
 use super::files::{self, Named};
-use super::limits;
 use super::value::{Result, Table, Value};
 use super::voxel_shape::Models;
+use super::{cell_shape, limits};
 
 #[derive(Clone, Copy)]
 enum Type {
@@ -32,7 +32,7 @@ macro_rules! primitive {
     };
 }
 
-const TYPES: [(&str, Type); 21] = [
+const TYPES: [(&str, Type); 24] = [
     primitive!("hypercube", Hypercube, "size": lengths::<4>),
     primitive!("hypersphere", Hypersphere, "radius": length),
     ("halfspace", Type::Primitive(&["normal"], half_space)),
@@ -50,6 +50,12 @@ const TYPES: [(&str, Type); 21] = [
     primitive!("tiger", Tiger, "radii": lengths::<2>, "tube_radius": length),
     primitive!("ditorus", Ditorus, "radii": lengths::<2>, "tube_radius": length),
     ("polytope", Type::Polytope),
+    ("hull", Type::Primitive(&["points"], cell_shape::hull)),
+    ("product", Type::Primitive(&["xy", "zw"], cell_shape::product)),
+    (
+        "heightfield",
+        Type::Primitive(&["counts", "spacing", "heights", "bottom"], cell_shape::heightfield),
+    ),
     ("voxels", Type::Voxels),
     ("union", Type::Operator(Operation::Union)),
     ("intersect", Type::Operator(Operation::Intersect)),
@@ -179,9 +185,10 @@ impl<'a> Shapes<'a> {
             PolytopeKey::Regular(regular, edge) => {
                 Polytope::regular(*regular, f32::from_bits(*edge))
                     .map_err(|error| table.fault(error))?
+                    .into()
             }
         };
-        Ok(self.polytopes.entry(key).or_insert(polytope.into()).clone())
+        Ok(self.polytopes.entry(key).or_insert(polytope).clone())
     }
 }
 

@@ -45,7 +45,7 @@ fn a_refused_export_leaves_the_folder_as_it_was() {
     for (arguments, cause) in [
         ("a.toml -o old.vox", "a.toml: the scene has no voxels"),
         ("wide.toml -o old.vox", "do not fit MagicaVoxel's world"),
-        ("a.toml -o a.png", "must end in .toml or .vox"),
+        ("a.toml -o a.png", "must end in .toml, .vox, .obj, .stl or .glb"),
         ("a.toml -o nowhere/a.toml", "nowhere/a.toml: cannot be written"),
     ] {
         let message = refusal(folder.command(&format!("export {arguments}")).output().unwrap());

@@ -2,6 +2,7 @@
 
 mod export;
 mod limits;
+mod meshes;
 mod render;
 #[path = "../support/mod.rs"]
 mod support;
