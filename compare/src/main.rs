@@ -21,6 +21,8 @@ mod occlusion;
 #[cfg(feature = "step")]
 mod physics;
 mod race;
+#[cfg(feature = "slice")]
+mod slice;
 #[cfg(any(feature = "mesh", feature = "cast", feature = "edit"))]
 mod terrain;
 #[cfg(feature = "trace")]
@@ -38,6 +40,8 @@ const FAMILIES: &[&[Row]] = &[
     field::ROWS,
     #[cfg(feature = "trace")]
     trace::ROWS,
+    #[cfg(feature = "slice")]
+    slice::ROWS,
     #[cfg(feature = "mesh")]
     mesh::ROWS,
     #[cfg(feature = "mesh")]
