@@ -1,5 +1,6 @@
 //! Seeded mazes of tunnels and rooms.
 
+use alloc::collections::VecDeque;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::array::from_fn;
@@ -57,6 +58,8 @@ pub struct Maze4 {
     size: [u32; 3],
     is_open: Vec<bool>,
     goal: [i32; 3],
+    /// For each junction, how many tunnels it is from the goal.
+    distances: Vec<u32>,
 }
 
 impl Maze4 {
@@ -71,7 +74,17 @@ impl Maze4 {
             return Err(GridError::MazeSize4(size));
         }
         let (is_open, goal) = carve(seed, size);
-        Ok(Self { size, is_open, goal })
+        let counts = junction_counts(size);
+        let distances = vec![u32::MAX; counts.iter().product::<u32>() as usize];
+        let (mut maze, mut front) =
+            (Self { size, is_open, goal, distances }, VecDeque::from([(goal, 0)]));
+        while let Some((junction, distance)) = front.pop_front() {
+            if distance < maze.distances[index(counts, junction)] {
+                maze.distances[index(counts, junction)] = distance;
+                front.extend(maze.exits(junction).map(|next| (next, distance + 1)));
+            }
+        }
+        Ok(maze)
     }
 
     /// The number of voxels along x, z and w.
@@ -88,13 +101,31 @@ impl Maze4 {
 
     /// The empty cell on the floor in the middle of the first junction.
     pub fn start(&self) -> [i32; 4] {
-        [2, 1, 2, 2]
+        middle([0; 3])
     }
 
     /// That of a junction far from the start. It lies at another w, if the maze is at least 9 voxels along that.
     pub fn goal(&self) -> [i32; 4] {
-        let [x, z, w] = self.goal.map(|junction| junction * PITCH as i32 + 2);
-        [x, 1, z, w]
+        middle(self.goal)
+    }
+
+    /// The shortest way to the goal, as the middles of the junctions on it. The first is the one nearest to `cell`.
+    pub fn route(&self, cell: impl Into<[i32; 4]>) -> impl Iterator<Item = [i32; 4]> + Clone {
+        let ([x, _, z, w], counts) = (cell.into(), junction_counts(self.size));
+        let first =
+            from_fn(|i| ([x, z, w][i].div_euclid(PITCH as i32)).clamp(0, counts[i] as i32 - 1));
+        let distance = move |junction| self.distances[index(counts, junction)];
+        let closer =
+            move |&here: &[i32; 3]| self.exits(here).find(|&next| distance(next) < distance(here));
+        core::iter::successors(Some(first), closer).map(middle)
+    }
+
+    /// The junctions that a tunnel leads to.
+    fn exits(&self, junction: [i32; 3]) -> impl Iterator<Item = [i32; 3]> {
+        let all = BoundsN::from_min_size([0; 3], junction_counts(self.size));
+        let gate =
+            move |next: [i32; 3]| from_fn(|i| (junction[i] + next[i] + 1) * PITCH as i32 / 2);
+        neighbors(junction).filter(move |&next| all.contains(next) && self.is_open(gate(next)))
     }
 
     /// A grid of its voxels, each with the value that `voxel` gives for its cell.
@@ -108,6 +139,20 @@ impl Maze4 {
     }
 }
 
+/// The empty cell on the floor in the middle of a junction of a 4D maze.
+fn middle(junction: [i32; 3]) -> [i32; 4] {
+    let [x, z, w] = junction.map(|junction| junction * PITCH as i32 + 2);
+    [x, 1, z, w]
+}
+
+fn junction_counts<const D: usize>(size: [u32; D]) -> [u32; D] {
+    size.map(|side| (side - 1) / PITCH as u32)
+}
+
+fn neighbors<const D: usize>(here: [i32; D]) -> impl Iterator<Item = [i32; D]> + Clone {
+    (0..2 * D).map(move |n| from_fn(|i| here[i] + if i == n / 2 { [-1, 1][n % 2] } else { 0 }))
+}
+
 /// Where a column is in an array of `size`.
 fn index<const D: usize>(size: [u32; D], column: [i32; D]) -> usize {
     (0..D).rfold(0, |index, i| index * size[i] as usize + column[i] as usize)
@@ -115,7 +160,7 @@ fn index<const D: usize>(size: [u32; D], column: [i32; D]) -> usize {
 
 /// Which columns are open, and the junction where the walk was deepest, off the start's last coordinate if it can be.
 fn carve<const D: usize>(seed: u64, size: [u32; D]) -> (Vec<bool>, [i32; D]) {
-    let counts = size.map(|side| (side - 1) / PITCH as u32);
+    let counts = junction_counts(size);
     let (junctions, pitch) = (BoundsN::from_min_size([0; D], counts), PITCH as i32);
     let mut is_open = vec![false; size.iter().product::<u32>() as usize];
     // Opens the box that spans two junctions. The last of a row takes the voxels that are left over.
@@ -136,10 +181,8 @@ fn carve<const D: usize>(seed: u64, size: [u32; D]) -> (Vec<bool>, [i32; D]) {
     while let Some(&here) = path.last() {
         visited[index(counts, here)] = true;
         deepest = deepest.max((here[D - 1] != 0, path.len(), here));
-        let steps =
-            (0..2 * D).map(|n| from_fn(|i| here[i] + if i == n / 2 { [-1, 1][n % 2] } else { 0 }));
-        let mut fresh =
-            steps.filter(|&next| junctions.contains(next) && !visited[index(counts, next)]);
+        let mut fresh = neighbors(here)
+            .filter(|&next| junctions.contains(next) && !visited[index(counts, next)]);
         if let Some(next) = fresh.nth(random.below(fresh.clone().count())) {
             open(here, next);
             path.push(next);

@@ -20,7 +20,7 @@ pub(crate) use layers::Layers;
 use palette::Palette;
 pub(crate) use write::{Changes, Patch};
 
-use crate::bits::{Page, mask, ones};
+use crate::bits::{Page, count, mask, ones};
 use crate::voxel::blocks;
 use crate::{BoundsN, Voxel};
 
@@ -154,6 +154,20 @@ impl<T: Voxel, const N: usize> Cells<T, N> {
             Values::Indexed(palette) => palette.values[self.layer(y).index(x, z)],
             Values::Plain { values, .. } => values[offset([x, y, z])],
         }
+    }
+
+    /// Whether `other` has the same value in each cell where this has a solid.
+    pub(crate) fn is_within(&self, other: &Self) -> bool {
+        (0..Self::HEIGHT).all(|y| {
+            let mut unmatched = 0;
+            self.classes(y, (0, &[u64::MAX; 64]), |value, first, rows| {
+                unmatched += count(rows);
+                other.classes(y, (first, rows), |theirs, _, rows| {
+                    unmatched -= if theirs == value { count(rows) } else { 0 }
+                });
+            });
+            unmatched == 0
+        })
     }
 
     /// Sorts the solids among `cells` by their values. A value may come more than once.

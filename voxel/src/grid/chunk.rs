@@ -239,7 +239,7 @@ pub(super) fn room<const N: usize>(key: [i32; N]) -> Result<BoundsN<N>, GridErro
 impl<T: Voxel, const N: usize> PartialEq for ChunkN<T, N> {
     fn eq(&self, other: &Self) -> bool {
         (self.key, self.len()) == (other.key, other.len())
-            && (Arc::ptr_eq(&self.cells, &other.cells) || self.iter().eq(other.iter()))
+            && (Arc::ptr_eq(&self.cells, &other.cells) || self.cells.is_within(&other.cells))
     }
 }
 

@@ -58,13 +58,8 @@ impl Knife {
         let mut axes = tangents(face);
         // Each of these mirrors the polygon.
         let falling = axes.iter().filter(|&&axis| plane.normal[axis] < 0).count();
-        if (falling
-            + face.axis()
-            + usize::from(face.is_positive())
-            + usize::from(plane.is_mirrored))
-            % 2
-            == 0
-        {
+        let mirrors = falling + face.axis() + usize::from(face.is_positive() != plane.is_mirrored);
+        if mirrors.is_multiple_of(2) {
             axes.swap(0, 1);
         }
         let slopes = axes.map(|axis| plane.normal[axis]);

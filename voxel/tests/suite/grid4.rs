@@ -204,11 +204,36 @@ fn a_maze_is_all_connected_though_most_rooms_are_closed_within_their_slice() {
             open.contains(&maze.goal())
                 && !reach(maze.start(), &Face4::ALL[..6]).contains(&maze.goal())
         );
+        for &cell in open.iter().step_by(50) {
+            let route: Vec<_> = maze.route(cell).collect();
+            let leg = |ends: &[[i32; 4]]| {
+                Bounds4::new(ends[0], ends[0]).union(Bounds4::new(ends[1], ends[1]))
+            };
+            assert!(
+                route
+                    .windows(2)
+                    .map(leg)
+                    .all(|leg| leg.volume() == 5 && leg.cells().all(|cell| open.contains(&cell)))
+            );
+            assert_eq!(route.last(), Some(&maze.goal()));
+        }
         if seed == 1 {
             let slice: Vec<_> = open.iter().filter(|cell| cell[3] == 6).collect();
             let rooms: BTreeSet<_> =
                 slice.iter().map(|&&cell| reach(cell, &Face4::ALL[..6]).pop_first()).collect();
             assert!(rooms.len() >= 4, "{}", rooms.len());
         }
+    }
+}
+
+#[test]
+fn grids_are_equal_only_if_every_cell_is() {
+    let grid = hills(16);
+    let mut other =
+        Grid4::from_voxels(grid.iter().filter(|(cell, _)| *cell != [3, 1, 4, 1])).unwrap();
+    for (cell, value) in [([3, 31, 4, 1], 2), ([3, 1, 4, 1], 0), ([3, 1, 4, 1], 2)] {
+        other.insert(cell, value).unwrap();
+        assert_eq!(other == grid, (cell[1], value) == (1, 2));
+        other.remove(cell);
     }
 }
