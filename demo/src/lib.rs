@@ -18,6 +18,8 @@
 //! # Ok::<(), demo::ReadError>(())
 //! ```
 
+#[cfg(feature = "app")]
+mod any_terrain;
 #[cfg(all(feature = "app", not(target_arch = "wasm32")))]
 pub mod cli;
 #[cfg(all(feature = "app", not(target_arch = "wasm32")))]
@@ -44,12 +46,13 @@ mod walker;
 pub mod web;
 #[cfg(feature = "app")]
 mod window;
+mod worlds4;
 mod write;
 
 pub use object::Object;
 pub use read::{BUILT_IN, ReadError};
 pub use scene::Scene;
-pub use terrain::Terrain;
+pub use terrain::{Terrain, Terrain4, TerrainN};
 pub use view::{Isometric, View};
 pub use walker::Walker;
 

@@ -33,9 +33,13 @@ impl Models {
             let model = Mat4::from_cols(x, y, z, Vec3::from(position.truncate()).extend(1.0))
                 * Mat4::from_scale(Vec3::splat(voxels.side()))
                 * Mat4::from_translation(-DVec3::from(voxels.origin()).as_vec3());
-            placed.push((index, model.to_cols_array_2d()));
+            placed.push((index, model.to_cols_array_2d(), picture.selected == Some(object.handle)));
         }
-        let draw = |(index, model): (usize, _)| Voxels { model, ..Voxels::new(&self.0[index].1) };
+        let draw = |(index, model, selected): (usize, _, _)| Voxels {
+            model,
+            selected,
+            ..Voxels::new(&self.0[index].1)
+        };
         Ok(placed.into_iter().map(draw).collect())
     }
 }

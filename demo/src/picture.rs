@@ -5,11 +5,13 @@ use std::io::Write;
 use physics4::BodyHandle;
 use render_wgpu::{
     Frame, Light, Line, LooseVoxel, RenderError, Renderer, Shading, Surface, Target, VoxelMesh,
-    Voxels,
+    VoxelMesh4, Voxels, Voxels4,
 };
-use sdf4::{Camera, Primitive, Sdf, Structure};
-use voxel::Face;
+use sdf4::{Camera, Pose, Primitive, Sdf, Structure};
+use voxel::Face4;
+use voxel::vox::Paint;
 
+use crate::any_terrain::Cell;
 use crate::gpu::Gpu;
 use crate::models::Models;
 use crate::{Color, Object, Scene, View};
@@ -43,7 +45,7 @@ pub(crate) struct Picture<'a> {
     pub(crate) selected: Option<BodyHandle>,
     /// Objects that the GPU has refused.
     pub(crate) left_out: &'a [BodyHandle],
-    pub(crate) highlight: Option<([i32; 3], Face)>,
+    pub(crate) highlight: Option<(Cell, Face4)>,
     pub(crate) loose_voxels: Vec<LooseVoxel>,
     /// Lines besides the objects' edges.
     pub(crate) guides: Vec<Line>,
@@ -54,7 +56,7 @@ impl<'a> Picture<'a> {
     pub(crate) fn new(scene: &'a Scene, look: Look) -> Self {
         Self {
             scene,
-            camera: scene.view.camera_at(scene.time()),
+            camera: scene.clear_of_walls(scene.view.camera_at(scene.time())),
             view: scene.view,
             blend: 1.0,
             look,
@@ -132,7 +134,8 @@ pub(crate) struct Painter {
     renderer: Renderer,
     models: Models,
     mesh: VoxelMesh,
-    /// Whether that mesh was colored by direction.
+    mesh4: VoxelMesh4<Paint>,
+    /// Whether the 3D mesh was colored by direction.
     by_direction: bool,
     /// The longest side of a picture that is supersampled.
     max_fine_side: u32,
@@ -143,7 +146,14 @@ impl Painter {
         let renderer = Renderer::new(&gpu.device, &gpu.queue);
         let max_fine_side = gpu.max_side().min(4096) / 2;
         let (models, mesh) = (Models::default(), VoxelMesh::new(&renderer));
-        Self { models, mesh, renderer, by_direction: false, max_fine_side }
+        Self {
+            models,
+            mesh,
+            mesh4: VoxelMesh4::new(&renderer),
+            renderer,
+            by_direction: false,
+            max_fine_side,
+        }
     }
 
     /// Draws the picture, or else returns an object that is too complex to draw.
@@ -223,11 +233,21 @@ impl Painter {
                 model: glam::Mat4::from_scale(glam::Vec3::splat(terrain.layout.size()))
                     .to_cols_array_2d(),
                 tint: terrain.tint,
-                highlight: picture.highlight,
+                highlight: picture
+                    .highlight
+                    .and_then(|(cell, face)| Some((cell.coordinates(), face.to_3d()?))),
                 ..Voxels::new(&self.mesh)
             });
         }
+        let mut voxels4 = None;
+        if let Some(terrain) = picture.scene.terrain4() {
+            self.mesh4.place(Pose::IDENTITY, terrain.layout.size())?;
+            self.mesh4.update_rgba(&terrain.grid, &picture.camera, |voxel, _| voxel.color)?;
+            let highlight = picture.highlight.map(|(cell, face)| (cell.coordinates(), face));
+            voxels4 = Some(Voxels4 { tint: terrain.tint, highlight, ..Voxels4::new(&self.mesh4) });
+        }
         let frame = Frame {
+            voxels4: voxels4.as_slice(),
             objects: &picture.objects().collect::<Vec<_>>(),
             voxels: &voxels,
             loose_voxels: &picture.loose_voxels,

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use physics4::{Body, BodyBuilder, BodyHandle, BodyKind, PhysicsError, Voxels, World};
+use physics4::{Body, BodyBuilder, BodyHandle, BodyKind, PhysicsError, VoxelsN, World};
 use sdf4::{Bivector, Extent, Pose, Sdf, Vec4};
 use voxel::vox::Paint;
 
-use crate::{Color, Object, Terrain, View, Walker};
+use crate::{Color, Object, Terrain, Terrain4, TerrainN, View, Walker};
 
 /// Everything that a scene file describes, at some time in its simulation.
 #[derive(Clone, Debug, Default)]
@@ -16,7 +16,9 @@ pub struct Scene {
     pub description: String,
     /// Where the camera starts. It goes along with the [player](Self::player).
     pub view: View,
+    /// It has at most one of these two.
     pub(crate) terrain: Option<Terrain>,
+    pub(crate) terrain4: Option<Terrain4>,
     /// Whether something may have been removed since the last step, so that what rested on it has yet to wake.
     edited: bool,
     pub(crate) world: World,
@@ -53,7 +55,7 @@ impl Scene {
         &self.objects
     }
 
-    /// The voxels, which are fixed 3D cubes to the bodies.
+    /// The voxels, if they are 3D. They are fixed cubes to the bodies.
     pub fn terrain(&self) -> Option<&Terrain> {
         self.terrain.as_ref()
     }
@@ -62,6 +64,17 @@ impl Scene {
     pub fn terrain_mut(&mut self) -> Option<&mut Terrain> {
         self.edited = true;
         self.terrain.as_mut()
+    }
+
+    /// The voxels, if they are 4D.
+    pub fn terrain4(&self) -> Option<&Terrain4> {
+        self.terrain4.as_ref()
+    }
+
+    /// Those, to dig or build.
+    pub fn terrain4_mut(&mut self) -> Option<&mut Terrain4> {
+        self.edited = true;
+        self.terrain4.as_mut()
     }
 
     /// The object whose body is `handle`.
@@ -147,18 +160,11 @@ impl Scene {
     }
 
     fn update_ground(&mut self) {
-        let Some(Terrain { grid, layout, .. }) = &self.terrain else { return };
-        let side = |body| self.world.shape(body)?.as_custom().map(Voxels::<Paint>::side);
-        if let Some(body) = self.ground.filter(|&body| side(body) == Some(layout.size())) {
-            self.world.update_voxels(body, grid).expect("fixed voxels take any edit");
-            return;
+        if let Some(terrain) = &self.terrain {
+            self.ground = follow(&mut self.world, self.ground, terrain);
+        } else if let Some(terrain) = &self.terrain4 {
+            self.ground = follow(&mut self.world, self.ground, terrain);
         }
-        if let Some(body) = self.ground {
-            self.world.remove(body);
-        }
-        // Voxels of a size that the world refuses lie beyond the range in which it moves any body.
-        let voxels = Voxels::new(grid, layout.size());
-        self.ground = voxels.and_then(|voxels| self.world.insert(BodyBuilder::fixed(voxels))).ok();
     }
 
     /// Steps on to the step that is nearest to `time`.
@@ -195,4 +201,25 @@ impl Scene {
     pub fn pose(&self, object: &Object, blend: f32) -> Pose {
         object.previous.lerp(self.body(object).pose(), blend.min(1.0))
     }
+}
+
+/// Makes `ground` the body of `terrain` as it is now, or else returns a new one.
+fn follow<const N: usize>(
+    world: &mut World,
+    ground: Option<BodyHandle>,
+    terrain: &TerrainN<N>,
+) -> Option<BodyHandle> {
+    let TerrainN { grid, layout, .. } = terrain;
+    let side = |body| world.shape(body)?.as_custom().map(VoxelsN::<Paint, N>::side);
+    if let Some(body) = ground.filter(|&body| side(body) == Some(layout.size())) {
+        world.update_voxels(body, grid).expect("fixed voxels take any edit");
+        return ground;
+    }
+    if let Some(body) = ground {
+        world.remove(body);
+    }
+    // Voxels of a size that the world refuses lie beyond the range in which it moves any body.
+    VoxelsN::new(grid, layout.size())
+        .and_then(|voxels| world.insert(BodyBuilder::fixed(voxels)))
+        .ok()
 }

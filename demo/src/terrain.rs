@@ -6,24 +6,31 @@ use std::sync::Arc;
 use picking::Layout;
 use sdf4::{Aabb, Vec4};
 use voxel::vox::{self, Document, Paint, VoxError};
-use voxel::{Bounds, Face, Grid, Tint, Voxel};
+use voxel::{BoundsN, Face, Face4, Grid, GridN, Maze4, Tint, Voxel};
 
 use crate::Color;
 
 /// The index of a [`Paint`] that has no place in a palette until it is exported.
 const UNLISTED: u8 = 0;
 
+/// 3D voxels, which are the same at every w.
+pub type Terrain = TerrainN<3>;
+/// 4D voxels.
+pub type Terrain4 = TerrainN<4>;
+
 /// A grid of colored voxels. Cell k of each axis spans k to k + 1 voxel sides from the world's origin.
 #[derive(Clone, Debug, Default)]
-pub struct Terrain {
-    /// The voxels, and the view box. [`Terrain::paint`] gives the value for a new one.
-    pub grid: Grid<Paint>,
+pub struct TerrainN<const N: usize> {
+    /// The voxels, and the view box. [`paint`](Self::paint) gives the value for a new one.
+    pub grid: GridN<Paint, N>,
     /// The side of a voxel.
-    pub layout: Layout<3>,
+    pub layout: Layout<N>,
     /// Brightening by height.
     pub tint: Option<Tint>,
     /// Whether each face has the color of its direction, in place of its voxel's.
     pub by_direction: bool,
+    /// The 4D maze that the grid began as.
+    pub maze: Option<Arc<Maze4>>,
     /// The file whose first frame the grid began as. It is never edited, so that undoing every edit leaves no trace.
     document: Option<Arc<Document>>,
     /// The new colors that its palette has been found to have room for.
@@ -35,17 +42,16 @@ fn scale_light(channel: u8, factor: f32) -> u8 {
     (f32::from(channel) * factor.powf(1.0 / 2.2)).round() as u8
 }
 
+/// Without its w, or with a w of zero.
+pub(crate) fn resized<T: Copy + Default, const N: usize, const M: usize>(vector: [T; N]) -> [T; M] {
+    std::array::from_fn(|i| vector.get(i).copied().unwrap_or_default())
+}
+
 pub(crate) fn rgb(Paint { color: [r, g, b, _], .. }: Paint) -> Color {
     [r, g, b]
 }
 
-impl Terrain {
-    /// The first frame of a `.vox` file.
-    pub(crate) fn from_vox(bytes: &[u8]) -> Result<Self, VoxError> {
-        let document = Document::from_bytes(bytes)?;
-        Ok(Self { grid: document.flatten(0)?, document: Some(document.into()), ..Self::default() })
-    }
-
+impl<const N: usize> TerrainN<N> {
     /// The value for a new voxel of this color. If the palette of the voxels' file has no room for it, it is the
     /// nearest color that is there, so that the voxels can always be exported.
     pub fn paint(&mut self, color @ [r, g, b]: Color) -> Paint {
@@ -73,8 +79,8 @@ impl Terrain {
     }
 
     /// The color of one face of a voxel, before the tint.
-    pub fn color(&self, voxel: Paint, face: Face) -> Color {
-        if self.by_direction {
+    pub fn color(&self, voxel: Paint, face: impl Into<Face4>) -> Color {
+        if let Some(face) = face.into().to_3d().filter(|_| self.by_direction) {
             voxel::maze_color(face).map(|share| scale_light(255, share))
         } else {
             rgb(voxel)
@@ -82,9 +88,24 @@ impl Terrain {
     }
 
     /// The color of one face of a voxel at height `y`.
-    pub fn tinted_color(&self, voxel: Paint, face: Face, y: i32) -> Color {
+    pub fn tinted_color(&self, voxel: Paint, face: impl Into<Face4>, y: i32) -> Color {
         let color = self.color(voxel, face);
         self.tint.map_or(color, |tint| color.map(|channel| scale_light(channel, tint.at(y))))
+    }
+
+    /// The space that `cells` fill. In 3D it is at w = 0.
+    pub fn aabb(&self, cells: BoundsN<N>) -> Aabb {
+        let corner =
+            |cell: [i32; N]| Vec4::from(resized(cell).map(|c| c as f32)) * self.layout.size();
+        Aabb { min: corner(cells.min), max: corner(cells.max.map(|last| last + 1)) }
+    }
+}
+
+impl Terrain {
+    /// The first frame of a `.vox` file.
+    pub(crate) fn from_vox(bytes: &[u8]) -> Result<Self, VoxError> {
+        let document = Document::from_bytes(bytes)?;
+        Ok(Self { grid: document.flatten(0)?, document: Some(document.into()), ..Self::default() })
     }
 
     /// All the voxels as a `.vox` file.
@@ -137,12 +158,5 @@ impl Terrain {
         }
         document.update(0, &grid)?;
         Ok(document)
-    }
-
-    /// The space that `cells` fill, at w = 0.
-    pub fn aabb(&self, cells: Bounds) -> Aabb {
-        let corner =
-            |[x, y, z]: [i32; 3]| Vec4::new(x as f32, y as f32, z as f32, 0.0) * self.layout.size();
-        Aabb { min: corner(cells.min), max: corner(cells.max.map(|last| last + 1)) }
     }
 }

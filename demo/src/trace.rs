@@ -4,10 +4,12 @@ use std::collections::HashMap;
 
 use render_wgpu::Ghost;
 use sdf4::{Hit, March, ObjectHandle, Pose, Ray};
+use voxel::GridN;
 use voxel::vox::Paint;
 
+use crate::any_terrain::{AnyTerrain, VoxelHit};
 use crate::picture::Picture;
-use crate::{Object, Terrain};
+use crate::{Object, TerrainN};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Precision {
@@ -22,22 +24,26 @@ pub(crate) enum Precision {
 }
 
 impl Precision {
-    pub(crate) fn cast(
+    pub(crate) fn cast<const N: usize>(
         self,
-        terrain: &Terrain,
-        ray: picking::Ray<3>,
-    ) -> Option<picking::Hit<Paint, 3>> {
+        terrain: &TerrainN<N>,
+        ray: picking::Ray<N>,
+    ) -> Option<VoxelHit>
+    where
+        GridN<Paint, N>: picking::Solids<N, Value = Paint>,
+    {
         match self {
             Self::Exact => terrain.layout.cast(ray, &terrain.grid),
             Self::Tolerant => terrain.layout.pick(ray, &terrain.grid),
         }
+        .map(VoxelHit::from)
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Sight<'a> {
     Object(Hit<&'a Object>),
-    Voxel(picking::Hit<Paint, 3>),
+    Voxel(VoxelHit),
 }
 
 impl Sight<'_> {
@@ -75,13 +81,20 @@ impl<T: Copy> Labeled<T> {
 pub(crate) struct Tracer<'a> {
     objects: Labeled<&'a Object>,
     ghosts: Labeled<(&'a Object, Ghost)>,
-    terrain: Option<&'a Terrain>,
+    terrain: Option<&'a dyn AnyTerrain>,
     march: March,
 }
 
 impl<'a> Tracer<'a> {
     pub(crate) fn new(picture: &Picture<'a>) -> Self {
-        let shown = picture.shown();
+        Self::of(picture, picture.shown())
+    }
+
+    /// With only these objects.
+    pub(crate) fn of(
+        picture: &Picture<'a>,
+        shown: impl Iterator<Item = &'a Object> + Clone,
+    ) -> Self {
         let ghosts = shown.clone().filter(|_| picture.look.ghosts).filter_map(|object| {
             let ghost = picture.object(object).ghost(&picture.camera)?;
             Some((object, ghost.pose, (object, ghost)))
@@ -91,30 +104,20 @@ impl<'a> Tracer<'a> {
                 shown.map(|object| (object, picture.scene.pose(object, picture.blend), object)),
             ),
             ghosts: Labeled::new(ghosts),
-            terrain: picture.scene.terrain(),
+            terrain: picture.scene.any_terrain(),
             march: picture.view.march(),
         }
     }
 
     pub(crate) fn cast(&self, ray: Ray, precision: Precision) -> Option<Sight<'a>> {
-        self.cast_among(self.terrain, ray, precision)
+        let object = self.cast_objects(ray);
+        let voxel =
+            self.terrain.and_then(|terrain| terrain.cast(ray, self.range_to(object), precision));
+        voxel.map(Sight::Voxel).or(object)
     }
 
-    /// Like [`cast`](Self::cast), with other voxels in place of the scene's.
-    pub(crate) fn cast_among(
-        &self,
-        terrain: Option<&Terrain>,
-        ray: Ray,
-        precision: Precision,
-    ) -> Option<Sight<'a>> {
-        let object = self.objects.cast(ray, self.march).map(Sight::Object);
-        // A scene with voxels never turns its slice, so the ray has no w to lose.
-        let voxel = terrain.and_then(|terrain| {
-            let ray =
-                picking::Ray::new(ray.origin().truncate(), ray.direction().truncate()).ok()?;
-            precision.cast(terrain, ray.with_max_t(self.range_to(object).into()).ok()?)
-        });
-        voxel.map(Sight::Voxel).or(object)
+    pub(crate) fn cast_objects(&self, ray: Ray) -> Option<Sight<'a>> {
+        self.objects.cast(ray, self.march).map(Sight::Object)
     }
 
     /// The first ghost in front of what the ray sees.
@@ -126,7 +129,7 @@ impl<'a> Tracer<'a> {
         self.ghosts.cast(ray, March { range: self.range_to(sight), ..self.march })
     }
 
-    fn range_to(&self, sight: Option<Sight>) -> f32 {
+    pub(crate) fn range_to(&self, sight: Option<Sight>) -> f32 {
         sight.map_or(self.march.range, Sight::distance)
     }
 }

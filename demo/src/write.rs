@@ -11,10 +11,12 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use physics4::BodyKind;
 use sdf4::{Orbit, Rotor, Vec4};
 use toml_writer::{ToTomlKey, ToTomlValue};
+use voxel::ChunkN;
+use voxel::vox::Paint;
 
 use crate::read::limits;
 use crate::terrain::rgb;
-use crate::{Color, Object, PLANE_NAMES, Scene, Terrain, View, Walker};
+use crate::{Color, Object, PLANE_NAMES, Scene, TerrainN, View, Walker};
 
 impl Scene {
     /// The scene as it stands, as a scene file that needs no other file.
@@ -36,10 +38,14 @@ impl Scene {
         for object in &self.objects {
             write!(text, "\n[[object]]\n{}", self.object_keys(object)?)?;
         }
-        if let Some(terrain) = &self.terrain {
+        if self.terrain.is_some() || self.terrain4.is_some() {
             let table = format!("\n[voxels]\n{}", self.voxel_recipe);
-            let pristine = self.read_back(&table)?.terrain.context("the voxels are gone")?;
-            write!(text, "{table}{}", edits(&pristine, terrain))?;
+            let pristine = self.read_back(&table)?;
+            // With no cell in the recipe, only the edits say that the voxels are 4D.
+            let flat = self.terrain().map(|now| edits(&pristine.terrain.unwrap_or_default(), now));
+            let deep =
+                self.terrain4().map(|now| edits(&pristine.terrain4.unwrap_or_default(), now));
+            write!(text, "{table}{}", flat.or(deep).unwrap_or_default())?;
         }
         if !self.files.is_empty() {
             text += "\n[files]\n";
@@ -142,23 +148,30 @@ fn camera(View { orbit, fov, orthographic, sway }: View) -> String {
     )
 }
 
+/// The voxels of `terrain` that `other` does not have.
+fn differences<const N: usize>(
+    terrain: &TerrainN<N>,
+    other: &TerrainN<N>,
+) -> impl Iterator<Item = ([i32; N], Paint)> {
+    let chunks =
+        terrain.grid.chunks().filter(|&chunk| other.grid.chunk(chunk.key()) != Some(chunk));
+    chunks.flat_map(ChunkN::iter).filter(|&(cell, paint)| other.grid.get(cell) != Some(paint))
+}
+
 /// The keys of `[voxels]` that make `now` of `pristine`.
-fn edits(pristine: &Terrain, now: &Terrain) -> String {
+fn edits<const N: usize>(pristine: &TerrainN<N>, now: &TerrainN<N>) -> String {
     let mut lines = Vec::new();
     lines.extend(
         now.grid.view().map(|view| format!("view_from = {:?}", [view.min[0], view.min[2]])),
     );
-    let dug =
-        pristine.grid.iter().map(|(cell, _)| cell).filter(|&cell| now.grid.get(cell).is_none());
-    let mut dug: Vec<_> = dug.collect();
+    let dug = differences(pristine, now).map(|(cell, _)| cell);
+    let mut dug: Vec<_> = dug.filter(|&cell| now.grid.get(cell).is_none()).collect();
     dug.sort_unstable();
     if !dug.is_empty() {
         lines.push(format!("dug = {dug:?}"));
     }
     let mut placed = BTreeMap::<_, Vec<_>>::new();
-    for (cell, paint) in
-        now.grid.iter().filter(|&(cell, paint)| pristine.grid.get(cell) != Some(paint))
-    {
+    for (cell, paint) in differences(now, pristine) {
         placed.entry(paint).or_default().push(cell);
     }
     for (paint, mut cells) in placed {

@@ -14,6 +14,8 @@ fn main() {
         scenes_match_their_reference_images,
         the_cpu_draws_what_the_gpu_draws,
         a_turned_model_of_voxels_is_drawn_alike_in_its_own_colors,
+        turned_slices_of_voxels_are_drawn_alike_even_through_their_corners,
+        the_glass_of_a_model_is_seen_through_alike,
         the_floor_keeps_its_pattern_after_a_quarter_turn,
         the_cpu_takes_over_what_the_gpu_refuses,
         a_picture_of_several_tiles_is_whole,
@@ -94,4 +96,51 @@ fn a_picture_of_several_tiles_is_whole() {
     let difference =
         folder.render(arguments).difference(&folder.render(&format!("{arguments} --cpu")), 3);
     assert!(difference < 0.001, "{:.2}% differs", 100.0 * difference);
+}
+
+fn turned_slices_of_voxels_are_drawn_alike_even_through_their_corners() {
+    let turns = ["", "['xw', 45]", "['xw', 90]", "['xw', 20], ['zw', -50], ['yw', 10]"];
+    for voxels in
+        ["hills = { seed = 2, size = [24, 10, 24, 24] }", "maze = { seed = 2, size = [25, 25] }"]
+    {
+        for turn in turns {
+            let camera =
+                format!("position = [22, 25, 30, 12], target = [12, 4, 12], slice = [{turn}]");
+            let folder = Folder::new()
+                .with("a.toml", format!("camera = {{ {camera} }}\n[voxels]\n{voxels}"));
+            let [gpu, cpu] = ["", "--cpu"].map(|flag| {
+                folder.render(&format!("a.toml --size 160x120 --shading normals {flag}"))
+            });
+            let difference = gpu.difference(&cpu, 3);
+            assert!(
+                gpu.at([80, 60]) != [0; 3] && difference < 0.01,
+                "{difference} of {voxels} at {turn}"
+            );
+        }
+    }
+}
+
+fn the_glass_of_a_model_is_seen_through_alike() {
+    let cells = voxel::Bounds::new([0; 3], [3, 3, 1]);
+    let halves =
+        |[_, _, z]: [i32; 3]| Some(if z == 0 { [255, 0, 0, 255] } else { [0, 0, 255, 120] });
+    let model = voxel::vox::Document::from_grid(
+        &voxel::Grid::from_fn(cells, halves).unwrap(),
+        [0; 3],
+        |color| color,
+    );
+    let scene = "camera = { position = [0, 0, 6], target = [0, 0, 0] }
+        [[object]]
+        shape = { type = 'voxels', file = 'a.vox' }
+        rotation = [['xz', 20]]";
+    let folder =
+        Folder::new().with("a.vox", model.unwrap().to_bytes().unwrap()).with("a.toml", scene);
+    let [gpu, cpu] =
+        ["", "--cpu"].map(|flag| folder.render(&format!("a.toml --size 160x120 {flag}")));
+    let [red, _, blue] = cpu.at([75, 50]);
+    assert!(
+        red > 60 && blue > 60 && gpu.difference(&cpu, 32) < 0.02,
+        "{red}, {blue}, {}",
+        gpu.difference(&cpu, 32)
+    );
 }

@@ -10,8 +10,7 @@ use serde::Serialize;
 use crate::Scene;
 use crate::read::limits::MAX_NUMBER;
 
-pub(super) const SCENE_HELP: &str =
-    "A .toml, .vox or .off file, or gallery, tesseract, sandbox, maze, big-maze, marbles or hill";
+pub(super) const SCENE_HELP: &str = "A .toml, .vox or .off file, or gallery, tesseract, sandbox, maze, big-maze, marbles, hill, maze4 or hills";
 
 /// A scene at one moment.
 #[derive(Args)]

@@ -55,6 +55,9 @@ impl Export {
 
     fn voxels(&self) -> Result<Vec<u8>> {
         let (scene, name) = (self.moment.open()?, self.moment.scene.display());
+        if scene.terrain4().is_some() {
+            bail!("{name}: its voxels are 4D, and a .vox holds only 3D ones");
+        }
         let terrain =
             scene.terrain().with_context(|| format!("{name}: the scene has no voxels"))?;
         let bytes =

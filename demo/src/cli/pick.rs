@@ -4,14 +4,16 @@ use std::io::{self, BufRead};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use picking::{Hit, HitKind, Ray};
+use picking::{Ray, Solids};
 use serde::Serialize;
+use voxel::GridN;
 use voxel::vox::Paint;
 
 use super::arguments::{Shot, print};
-use crate::Scene;
+use crate::any_terrain::{Cell, VoxelHit};
 use crate::picture::{Look, Picture};
 use crate::trace::{Precision, Sight, Tracer};
+use crate::{Scene, TerrainN};
 
 #[derive(Args)]
 pub(super) struct Pick {
@@ -21,7 +23,7 @@ pub(super) struct Pick {
     #[arg(long)]
     exact: bool,
     /// Pick what this pixel shows, counted from 0,0 at the top left. Without it, each line of standard input is
-    /// a ray: the x, y and z of its origin, then of its direction
+    /// a ray: the x, y and z of its origin, then of its direction. With 4D voxels each also has a w
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = pixel)]
     pixel: Option<[u32; 2]>,
 }
@@ -36,19 +38,19 @@ fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
 #[derive(Serialize)]
 #[serde(tag = "hit", rename_all = "lowercase")]
 enum Answer<'a> {
-    Face { voxel: [i32; 3], normal: [i32; 3], t: f64 },
-    Grazed { voxel: [i32; 3], normal: [i32; 3], t: f64 },
-    Inside { voxel: [i32; 3], t: f64 },
+    Face { voxel: Cell, normal: Cell, t: f64 },
+    Grazed { voxel: Cell, normal: Cell, t: f64 },
+    Inside { voxel: Cell, t: f64 },
     Object { name: &'a str, point: [f32; 4], normal: [f32; 4], t: f32 },
     Miss,
 }
 
-impl From<Hit<Paint, 3>> for Answer<'_> {
-    fn from(Hit { cell: voxel, kind, t, .. }: Hit<Paint, 3>) -> Self {
-        match kind {
-            HitKind::Entered(face) => Self::Face { voxel, normal: face.normal(), t },
-            HitKind::Grazed(face) => Self::Grazed { voxel, normal: face.normal(), t },
-            HitKind::Inside => Self::Inside { voxel, t },
+impl From<VoxelHit> for Answer<'_> {
+    fn from(VoxelHit { cell: voxel, face, is_grazed, t, .. }: VoxelHit) -> Self {
+        match face.map(|face| voxel.like(face.normal())) {
+            Some(normal) if is_grazed => Self::Grazed { voxel, normal, t },
+            Some(normal) => Self::Face { voxel, normal, t },
+            None => Self::Inside { voxel, t },
         }
     }
 }
@@ -78,10 +80,20 @@ impl Pick {
 }
 
 fn pick_rays(scene: Scene, precision: Precision) -> Result<()> {
-    let mut terrain = scene.terrain.unwrap_or_else(|| {
+    if let Some(terrain) = scene.terrain4 {
+        return pick_among(terrain, precision);
+    }
+    let terrain = scene.terrain.unwrap_or_else(|| {
         eprintln!("The scene has no voxels, so every ray misses. --pixel picks objects.");
         Default::default()
     });
+    pick_among(terrain, precision)
+}
+
+fn pick_among<const N: usize>(mut terrain: TerrainN<N>, precision: Precision) -> Result<()>
+where
+    GridN<Paint, N>: Solids<N, Value = Paint>,
+{
     terrain.grid.set_view(None);
     for (index, line) in io::stdin().lock().lines().enumerate() {
         let ray = line
@@ -95,15 +107,17 @@ fn pick_rays(scene: Scene, precision: Precision) -> Result<()> {
 }
 
 /// `None` for a blank line.
-fn parse_ray(line: &str) -> Result<Option<Ray<3>>> {
+fn parse_ray<const N: usize>(line: &str) -> Result<Option<Ray<N>>> {
     let numbers = line
         .split_whitespace()
         .map(|word| word.parse().map_err(|_| anyhow!("{word:?} is not a number")));
-    match numbers.collect::<Result<Vec<f32>>>()?[..] {
-        [] => Ok(None),
-        [x, y, z, dx, dy, dz] => Ok(Some(Ray::new([x, y, z], [dx, dy, dz])?)),
-        ref numbers => Err(anyhow!(
-            "expected six numbers, an origin and a direction, but found {}",
+    let numbers = numbers.collect::<Result<Vec<f32>>>()?;
+    match numbers.as_chunks::<N>() {
+        ([], []) => Ok(None),
+        (&[origin, direction], []) => Ok(Some(Ray::new(origin, direction)?)),
+        _ => Err(anyhow!(
+            "expected {} numbers, an origin and a direction, but found {}",
+            if N == 3 { "six" } else { "eight" },
             numbers.len()
         )),
     }

@@ -5,16 +5,17 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
+use sdf4::{Bivector, Plane, Rotor};
 use serde::Serialize;
 
 use super::arguments::{Moment, Shot, coordinate, duration, print};
 use crate::gpu::Gpu;
 use crate::picture::{Look, Painter, Picture, png_encoder, to_rgb};
-use crate::{Color, Scene, cpu, output};
+use crate::{Color, PLANE_NAMES, Scene, cpu, output};
 
 /// Frames for each second of an animation, unless `--frames` is given.
 const FRAME_RATE: f64 = 20.0;
-/// How long a sweep lasts, unless `--seconds` is given.
+/// How long a sweep or a turn lasts, unless `--seconds` is given.
 const SWEEP_SECONDS: f64 = 3.0;
 /// Browsers slow down frames that last no longer than this many seconds.
 const SHORTEST_PLAYED: f64 = 0.01;
@@ -41,9 +42,19 @@ pub(super) struct Render {
     /// Animate: slide the camera to this w
     #[arg(long, value_name = "W", group = "animation", allow_hyphen_values = true, value_parser = coordinate)]
     sweep: Option<f32>,
+    /// Animate: turn the slice by this many degrees in one of its own planes, as in xw,90
+    #[arg(long, value_name = "PLANE,DEGREES", group = "animation", value_parser = turn)]
+    turn: Option<Bivector>,
     /// The frames of an animation [default: 20 a second]
     #[arg(long, value_name = "N", requires = "animation", value_parser = clap::value_parser!(u32).range(2..))]
     frames: Option<u32>,
+}
+
+fn turn(text: &str) -> Result<Bivector, String> {
+    let (name, degrees) = text.split_once(',').unwrap_or_default();
+    let plane = PLANE_NAMES.iter().position(|plane| *plane == name.trim());
+    let plane = plane.ok_or("expected a plane and an angle, as in xw,90")?;
+    Ok(Bivector::from(Plane::ALL[plane]) * coordinate(degrees.trim())?.to_radians())
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -86,7 +97,7 @@ impl Render {
 
     /// How long the animation lasts, if it is one.
     fn duration(&self) -> Option<f64> {
-        self.seconds.or(self.sweep.map(|_| SWEEP_SECONDS))
+        self.seconds.or((self.sweep.is_some() || self.turn.is_some()).then_some(SWEEP_SECONDS))
     }
 
     fn frames(&self) -> u32 {
@@ -117,7 +128,7 @@ impl Render {
             if frames > 1 { ProgressBar::new(frames.into()) } else { ProgressBar::hidden() };
         progress
             .set_style(ProgressStyle::with_template("{bar:40} frame {pos} of {len}, {eta} left")?);
-        let start = scene.view.orbit.target.w;
+        let (start, slice) = (scene.view.orbit.target.w, scene.view.orbit.slice);
 
         let mut file = Vec::new();
         let mut encoder = png_encoder(&mut file, size);
@@ -132,7 +143,7 @@ impl Render {
         let mut writer = encoder.write_header()?;
         let mut previous = Vec::new();
         for frame in 0..frames {
-            // Time stops one frame short, so that a periodic scene loops. A sweep reaches its end.
+            // Time stops one frame short, so that a periodic scene loops. A sweep or a turn reaches its end.
             scene.run_until(
                 self.shot.moment.time
                     + self.seconds.unwrap_or(0.0) * f64::from(frame) / f64::from(frames),
@@ -140,6 +151,10 @@ impl Render {
             if let Some(end) = self.sweep {
                 scene.view.orbit.target.w =
                     start + (end - start) * frame as f32 / (frames - 1) as f32;
+            }
+            if let Some(turn) = self.turn {
+                scene.view.orbit.slice =
+                    slice * Rotor::exp(turn * (frame as f32 / (frames - 1) as f32));
             }
             let picture = Picture::new(&scene, look);
             let pixels = draw(&mut painter, &picture, size)?;
@@ -216,6 +231,7 @@ pub(super) fn to_temporary_file(scene: Scene, size: [u32; 2]) -> Result<()> {
         no_ghosts: false,
         seconds: None,
         sweep: None,
+        turn: None,
         frames: None,
     };
     let png = render.encode(scene)?;

@@ -1,19 +1,20 @@
 //! Draws a picture with no GPU, by casting the libraries' rays on all cores.
 
 mod color;
+mod glass;
 mod surface;
 
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use render_wgpu::{Lighting, Line, Shading, SurfacePoint};
 use sdf4::{March, Ray, Vec4};
-use voxel::Voxel;
 
 use self::color::{from_color, to_color};
-use self::surface::{surface, voxel_face};
+use self::glass::Glass;
+use self::surface::surface;
+use crate::Color;
 use crate::picture::Picture;
 use crate::trace::{Precision, Sight, Tracer};
-use crate::{Color, Terrain};
 
 /// The longest side of any picture, in pixels. An adapter may have a lower limit.
 pub(crate) const MAX_SIDE: u32 = 16_384;
@@ -55,23 +56,14 @@ pub(crate) fn render(picture: &Picture, size: [u32; 2]) -> Vec<Color> {
     pixels
 }
 
-/// `None` if there is no glass.
-fn without_glass(terrain: &Terrain) -> Option<Terrain> {
-    let mut glass = terrain.grid.iter().filter(|(_, paint)| !paint.is_opaque()).peekable();
-    glass.peek()?;
-    let mut opaque = terrain.clone();
-    glass.for_each(|(cell, _)| _ = opaque.grid.remove(cell));
-    Some(opaque)
-}
-
 struct Sampler<'a> {
     picture: &'a Picture<'a>,
     size: Vec2,
     march: March,
     tracer: Tracer<'a>,
     lighting: Lighting,
-    /// The voxels without their glass, if they have some and it is seen through.
-    opaque: Option<Terrain>,
+    /// In a debug view it is not seen through.
+    glass: Option<Glass<'a>>,
 }
 
 impl<'a> Sampler<'a> {
@@ -82,48 +74,20 @@ impl<'a> Sampler<'a> {
             march: picture.view.march(),
             tracer: Tracer::new(picture),
             lighting: Lighting::new(&picture.empty_frame(), size),
-            opaque: picture
-                .scene
-                .terrain()
-                .filter(|_| picture.look.shading == Shading::Lit)
-                .and_then(without_glass),
+            glass: (picture.look.shading == Shading::Lit).then(|| Glass::new(picture)),
         }
     }
 
-    /// What a ray meets, if it goes through glass.
+    /// What a ray meets if it goes through glass, and the panes on its way, each with its opacity and the nearest first.
+    fn look(&self, ray: Ray) -> (Option<Sight<'a>>, Vec<(SurfacePoint, f32)>) {
+        match &self.glass {
+            Some(glass) => glass.cast(self.picture, ray),
+            None => (self.tracer.cast(ray, Precision::Exact), Vec::new()),
+        }
+    }
+
     fn cast(&self, ray: Ray) -> Option<Sight<'a>> {
-        let terrain = self.opaque.as_ref().or(self.picture.scene.terrain());
-        self.tracer.cast_among(terrain, ray, Precision::Exact)
-    }
-
-    /// `color` as it is seen through the glass along a ray, up to `end`. As on the GPU, a face counts where the ray
-    /// enters glass from the air or from another kind.
-    fn behind_glass(&self, color: [f32; 3], ray: Ray, end: f32) -> Option<[f32; 3]> {
-        self.opaque.as_ref()?;
-        let Sight::Voxel(first) = self.tracer.cast(ray, Precision::Exact)? else { return None };
-        let terrain = self.picture.scene.terrain().filter(|_| !first.value.is_opaque())?;
-        let ray = picking::Ray::new(ray.origin().truncate(), ray.direction().truncate()).ok()?;
-        let shown = terrain.grid.shown_bounds()?;
-        let steps = terrain.layout.cells_within(
-            ray.with_max_t(end.into()).ok()?,
-            picking::Bounds::new(shown.min, shown.max),
-        );
-        let (mut panes, mut before) = (Vec::new(), None);
-        for step in steps {
-            let voxel = terrain.grid.shown(step.cell);
-            if let (Some(glass), Some(face)) = (voxel.filter(|paint| !paint.is_opaque()), step.face)
-                && voxel != before
-            {
-                let pane = voxel_face(terrain, glass, step.cell, face.into(), step.t as f32);
-                panes.push((pane, f32::from(glass.color[3]) / 255.0));
-            }
-            before = voxel;
-        }
-        Some(
-            panes.iter().rfold(color, |behind, (pane, opacity)| {
-                self.lighting.glass(pane, *opacity, behind)
-            }),
-        )
+        self.look(ray).0
     }
 
     fn ray(&self, pixel: Vec2) -> Ray {
@@ -133,7 +97,7 @@ impl<'a> Sampler<'a> {
     /// The sRGB color at a place in the picture, counted in pixels.
     fn color(&self, pixel: Vec2) -> Vec3 {
         let ray = self.ray(pixel);
-        let sight = self.cast(ray);
+        let (sight, panes) = self.look(ray);
         let point = sight.and_then(|sight| surface(self.picture, sight));
         if self.picture.look.shading != Shading::Lit {
             return point
@@ -145,9 +109,9 @@ impl<'a> Sampler<'a> {
             }
             None => self.lighting.backdrop(pixel.into()),
         };
-        let color = self
-            .behind_glass(color, ray, sight.map_or(self.march.range, Sight::distance))
-            .unwrap_or(color);
+        let color = panes
+            .iter()
+            .rfold(color, |behind, (pane, opacity)| self.lighting.glass(pane, *opacity, behind));
         let Some(hit) = self.tracer.cast_ghosts(ray, sight) else { return color.into() };
         let normal = self.picture.camera.slice_normal(hit.normal);
         self.lighting.ghost(pixel.into(), hit.object.1, normal, color).into()

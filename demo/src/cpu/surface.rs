@@ -2,11 +2,11 @@
 
 use render_wgpu::{Finish, Lighting, Surface, SurfacePoint};
 use sdf4::Vec4;
-use voxel::vox::Paint;
-use voxel::{Face, Voxel};
+use voxel::{Face, Face4, Voxel};
 
 use super::color::from_color;
 use crate::Terrain;
+use crate::any_terrain::VoxelHit;
 use crate::picture::Picture;
 use crate::terrain::rgb;
 use crate::trace::Sight;
@@ -16,9 +16,28 @@ pub(super) fn surface(picture: &Picture, sight: Sight) -> Option<SurfacePoint> {
     let distance = sight.distance();
     Some(match sight {
         Sight::Voxel(hit) => {
-            let (terrain, face) = (picture.scene.terrain()?, Face::from(hit.face()?));
-            let openness = openness(terrain, face.neighbor(hit.cell), face, hit.point);
-            SurfacePoint { openness, ..voxel_face(terrain, hit.value, hit.cell, face, distance) }
+            let face = hit.face?;
+            let openness = match picture.scene.terrain4() {
+                Some(terrain) => {
+                    let cell = hit.cell.coordinates();
+                    let point =
+                        hit.point / terrain.layout.size() - Vec4::from(cell.map(|c| c as f32));
+                    let hidden = picture.camera.off_slice();
+                    Lighting::voxel_openness(
+                        terrain.grid.occluders(cell, face),
+                        face,
+                        point.into(),
+                        hidden.into(),
+                    )
+                }
+                None => openness(
+                    picture.scene.terrain()?,
+                    hit.cell.beside(face).coordinates(),
+                    face.to_3d()?,
+                    hit.point.truncate(),
+                ),
+            };
+            SurfacePoint { openness, ..voxel_face(picture, &hit)? }
         }
         Sight::Object(hit) => {
             let object = picture.object(hit.object);
@@ -49,23 +68,20 @@ pub(super) fn surface(picture: &Picture, sight: Sight) -> Option<SurfacePoint> {
     })
 }
 
-/// With nothing around it.
-pub(super) fn voxel_face(
-    terrain: &Terrain,
-    voxel: Paint,
-    cell: [i32; 3],
-    face: Face,
-    distance: f32,
-) -> SurfacePoint {
-    let [x, y, z] = face.normal().map(|component| component as f32);
-    let color = from_color(terrain.tinted_color(voxel, face, cell[1])).into();
-    SurfacePoint {
-        distance,
-        normal: Vec4::new(x, y, z, 0.0),
-        color,
+pub(super) fn normal_of(face: Face4) -> Vec4 {
+    face.normal().map(|component| component as f32).into()
+}
+
+/// A face of the scene's voxels, with nothing around it.
+pub(super) fn voxel_face(picture: &Picture, hit: &VoxelHit) -> Option<SurfacePoint> {
+    let (terrain, face) = (picture.scene.any_terrain()?, hit.face?);
+    Some(SurfacePoint {
+        distance: hit.t as f32,
+        normal: picture.camera.slice_normal(normal_of(face)),
+        color: from_color(terrain.tinted_color(hit.paint, face, hit.cell)).into(),
         openness: 1.0,
         finish: Finish::Matte,
-    }
+    })
 }
 
 /// Ambient occlusion at a point of a face, from the voxels around the empty `cell` in front of it.

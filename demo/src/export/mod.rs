@@ -77,6 +77,14 @@ pub(crate) fn models(scene: &Scene, tolerance: Option<f32>) -> Result<(Vec<Model
             to_slice.map(|to_slice| voxels::model(&terrain.grid, to_slice * cells, color)),
         ));
     }
+    if let Some(terrain) = scene.terrain4() {
+        let mut camera = scene.view.camera(0.0);
+        camera.pose = slice;
+        named.push((
+            "voxels".to_owned(),
+            Some(voxels::sliced(terrain, scene.clear_of_walls(camera).pose)?),
+        ));
+    }
     let endless =
         named.iter().filter(|(_, model)| model.is_none()).map(|(name, _)| name.clone()).collect();
     let models = named.into_iter().filter_map(|(name, model)| Some(Model { name, ..model? }));

@@ -1,10 +1,12 @@
 //! A grid's faces as a closed mesh.
 
-use glam::{DAffine3, DVec3, IVec3};
+use glam::{DAffine3, DVec3, IVec3, Vec3};
+use sdf4::{Pose, Vec4};
 use voxel::vox::Paint;
-use voxel::{Face, Grid, Voxel};
+use voxel::{Face, Grid, Grid4, GridError, Slice, Slicer, Voxel};
 
 use super::Model;
+use crate::Terrain4;
 
 /// Faces are not merged, since a large one would meet its neighbors in the middle of their edges. Glass is closed apart
 /// from what is opaque.
@@ -39,4 +41,32 @@ pub(super) fn model(
         }
     }
     model
+}
+
+/// The cut through 4D voxels, along the axes of the slice at `pose`.
+pub(super) fn sliced(terrain: &Terrain4, pose: Pose) -> Result<Model, GridError> {
+    let side = terrain.layout.size();
+    let origin = pose.position.to_array().map(|c| f64::from(c) / f64::from(side));
+    let slice =
+        Slice::new(origin, [Vec4::X, Vec4::Y, Vec4::Z].map(|axis| pose.rotation * axis / side))?;
+    // No two neighbors are equal, so that no faces merge.
+    let cut = terrain.grid.iter().filter(|&(cell, _)| slice.cuts(cell)).map(|(cell, paint)| {
+        let [r, g, b] = terrain.tinted_color(paint, Face::Top, cell[1]);
+        (cell, u32::from_le_bytes([r, g, b, cell.iter().sum::<i32>() as u8 % 2]))
+    });
+    let (mut slicer, mut model) = (Slicer::new(), Model::default());
+    slicer.update(&Grid4::from_voxels(cut)?, slice);
+    for mesh in slicer.meshes() {
+        let indices: Vec<_> =
+            mesh.indices().map(|index| index + model.positions.len() as u32).collect();
+        model.triangles.extend(indices.as_chunks().0);
+        model.positions.extend(mesh.positions(slice));
+        for polygon in mesh.polygons() {
+            let normal = Vec3::from(slice.face_normal(polygon.face())).normalize();
+            let [r, g, b, _] = polygon.value().to_le_bytes();
+            model.normals.extend(polygon.corners().map(|_| normal.to_array()));
+            model.colors.extend(polygon.corners().map(|_| [r, g, b, u8::MAX]));
+        }
+    }
+    Ok(model)
 }

@@ -1,6 +1,6 @@
 //! The `[camera]` table.
 
-use sdf4::{Aabb, Orbit, Rotor, Sdf, Vec4};
+use sdf4::{Aabb, Orbit, Sdf, Vec4};
 
 use super::value::{Result, Table, Value};
 use crate::{Isometric, Scene, View};
@@ -21,6 +21,18 @@ pub(super) fn read(table: Table, scene: &Scene) -> Result<View> {
     let target = table.optional("target", Value::vector)?;
     view.orbit.target =
         target.or(contents.map(|aabb| aabb.center().with_w(0.0))).unwrap_or(Vec4::ZERO);
+
+    if let Some(terrain) = &scene.terrain4
+        && let Some(cells) = terrain.grid.bounds()
+        && table.get("position").is_none()
+        && table
+            .get("target")
+            .is_none_or(|target| target.list("").is_ok_and(|list| list.len() == 3))
+    {
+        // Through the middle of the middle voxel.
+        view.orbit.target.w =
+            (cells.min[3].midpoint(cells.max[3]) as f32 + 0.5) * terrain.layout.size();
+    }
 
     match table.one_of(&["position", "view"])? {
         Some(("position", value)) => {
@@ -44,7 +56,7 @@ pub(super) fn read(table: Table, scene: &Scene) -> Result<View> {
         named => {
             if let Some((_, value)) = named {
                 view = view.isometric(value.choice(&Isometric::ALL)?);
-            } else if scene.terrain.is_some() {
+            } else if scene.terrain.is_some() || scene.terrain4.is_some() {
                 view = view.isometric(Isometric::Classic);
             }
             view = contents.map_or(view, |aabb| view.fit(aabb));
@@ -58,9 +70,6 @@ pub(super) fn read(table: Table, scene: &Scene) -> Result<View> {
     view.sway = table.optional("sway", Value::flag)?.unwrap_or(false);
     if let Some(value) = table.get("slice") {
         view.orbit.slice = value.rotation()?;
-        if scene.terrain.is_some() && view.orbit.slice != Rotor::IDENTITY {
-            return Err(value.fault("the slice cannot turn in a scene with voxels"));
-        }
     }
     Ok(view)
 }
@@ -72,5 +81,6 @@ pub(super) fn contents(scene: &Scene) -> Option<Aabb> {
         shown.filter_map(|object| object.shape.posed_extent(scene.body(object).pose()).aabb());
     let voxels =
         scene.terrain.as_ref().and_then(|terrain| Some(terrain.aabb(terrain.grid.shown_bounds()?)));
-    objects.chain(voxels).reduce(Aabb::union)
+    let voxels4 = scene.terrain4().and_then(|terrain| Some(terrain.aabb(terrain.grid.bounds()?)));
+    objects.chain(voxels).chain(voxels4).reduce(Aabb::union)
 }

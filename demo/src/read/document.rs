@@ -127,8 +127,7 @@ fn scene(text: &str, mut files: Named) -> Result<Scene> {
         }
     }
     if let Some(table) = root.optional("voxels", Value::table)? {
-        scene.terrain = Some(voxels::read(table, &mut shapes.files)?);
-        scene.voxel_recipe = table.to_toml(&voxels::STATE_KEYS).into();
+        voxels::read(table, &mut shapes.files, &mut scene)?;
     }
     scene.files = shapes.files.held;
     let empty = DeTable::new();

@@ -24,7 +24,7 @@ use self::files::{Format, Named, read_file};
 use crate::Scene;
 
 /// The name and text of each built-in scene. The first is the default.
-pub const BUILT_IN: [(&str, &str); 7] = [
+pub const BUILT_IN: [(&str, &str); 9] = [
     ("gallery", include_str!("../../scenes/gallery.toml")),
     ("tesseract", include_str!("../../scenes/tesseract.toml")),
     ("sandbox", include_str!("../../scenes/sandbox.toml")),
@@ -32,6 +32,8 @@ pub const BUILT_IN: [(&str, &str); 7] = [
     ("big-maze", include_str!("../../scenes/big-maze.toml")),
     ("marbles", include_str!("../../scenes/marbles.toml")),
     ("hill", include_str!("../../scenes/hill.toml")),
+    ("maze4", include_str!("../../scenes/maze4.toml")),
+    ("hills", include_str!("../../scenes/hills.toml")),
 ];
 
 impl Scene {

@@ -2,25 +2,98 @@
 
 use picking::Layout;
 use voxel::vox::Paint;
-use voxel::{Bounds, Heightmap};
+use voxel::{Bounds, Heightmap, Maze4};
 
 use super::error::ReadError;
 use super::files::Named;
 use super::value::{Result, Table, Value};
-use crate::{Color, Terrain};
+use crate::{Color, Scene, Terrain, Terrain4, TerrainN};
 
-const KEYS: [&str; 9] =
-    ["size", "cells", "file", "maze", "color", "view", "view_from", "dug", "placed"];
+const KEYS: [&str; 10] =
+    ["size", "cells", "file", "maze", "hills", "color", "view", "view_from", "dug", "placed"];
 /// The keys that play changes, and that are therefore not part of the recipe.
-pub(super) const STATE_KEYS: [&str; 3] = ["view_from", "dug", "placed"];
+const STATE_KEYS: [&str; 3] = ["view_from", "dug", "placed"];
 const DEFAULT_COLOR: Color = [0xc8, 0xb8, 0x9a];
 /// The longest side of a maze, in voxels.
 const MAX_MAZE_SIDE: u32 = 4096;
 /// How much of a maze is shown at once, along x and z, unless the file says.
 const MAZE_VIEW: [u32; 2] = [128, 128];
+/// The most voxels that the box of a 4D maze or of hills may have.
+const MAX_VOLUME4: u64 = 1 << 27;
 
-pub(super) fn read(table: Table, files: &mut Named) -> Result<Terrain> {
+pub(super) fn read(table: Table, files: &mut Named, scene: &mut Scene) -> Result<()> {
     let table = table.only(&KEYS)?;
+    table.one_of(&["cells", "file", "maze", "hills"])?;
+    if is_4d(table) {
+        scene.terrain4 = Some(read4(table)?);
+    } else {
+        scene.terrain = Some(read3(table, files)?);
+    }
+    scene.voxel_recipe = table.to_toml(&STATE_KEYS).into();
+    Ok(())
+}
+
+/// By what makes the voxels, or else by the first cell that is listed. What is malformed is refused when it is read.
+fn is_4d(table: Table) -> bool {
+    fn first(list: Option<Value>) -> Option<Value> {
+        list?.list("").ok()?.next()
+    }
+    let length = |list: Option<Value>| Some(list?.list("").ok()?.len());
+    if let Some(maze) = table.get("maze") {
+        return length(maze.table().ok().and_then(|maze| maze.get("size"))) == Some(3);
+    }
+    let placed = || first(first(table.get("placed"))?.table().ok()?.get("cells"));
+    table.get("hills").is_some()
+        || (table.get("file").is_none()
+            && length(first(table.get("cells")).or_else(placed)) == Some(4))
+}
+
+fn read4(table: Table) -> Result<Terrain4> {
+    if let Some(value) = table.get("view").or(table.get("view_from")) {
+        return Err(value.fault("4D voxels have no view box here"));
+    }
+    let color = table.optional("color", Value::color)?;
+    let within_limit = |table: Table, size: [u32; 4]| {
+        match voxel::Bounds4::from_min_size([0; 4], size).volume() {
+        1..=MAX_VOLUME4 if size.iter().all(|&side| side <= MAX_MAZE_SIDE) => Ok(()),
+        _ => Err(table.fault(format!(
+            "{size:?} voxels are outside the limits of 1 to {MAX_MAZE_SIDE} a side and 2^27 ({MAX_VOLUME4}) in all"
+        ))),
+    }
+    };
+    let mut terrain = Terrain4::default();
+    match table.one_of(&["cells", "maze", "hills"])? {
+        Some(("cells", cells)) => {
+            let paint = terrain.paint(color.unwrap_or(DEFAULT_COLOR));
+            fill(&mut terrain, cells, Some(paint))?
+        }
+        Some(("maze", value)) => {
+            let (table, seed) = seeded(value)?;
+            let size @ [x, z, w] = table.required("size")?.array(Value::integer)?;
+            within_limit(table, [x, 4, z, w])?;
+            terrain =
+                Terrain4::maze(Maze4::new(seed, size).map_err(|error| table.fault(error))?, color);
+        }
+        Some((_, value)) => {
+            let (table, seed) = seeded(value)?;
+            let size = table
+                .optional("size", |value| value.array(Value::integer))?
+                .unwrap_or([64, 20, 64, 64]);
+            within_limit(table, size)?;
+            terrain = Terrain4::hills(seed, size, color).map_err(|error| table.fault(error))?;
+        }
+        None => {}
+    }
+    finish(terrain, table)
+}
+
+/// The table of a maze or of hills, and its seed.
+fn seeded(value: Value) -> Result<(Table, u64)> {
+    let table = value.table()?.only(&["seed", "size"])?;
+    Ok((table, table.optional("seed", Value::integer)?.unwrap_or(0)))
+}
+
+fn read3(table: Table, files: &mut Named) -> Result<Terrain> {
     let mut terrain = Terrain::default();
     let color = table.optional("color", Value::color)?;
     let paint = terrain.paint(color.unwrap_or(DEFAULT_COLOR));
@@ -39,7 +112,7 @@ pub(super) fn read(table: Table, files: &mut Named) -> Result<Terrain> {
             terrain = opened.map_err(|error| value.fault(error))?;
         }
         Some((_, value)) => {
-            let maze = maze(value.table()?)?;
+            let maze = maze(value)?;
             terrain.grid = maze.to_grid(|_| paint);
             terrain.tint = Some(maze.tint());
             terrain.by_direction = color.is_none();
@@ -48,10 +121,6 @@ pub(super) fn read(table: Table, files: &mut Named) -> Result<Terrain> {
             }
         }
         None => {}
-    }
-
-    if let Some(value) = table.get("size") {
-        terrain.layout = Layout::new(value.positive()?).map_err(|error| value.fault(error))?;
     }
 
     if let (Some([width, depth]), Some(solids)) = (view, terrain.grid.bounds()) {
@@ -64,6 +133,14 @@ pub(super) fn read(table: Table, files: &mut Named) -> Result<Terrain> {
         let mut bounds = Bounds::from_min_size([x, 0, z], [width, 1, depth]);
         (bounds.min[1], bounds.max[1]) = (Bounds::LIMIT.min[1], Bounds::LIMIT.max[1]);
         terrain.grid.set_view(Some(bounds));
+    }
+    finish(terrain, table)
+}
+
+/// Gives the voxels their size, and makes the edits.
+fn finish<const N: usize>(mut terrain: TerrainN<N>, table: Table) -> Result<TerrainN<N>> {
+    if let Some(value) = table.get("size") {
+        terrain.layout = Layout::new(value.positive()?).map_err(|error| value.fault(error))?;
     }
     table.optional("dug", |cells| fill(&mut terrain, cells, None))?;
     if let Some(list) = table.get("placed") {
@@ -80,14 +157,18 @@ fn coordinate(value: Value) -> Result<i32> {
     }
 }
 
-fn fill(terrain: &mut Terrain, cells: Value, paint: Option<Paint>) -> Result<()> {
+fn fill<const N: usize>(
+    terrain: &mut TerrainN<N>,
+    cells: Value,
+    paint: Option<Paint>,
+) -> Result<()> {
     for value in cells.list("a list of cells such as [[39, 4, 22]]")? {
         terrain.grid.set(value.array(coordinate)?, paint).map_err(|error| value.fault(error))?;
     }
     Ok(())
 }
 
-fn place(terrain: &mut Terrain, table: Table) -> Result<()> {
+fn place<const N: usize>(terrain: &mut TerrainN<N>, table: Table) -> Result<()> {
     let table = table.only(&["cells", "color", "index"])?;
     let paint = match table.one_of(&["color", "index"])? {
         Some(("color", value)) => terrain.paint(value.color()?),
@@ -99,9 +180,8 @@ fn place(terrain: &mut Terrain, table: Table) -> Result<()> {
     fill(terrain, table.required("cells")?, Some(paint))
 }
 
-fn maze(table: Table) -> Result<Heightmap> {
-    let table = table.only(&["seed", "size"])?;
-    let seed = table.optional("seed", Value::integer)?.unwrap_or(0);
+fn maze(value: Value) -> Result<Heightmap> {
+    let (table, seed) = seeded(value)?;
     let size = table.optional("size", |value| value.array(Value::integer))?.unwrap_or([127, 127]);
     if size.iter().any(|&side| side > MAX_MAZE_SIDE) {
         return Err(table.fault(format!(

@@ -5,16 +5,17 @@ use std::collections::BTreeMap;
 use egui::{Modifiers, PointerButton, Pos2};
 use physics4::BodyHandle;
 use sdf4::Vec4;
-use voxel::Face;
+use voxel::Face4;
 use voxel::vox::Paint;
 
 use super::history::Motion;
+use crate::any_terrain::Cell;
 
 /// What is under the pointer.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Aim {
     Object { handle: BodyHandle, point: Vec4, normal: Vec4 },
-    Voxel { cell: [i32; 3], face: Face, paint: Paint },
+    Voxel { cell: Cell, face: Face4, paint: Paint },
     Ghost(BodyHandle),
 }
 

@@ -12,6 +12,7 @@ use web_time::SystemTime;
 
 use super::source::Source;
 use super::start::Start;
+use crate::any_terrain::Cell;
 use crate::terrain::rgb;
 use crate::{Object, Scene, read};
 
@@ -116,7 +117,7 @@ impl Motion {
 #[serde(rename_all = "lowercase")]
 pub(super) enum Change {
     /// Empties a cell, or fills it with a palette index and a color.
-    Voxel([i32; 3], Option<(u8, [u8; 4])>),
+    Voxel(Cell, Option<(u8, [u8; 4])>),
     /// An object, by the `keys` of its table in a scene file. It goes to `index` among the others.
     Add {
         serial: u64,
@@ -138,7 +139,7 @@ pub(super) enum Change {
 }
 
 impl Change {
-    pub(super) fn voxel(cell: [i32; 3], paint: Option<Paint>) -> Self {
+    pub(super) fn voxel(cell: Cell, paint: Option<Paint>) -> Self {
         Self::Voxel(cell, paint.map(|paint| (paint.index, paint.color)))
     }
 
@@ -263,7 +264,7 @@ impl History {
     fn apply(&self, change: &Change, scene: &mut Scene) -> Result<Vec<Change>> {
         Ok(vec![match change {
             &Change::Voxel(cell, value) => {
-                let terrain = scene.terrain_mut().context("the voxels are gone")?;
+                let terrain = scene.any_terrain_mut().context("the voxels are gone")?;
                 let paint = value.map(|(index, color)| {
                     // The file's palette may have changed since.
                     let paint = Paint { index, color };
@@ -273,7 +274,7 @@ impl History {
                         terrain.paint(rgb(paint))
                     }
                 });
-                Change::voxel(cell, terrain.grid.set(cell, paint)?)
+                Change::voxel(cell, terrain.set(cell, paint)?)
             }
             Change::Add { serial, keys, index } => {
                 read::add_object(scene, keys)?;
@@ -322,8 +323,8 @@ impl History {
     fn changes_between(&self, start: &Scene, scene: &Scene) -> Result<Vec<Change>> {
         let mut changes = Vec::new();
         for step in self.log.since_restart() {
-            if let (&Change::Voxel(cell, _), Some(terrain)) = (&step.change, scene.terrain()) {
-                changes.push(Change::voxel(cell, terrain.grid.get(cell)));
+            if let (&Change::Voxel(cell, _), Some(terrain)) = (&step.change, scene.any_terrain()) {
+                changes.push(Change::voxel(cell, terrain.get(cell)));
             }
         }
         let mut first = by_id(start);

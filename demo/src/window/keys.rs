@@ -36,9 +36,10 @@ pub(super) const CONTROLS: [(&str, &str); 15] = [
 ];
 pub(super) const SLICE_CONTROLS: [(&str, &str); 3] = [
     ("Ctrl+drag", "turn the slice"),
-    ("1  2  3", "quarter turns; Shift: back"),
     ("JL  UO  IK", "turn in xw, yw, zw"),
+    ("1  2  3", "quarter turns; Shift: back"),
 ];
+/// The first two are those of 4D voxels too.
 pub(super) const VOXEL_CONTROLS: [(&str, &str); 6] = [
     ("Click", "dig"),
     ("Right-click", "place"),
@@ -106,17 +107,17 @@ impl Play {
             Key::E => self.rig.slide(slide),
             Key::Minus => self.rig.zoom((-seconds).exp()),
             Key::Equals => self.rig.zoom(seconds.exp()),
-            _ if self.scene.terrain.is_some() => return false,
-            Key::ArrowLeft => self.rig.orbit(-seconds, 0.0),
-            Key::ArrowRight => self.rig.orbit(seconds, 0.0),
-            Key::ArrowUp => self.rig.orbit(0.0, seconds),
-            Key::ArrowDown => self.rig.orbit(0.0, -seconds),
             Key::J => self.rig.turn(turn(Plane::XW, -1.0)),
             Key::L => self.rig.turn(turn(Plane::XW, 1.0)),
             Key::U => self.rig.turn(turn(Plane::YW, -1.0)),
             Key::O => self.rig.turn(turn(Plane::YW, 1.0)),
             Key::I => self.rig.turn(turn(Plane::ZW, -1.0)),
             Key::K => self.rig.turn(turn(Plane::ZW, 1.0)),
+            _ if self.scene.terrain.is_some() => return false,
+            Key::ArrowLeft => self.rig.orbit(-seconds, 0.0),
+            Key::ArrowRight => self.rig.orbit(seconds, 0.0),
+            Key::ArrowUp => self.rig.orbit(0.0, seconds),
+            Key::ArrowDown => self.rig.orbit(0.0, -seconds),
             _ => return false,
         }
         true

@@ -6,6 +6,7 @@
 mod app;
 mod cards;
 mod clock;
+mod compass;
 mod digging;
 mod hand;
 mod history;

@@ -75,10 +75,10 @@ impl Play {
                 }
                 self.play_tools(ui);
                 if self.scene.terrain.is_some() {
-                    self.voxel_tools(ui);
-                } else {
-                    self.slice_tools(ui);
+                    self.view_tools(ui);
                 }
+                self.voxel_tools(ui);
+                self.slice_tools(ui);
                 self.picture_tools(ui);
                 self.tabs(ui);
             });
@@ -169,7 +169,7 @@ impl Play {
     pub(super) fn tool_buttons(&mut self, row: &mut Row) {
         for (label, placing) in [("Dig", false), ("Place", true)] {
             let hint = "What a click or a tap does. A right-click does the other";
-            if self.scene.terrain.is_some()
+            if self.scene.any_terrain().is_some()
                 && row.choice(label, self.digging.placing == placing, hint)
             {
                 self.digging.placing = placing;
@@ -216,6 +216,9 @@ impl Play {
                 }
             });
         }
+        if self.scene.terrain.is_some() {
+            return;
+        }
         row(ui, 1, |row| {
             if row.button("Reset the view", "Back to where the scene began (R)") {
                 self.rig.reset();
@@ -223,7 +226,7 @@ impl Play {
         });
     }
 
-    fn voxel_tools(&mut self, ui: &mut Ui) {
+    fn view_tools(&mut self, ui: &mut Ui) {
         section(ui, "View");
         row(ui, 3, |row| {
             for (index, (name, view)) in Isometric::ALL.into_iter().enumerate() {
@@ -242,11 +245,17 @@ impl Play {
                 self.rig.reset();
             }
         });
+    }
 
+    fn voxel_tools(&mut self, ui: &mut Ui) {
+        let Some(has_colors) = self.scene.any_terrain().map(|terrain| !terrain.is_by_direction())
+        else {
+            return;
+        };
         section(ui, "Voxels");
         row(ui, 2, |row| self.tool_buttons(row));
         self.view_box_buttons(ui);
-        if self.scene.terrain.as_ref().is_some_and(|terrain| !terrain.by_direction) {
+        if has_colors {
             ui.horizontal(|ui| SWATCHES.into_iter().for_each(|color| self.swatch(ui, color)));
         }
     }
@@ -322,8 +331,11 @@ impl Play {
     }
 
     fn controls(&self, ui: &mut Ui) {
-        let own =
-            if self.scene.terrain.is_some() { &VOXEL_CONTROLS[..] } else { &SLICE_CONTROLS[..] };
+        let own = match (&self.scene.terrain, &self.scene.terrain4) {
+            (Some(_), _) => [&VOXEL_CONTROLS[..], &SLICE_CONTROLS[..2]],
+            (_, Some(_)) => [&VOXEL_CONTROLS[..2], &SLICE_CONTROLS[..]],
+            _ => [&[][..], &SLICE_CONTROLS[..]],
+        };
         egui::Grid::new("controls").spacing([12.0, 1.0]).min_row_height(0.0).show(ui, |ui| {
             let (first, rest) = CONTROLS.split_at(4);
             let touch =
@@ -331,7 +343,12 @@ impl Play {
             let walking = if self.scene.player().is_some() { &WALKING_CONTROLS[..] } else { &[] };
             let is_free =
                 |(keys, _): &&(&str, &str)| walking.is_empty() || !TAKEN_CONTROLS.contains(keys);
-            let others = touch.iter().chain(first).chain(own).chain(rest).filter(is_free);
+            let others = touch
+                .iter()
+                .chain(first)
+                .chain(own.into_iter().flatten())
+                .chain(rest)
+                .filter(is_free);
             for (keys, effect) in walking.iter().chain(others) {
                 ui.label(RichText::new(*keys).small());
                 ui.label(faint(*effect));

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use physics4::BodyHandle;
 use render_wgpu::{Line, RenderError};
 use sdf4::{Camera, Sdf, Vec4};
-use voxel::Face;
+use voxel::Face4;
 use voxel::vox::Paint;
 use web_time::Instant;
 
@@ -21,6 +21,7 @@ use super::pad::Pad;
 use super::rig::Rig;
 use super::source::Source;
 use super::{platform, toys};
+use crate::any_terrain::Cell;
 use crate::picture::{Look, Picture};
 use crate::terrain::rgb;
 use crate::{Object, Scene};
@@ -36,7 +37,7 @@ pub(super) struct Showing {
     camera: Camera,
     look: Look,
     selected: Option<BodyHandle>,
-    highlight: Option<([i32; 3], Face)>,
+    highlight: Option<(Cell, Face4)>,
     revision: u64,
 }
 
@@ -177,7 +178,7 @@ impl Play {
         if self.is_simulating() { self.clock.blend() } else { 1.0 }
     }
 
-    pub(super) fn highlight(&self) -> Option<([i32; 3], Face)> {
+    pub(super) fn highlight(&self) -> Option<(Cell, Face4)> {
         match self.hand.hover? {
             Aim::Voxel { cell, face, .. } => Some((cell, face)),
             Aim::Object { .. } | Aim::Ghost(_) => None,
@@ -196,9 +197,14 @@ impl Play {
         }
     }
 
+    /// The one that the scene is drawn and picked with.
+    pub(super) fn camera(&self) -> Camera {
+        self.scene.clear_of_walls(self.rig.camera())
+    }
+
     pub(super) fn picture(&self) -> Picture<'_> {
         Picture {
-            camera: self.rig.camera(),
+            camera: self.camera(),
             view: self.rig.view(),
             blend: self.blend(),
             selected: self.selected,
@@ -209,7 +215,7 @@ impl Play {
                 .terrain
                 .as_ref()
                 .map_or(Vec::new(), |terrain| self.digging.loose_voxels(terrain)),
-            guides: self.tether().into_iter().collect(),
+            guides: self.tether().into_iter().chain(self.trail()).collect(),
             ..Picture::new(&self.scene, self.look)
         }
     }
@@ -317,7 +323,7 @@ impl Play {
     /// Drops a new body into the middle of the view.
     pub(super) fn add(&mut self, toy: (&str, &str)) {
         let (index, view) = (self.scene.objects().len(), self.rig.plain_view());
-        let size = view.height() / if self.scene.terrain.is_some() { 20.0 } else { 8.0 };
+        let size = view.height() / if self.scene.any_terrain().is_some() { 20.0 } else { 8.0 };
         // Each lands a little aside from the last, by the golden angle.
         let (sin, cos) = (index as f32 * 2.4).sin_cos();
         let position = view.orbit.target + view.orbit.slice * Vec4::new(cos, 3.0, sin, 0.0) * size;
@@ -345,23 +351,25 @@ impl Play {
         }
     }
 
-    pub(super) fn dig(&mut self, cell: [i32; 3], face: Face) {
-        let Some(terrain) = self.scene.terrain() else { return };
-        self.digging.launch(terrain, cell, face);
+    pub(super) fn dig(&mut self, cell: impl Into<Cell>, face: impl Into<Face4>) {
+        let cell = cell.into();
+        if let Some((terrain, face)) = self.scene.terrain().zip(face.into().to_3d()) {
+            self.digging.launch(terrain, cell.coordinates(), face);
+        }
         self.make(Change::voxel(cell, None));
         log::info!("dug {cell:?}");
     }
 
     /// Places a voxel in the chosen color, or else like the one `beneath` it.
-    pub(super) fn place(&mut self, cell: [i32; 3], beneath: Paint) {
-        let Some(terrain) = &mut self.scene.terrain else { return };
+    pub(super) fn place(&mut self, cell: impl Into<Cell>, beneath: Paint) {
+        let (cell, Some(terrain)) = (cell.into(), self.scene.any_terrain_mut()) else { return };
         // There it would not show, and might replace a hidden one.
-        if terrain.grid.view().is_some_and(|view| !view.contains(cell)) {
+        if !terrain.is_in_view(cell) {
             return self
                 .messages
                 .notify("That is outside the view box. Move the box to build there.");
         }
-        if terrain.grid.get(cell).is_none() {
+        if terrain.get(cell).is_none() {
             let paint = self.digging.color.map_or(beneath, |color| terrain.paint(color));
             self.make(Change::voxel(cell, Some(paint)));
             log::info!("placed {cell:?}");

@@ -124,7 +124,7 @@ impl Play {
     }
 
     fn ray(&self, rect: Rect, position: Pos2) -> Ray {
-        self.rig.camera().ray((position - rect.min) / rect.size(), rect.aspect_ratio())
+        self.camera().ray((position - rect.min) / rect.size(), rect.aspect_ratio())
     }
 
     fn aim(&self, rect: Rect, position: Pos2) -> Option<Aim> {
@@ -140,9 +140,7 @@ impl Play {
             Sight::Object(hit) => {
                 Aim::Object { handle: hit.object.handle, point: hit.point, normal: hit.normal }
             }
-            Sight::Voxel(hit) => {
-                Aim::Voxel { cell: hit.cell, face: hit.face()?.into(), paint: hit.value }
-            }
+            Sight::Voxel(hit) => Aim::Voxel { cell: hit.cell, face: hit.face?, paint: hit.paint },
         })
     }
 
@@ -202,8 +200,7 @@ impl Play {
             }
         } else if press.button == PointerButton::Middle || press.modifiers.shift {
             self.pan(meters);
-        } else if (press.modifiers.ctrl || press.modifiers.command) && self.scene.terrain.is_none()
-        {
+        } else if press.modifiers.ctrl || press.modifiers.command {
             // Across and along the floor as it is seen, so that the floor stays level.
             let along = Rotor::from_plane_angle(Plane::XZ, -view.orbit.yaw)
                 * Vec4::new(delta.x, 0.0, delta.y, 0.0);
@@ -224,9 +221,7 @@ impl Play {
             button == PointerButton::Secondary || press.modifiers.shift || press.modifiers.ctrl;
         let place = self.digging.placing != is_other;
         match press.aim {
-            Some(Aim::Voxel { cell, face, paint }) if place => {
-                self.place(face.neighbor(cell), paint)
-            }
+            Some(Aim::Voxel { cell, face, paint }) if place => self.place(cell.beside(face), paint),
             Some(Aim::Voxel { cell, face, .. }) => self.dig(cell, face),
             Some(Aim::Object { handle, point, normal }) => match self.scene.get(handle) {
                 Some(object) if !object.is_scenery() => {
@@ -234,9 +229,9 @@ impl Play {
                     self.selected = Some(handle);
                 }
                 Some(&crate::Object { color, .. }) if place => {
-                    let Some(terrain) = &mut self.scene.terrain else { return };
-                    let above = point + normal * (terrain.layout.size() / 2.0);
-                    if let Some(cell) = terrain.layout.cell_at(above.truncate()) {
+                    let Some(terrain) = self.scene.any_terrain_mut() else { return };
+                    let above = point + normal * (terrain.side() / 2.0);
+                    if let Some(cell) = terrain.cell_at(above) {
                         let paint = terrain.paint(self.digging.color.unwrap_or(color));
                         self.place(cell, paint);
                     }

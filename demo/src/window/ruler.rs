@@ -40,8 +40,11 @@ fn axis_name(axis: Vec4) -> Option<String> {
 
 impl Play {
     pub(super) fn ruler(&mut self, ui: &mut Ui, layout: Layout) {
-        // Voxels are the same at every w.
-        if (self.scene.terrain.is_some() && bounded(self.scene.objects()).next().is_none())
+        // 3D voxels are the same at every w.
+        let is_turned = self.rig.view().hidden_axis().w.abs() < 0.9999;
+        if (self.scene.terrain.is_some()
+            && !is_turned
+            && bounded(self.scene.objects()).next().is_none())
             || ui.available_width() < 160.0
         {
             return;
@@ -89,7 +92,13 @@ impl Play {
             let spans = bounded(objects).map(|object| span(object, pose(object), camera));
             spans.map(|span| (span.max - middle).max(middle - span.min)).fold(0.0, f32::max)
         };
+        let hidden = self.rig.view().hidden_axis();
+        let voxels =
+            self.scene.terrain4().and_then(|terrain| Some(terrain.aabb(terrain.grid.bounds()?)));
+        let ends =
+            voxels.into_iter().flat_map(|aabb| [hidden, -hidden].map(|way| aabb.support(way)));
         let least = (1.25 * reach(&start.objects, &|object| object.previous))
+            .max(ends.map(|end| (end.dot(hidden) - middle).abs()).fold(0.0, f32::max))
             .max(start.view.height().min(12.0) / 4.0)
             .max(middle.abs() * 1e-3);
         let needed = reach(self.scene.objects(), &|object| self.scene.body(object).pose())

@@ -184,3 +184,27 @@ fn the_help_names_every_built_in_scene() {
     let help = String::from_utf8(Folder::new().command("--help").output().unwrap().stdout).unwrap();
     assert!(demo::BUILT_IN.iter().all(|(name, _)| help.contains(name)), "{help}");
 }
+
+#[test]
+fn rays_among_4d_voxels_have_eight_numbers() {
+    let folder = Folder::new().with("a.toml", "[voxels]\ncells = [[1, 2, 3, 4]]");
+    let pick = |rays: &str| {
+        std::fs::write(folder.path("rays"), rays).unwrap();
+        folder
+            .command("pick a.toml")
+            .stdin(File::open(folder.path("rays")).unwrap())
+            .output()
+            .unwrap()
+    };
+    let hit = json!({"hit": "face", "voxel": [1, 2, 3, 4], "normal": [0, 0, 0, -1], "t": 2.0});
+    assert_eq!(
+        results(&pick("1.5 2.5 3.5 0  0 0 0 2\n1.5 9 3.5 0 0 -1 0 0")),
+        [hit, json!({"hit": "miss"})]
+    );
+    assert!(refusal(pick("0 0 0 1 1 1")).contains("eight numbers"));
+    assert!(refusal(folder.command("export a.toml -o a.vox").output().unwrap()).contains("4D"));
+
+    // A slice on a wall shows the higher voxel.
+    let pixel = |w| folder.run(&format!("pick a.toml --pixel 640,360 --w {w}")).remove(0);
+    assert_eq!([&pixel(4)["voxel"], &pixel(5)["hit"]], [&json!([1, 2, 3, 4]), &json!("miss")]);
+}

@@ -193,3 +193,18 @@ fn a_4off_that_is_not_convex_is_described_shown_and_saved() {
         ["a.off", "a.toml"].map(|scene| folder.render(&format!("{scene} --cpu --size 48x27")));
     assert!(first.difference(&saved, 8) < 0.002);
 }
+
+#[test]
+fn the_cut_through_4d_voxels_is_closed_and_stretched_by_the_turn() {
+    let cells =
+        "[0, 0, 0, 0], [-1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 0, -1], [-1, 0, 0, -1], [0, 1, 0, -1]";
+    for (degrees, expected) in [(0, 3.0), (30, 2.0 * 3_f32.sqrt())] {
+        let camera =
+            format!("position = [0, 0, 9, 0], target = [0, 0, 0], slice = [['xw', {degrees}]]");
+        let scene = format!("camera = {{ {camera} }}\n[voxels]\nsize = 0.5\ncells = [{cells}]");
+        let mesh = read_obj(&export(&scene, "", "a.obj").0).remove(0).mesh;
+        let volume = indexed(mesh.positions.as_chunks().0, &mesh.indices);
+        // The slice is moved by 1/1024 of a voxel.
+        assert!((8.0 * volume - expected).abs() < 2e-3, "{volume} at {degrees}°");
+    }
+}

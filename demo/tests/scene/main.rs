@@ -5,6 +5,7 @@ mod reading;
 mod refusing;
 mod saving;
 mod voxels;
+mod voxels4;
 mod walking;
 
 use std::io;

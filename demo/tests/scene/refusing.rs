@@ -67,7 +67,44 @@ fn what_physics_cannot_do_is_refused() {
 fn a_camera_that_cannot_be_is_refused() {
     assert_refused("[camera]\nfov = 180", 2, "from 0.01 to 179");
     assert_refused("[camera]\nposition = [1, 1, 1]\ntarget = [1, 1, 1]", 2, "stands on its target");
-    assert_refused("[camera]\nslice = [['xw', 30]]\n[voxels]\ncells = [[0, 0, 0]]", 2, "voxels");
+    assert_refused(
+        "[voxels]
+cells = [[0, 0, 0, 0],
+[1, 2, 3]]",
+        3,
+        "4 numbers",
+    );
+    assert_refused(
+        "[voxels]
+hills = {}
+view = [9, 9]",
+        3,
+        "view box",
+    );
+    assert_refused(
+        "[voxels]
+hills = { size = [128, 65, 128, 128] }",
+        2,
+        "2^27",
+    );
+    assert_refused(
+        "[voxels]
+hills = { size = [9, 0, 9, 9] }",
+        2,
+        "limits",
+    );
+    assert_refused(
+        "[voxels]
+maze = { size = [4096, 4096, 4096] }",
+        2,
+        "2^27",
+    );
+    assert_refused(
+        "[voxels]
+maze = { size = [9, 9, 4] }",
+        2,
+        "at least 5",
+    );
 }
 
 #[test]

@@ -4,4 +4,5 @@ mod controls;
 mod copies;
 mod keeping;
 mod rig;
+mod voxels4;
 mod walking;

@@ -1,0 +1,75 @@
+//! Digging, turning and finding the way among 4D voxels.
+
+use egui::{Key, Modifiers};
+use sdf4::Vec4;
+
+use super::rig::{Home, SIZES, settle};
+use crate::window::play::Play;
+use crate::window::source::Source;
+
+const BAR: &str =
+    "camera = { position = [0.5, 0.5, 6, 0.5], target = [0.5, 0.5, 0], slice = [['xw', 30]] }
+    [voxels]
+    cells = [[0, 0, 0, 0], [0, 0, -1, 0], [0, 0, 0, 5]]";
+
+fn cells(play: &Play) -> Vec<[i32; 4]> {
+    let mut cells: Vec<_> =
+        play.scene.terrain4().unwrap().grid.iter().map(|(cell, _)| cell).collect();
+    cells.sort_unstable();
+    cells
+}
+
+#[test]
+fn clicks_in_a_turned_slice_dig_and_build_and_are_undone_and_kept() {
+    let home = Home::new();
+    let source = home.file("bar.toml", BAR);
+    let mut window = home.window(&source, SIZES[2]);
+    let (before, middle) = (cells(&window.play), window.scene.center());
+    window.mouse(&[middle], Modifiers::SHIFT);
+    assert!(cells(&window.play).contains(&[0, 0, 1, 0]));
+    window.key(Key::Z, Modifiers::NONE);
+    assert_eq!(cells(&window.play), before);
+    window.mouse(&[middle], Modifiers::NONE);
+    assert_eq!(cells(&window.play), [[0, 0, -1, 0], [0, 0, 0, 5]]);
+    settle(&mut window.play);
+
+    let mut again = home.open(&source);
+    assert_eq!(cells(&again), cells(&window.play));
+    again.restart();
+    assert_eq!(cells(&again), before);
+    again.undo();
+    assert_eq!(cells(&again), cells(&window.play));
+}
+
+#[test]
+fn the_slice_turns_with_voxels_of_either_kind() {
+    for scene in ["maze", "maze4"] {
+        let home = Home::new();
+        let mut window = home.window(&Source::new(scene), SIZES[2]);
+        window.key(Key::L, Modifiers::NONE);
+        assert!(window.play.rig.view().hidden_axis().x < -0.05, "{scene}");
+    }
+}
+
+#[test]
+fn the_compass_tells_when_to_turn_and_when_the_goal_is_reached() {
+    let home = Home::new();
+    let mut window = home.window(&Source::new("maze4"), SIZES[2]);
+    window.play.clock.paused = true;
+    let maze = window.play.scene.terrain4().unwrap().maze.clone().unwrap();
+    let route: Vec<_> = maze.route(maze.start()).collect();
+    let door = route.windows(2).find(|leg| leg[0][3] != leg[1][3]).unwrap()[0];
+    let hints = [
+        (maze.start(), "Follow the gold line, toward +z."),
+        (door, "The way on is toward +w, which the slice hides. Press 1 to turn it into view."),
+        (maze.goal(), "You have reached the goal!"),
+    ];
+    for (cell, hint) in hints {
+        let player = window.play.scene.player().unwrap().handle;
+        let position = Vec4::from(cell.map(|c| (c as f32 + 0.5) * 0.5)) + Vec4::Y * 0.34;
+        window.play.scene.world[player].set_position(position).unwrap();
+        window.send([]);
+        assert!(window.find(hint).is_some(), "{hint}");
+        assert_eq!(window.play.trail().is_empty(), cell != maze.start());
+    }
+}
