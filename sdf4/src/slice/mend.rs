@@ -8,21 +8,27 @@ use hashbrown::HashMap;
 
 use super::surface::{Polygon, Surface};
 use super::to_vector;
-use crate::polychoron::sides;
+use crate::polytope::sides;
 use crate::{Aabb, Bvh, Extent, Ray, Vec4};
 
-/// How far apart the two edges of a crack may be, in slops.
-const WIDTH: f32 = 2.0;
+/// How far apart the two edges of a crack may be, in slops. What one width leaves open is tried with the next.
+const WIDTHS: [f32; 3] = [2.0, 8.0, 32.0];
 
 impl Surface {
     pub(super) fn mend(&mut self, slop: f32) {
-        for step in [Self::merge_corners, Self::split_edges, Self::fill_holes] {
+        for (width, step) in WIDTHS
+            .into_iter()
+            .flat_map(|width| [Self::merge_corners, Self::split_edges].map(|step| (width, step)))
+        {
             if self.is_closed() {
                 return;
             }
             let open = (0..).zip(&self.balances).filter(|(_, balance)| **balance != 0);
             let open: Vec<u32> = open.map(|(point, _)| point).collect();
-            step(self, &open, WIDTH * slop);
+            step(self, &open, width * slop);
+        }
+        if !self.is_closed() {
+            self.fill_holes();
         }
     }
 
@@ -133,7 +139,7 @@ impl Surface {
         edges
     }
 
-    fn fill_holes(&mut self, _: &[u32], _: f32) {
+    fn fill_holes(&mut self) {
         let backward = |([a, b], (excess, polygon)): ([u32; 2], (i32, usize))| {
             (0..excess).map(move |_| (b, a, polygon))
         };

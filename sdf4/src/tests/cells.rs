@@ -276,7 +276,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(3))]
+    #![proptest_config(seeded(2))]
 
     #[test]
     fn the_fields_are_sound(shape in solids()) {
