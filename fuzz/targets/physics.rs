@@ -4,8 +4,8 @@
 use arbitrary::Arbitrary;
 use libfuzzer_sys::fuzz_target;
 use physics4::{
-    BodyBuilder, BodyHandle, BodyKind, ContactEvent, Layers, PhysicsError, QueryFilter, Spring,
-    World, contact, manifold,
+    BodyBuilder, BodyHandle, BodyKind, ContactEvent, JointBuilder, Layers, Motor, PhysicsError,
+    QueryFilter, Spring, World, contact, manifold,
 };
 use sdf4::{
     Bivector, Capsule, Csg, Cube, Cylinder, Duocylinder, HalfSpace, Hypercone, Hypercube,
@@ -81,6 +81,14 @@ enum Call {
         sensor: u8,
     },
     Edit(u8, Edit),
+    Join {
+        bodies: [u8; 2],
+        kind: u8,
+        anchor: Point,
+        axis: Point,
+        drive: u8,
+    },
+    Change(u8, u8, Solid),
     Remove(u8),
     Step(u8),
     Sleeping(bool),
@@ -156,7 +164,9 @@ fn check_world(calls: &[Call]) {
     let (mut touching, mut twin) = (BTreeSet::new(), None);
     for (index, call) in calls.iter().enumerate() {
         if index == calls.len() / 2 {
-            twin = Some((world.clone(), handles.clone(), touching.clone()));
+            let loaded: World =
+                postcard::from_bytes(&postcard::to_allocvec(&world).unwrap()).unwrap();
+            twin = Some((loaded, handles.clone(), touching.clone()));
         }
         perform(call, &mut world, &mut handles, &mut touching);
     }
@@ -164,7 +174,7 @@ fn check_world(calls: &[Call]) {
         calls[calls.len() / 2..]
             .iter()
             .for_each(|call| perform(call, &mut twin, &mut handles, &mut touching));
-        assert_eq!(state(&world), state(&twin), "a clone went another way");
+        assert_eq!(state(&world), state(&twin), "a saved copy went another way");
     }
     for (handle, body) in world.iter() {
         let center = body.center_of_mass();
@@ -241,6 +251,46 @@ fn perform(
                 Edit::Force(force) => body.add_force(force),
             };
             assert!(result.is_ok() || format!("{body:?}") == before, "{result:?} changed the body");
+        }
+        Call::Join { bodies: [first, second], kind, anchor, axis, drive } => {
+            let (anchor, axis, amount) = (anchor.get(), axis.get(), f32::from(drive / 8));
+            let joint = match kind % 6 {
+                0 => JointBuilder::ball(anchor),
+                1 => JointBuilder::axle(anchor, axis),
+                2 => JointBuilder::hinge(anchor, axis.wedge(Vec4::Y)),
+                3 => JointBuilder::slider(axis),
+                4 => JointBuilder::fixed(),
+                _ => JointBuilder::distance(anchor, axis),
+            };
+            let joint = match drive % 8 {
+                1 => joint.limits([0.0, 0.1 * amount]),
+                2 => joint.motor(Motor::Speed { speed: amount, strength: amount }),
+                3 => joint.spring(amount, 0.5),
+                4 => joint.breaks_at(amount),
+                5 => joint.colliding(),
+                _ => joint,
+            };
+            let Some(first) = pick(first) else { return };
+            let before = world.joints().count();
+            let joined = world.join(first, pick(second).filter(|_| second < 192), joint);
+            assert_eq!(world.joints().count(), before + usize::from(joined.is_ok()));
+        }
+        Call::Change(index, what, solid) => {
+            let Some(handle) = pick(index) else { return };
+            let before = format!("{:?}", world.get(handle));
+            let result = match [BodyKind::Dynamic, BodyKind::Fixed, BodyKind::Kinematic]
+                .get(usize::from(what % 5))
+            {
+                Some(&kind) => world.set_kind(handle, kind),
+                None if what % 5 == 3 => world.set_shape(handle, solid.shape()).map(drop),
+                None => {
+                    Ok(_ = world.get_mut(handle).map(|body| body.set_sensor(!body.is_sensor())))
+                }
+            };
+            assert!(
+                result.is_ok() || format!("{:?}", world.get(handle)) == before,
+                "{result:?} changed the body"
+            );
         }
         Call::Remove(index) => {
             let Some(handle) = pick(index) else { return };

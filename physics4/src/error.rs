@@ -1,3 +1,4 @@
+use crate::JointKind;
 use core::fmt;
 use sdf4::{Bivector, Rotor, Vec4};
 
@@ -58,6 +59,25 @@ pub enum PhysicsError {
     Zero(&'static str),
     /// A character's body is gone, is not kinematic, or is endless.
     NotACharacter,
+    /// A handle's body is not in this world.
+    NoSuchBody,
+    /// A body was to be joined to itself.
+    JoinedToItself,
+    /// Neither of the bodies to be joined is dynamic.
+    NothingToMove,
+    /// A hinge was given this bivector, which turns in two planes at once.
+    NotAPlane(Bivector),
+    /// A 3D body was to slide along this axis, which involves w.
+    SlideInW(Vec4),
+    /// A joint with no one position was given something that needs it.
+    NoCoordinate {
+        /// What it was given, such as `"a motor"`.
+        what: &'static str,
+        /// The joint.
+        kind: JointKind,
+    },
+    /// A length was given to a joint that is neither a rod nor a spring between two points.
+    NeedlessLength,
 }
 
 impl fmt::Display for PhysicsError {
@@ -89,6 +109,22 @@ impl fmt::Display for PhysicsError {
             Self::EndlessCast => f.write_str("an endless shape cannot be cast"),
             Self::NoDirection => f.write_str("a cast's direction must not be zero"),
             Self::NotVoxels => f.write_str("the body is gone, or is not made of such voxels"),
+            Self::NoSuchBody => f.write_str("the body is not in this world"),
+            Self::JoinedToItself => f.write_str("a body cannot be joined to itself"),
+            Self::NothingToMove => f.write_str("a joint needs a dynamic body"),
+            Self::NotAPlane(plane) => write!(f, "a hinge turns in one plane, but {plane:?} is two"),
+            Self::SlideInW(axis) => {
+                write!(f, "a 3D body cannot slide in w, but was given the axis {axis}")
+            }
+            Self::NoCoordinate { what, kind } => {
+                write!(
+                    f,
+                    "only a hinge, a slider or a distance joint can have {what}, and this is {kind:?}"
+                )
+            }
+            Self::NeedlessLength => {
+                f.write_str("only a rod or a spring between two points has a length")
+            }
             Self::Zero(name) => write!(f, "{name} must not be zero"),
             Self::NotACharacter => {
                 f.write_str("a character needs a kinematic body with a bounded shape in this world")

@@ -24,9 +24,17 @@ mod body;
 #[cfg(feature = "alloc")]
 mod character;
 #[cfg(feature = "alloc")]
+mod duplicate;
+#[cfg(feature = "alloc")]
 mod error;
 #[cfg(feature = "alloc")]
+mod handle;
+#[cfg(feature = "alloc")]
+mod joint;
+#[cfg(feature = "alloc")]
 mod solver;
+#[cfg(feature = "alloc")]
+mod threads;
 #[cfg(feature = "voxel")]
 mod voxels;
 #[cfg(feature = "alloc")]
@@ -38,5 +46,7 @@ pub use {
     body::{Body, BodyBuilder, BodyKind, CombineRule, Layers, PartProperties, Spring},
     character::{Character, CharacterContact, CharacterSettings},
     error::PhysicsError,
-    world::{BodyHandle, BodyPart, ContactEvent, ContactPair, Filter, QueryFilter, World},
+    handle::{BodyHandle, JointHandle},
+    joint::{Joint, JointBuilder, JointKind, Motor},
+    world::{BodyPart, BrokenJoint, ContactEvent, ContactPair, Filter, QueryFilter, World},
 };

@@ -1,10 +1,9 @@
-use super::{Body, BodyKind, CombineRule, Inertia, Layers, Material, Outline, PartProperties};
-use crate::error::{MAX_INPUT, PhysicsError, number};
-use alloc::{boxed::Box, collections::BTreeMap};
-use sdf4::{Bivector, Moments, Plane, Pose, Rotor, Sdf, Shape, Vec4};
-
-/// The masses that the solver's arithmetic has room for, in kilograms.
-pub(super) const MASSES: [f32; 2] = [1e-15, MAX_INPUT];
+use super::{
+    Body, BodyKind, CombineRule, Inertia, Layers, Material, Outline, PartProperties, Weight,
+};
+use crate::duplicate::Duplicate;
+use alloc::boxed::Box;
+use sdf4::{Bivector, Moments, Plane, Pose, Rotor, Shape, Vec4};
 
 /// A body to be. [`World::insert`](crate::World::insert) checks it.
 ///
@@ -18,27 +17,19 @@ pub(super) const MASSES: [f32; 2] = [1e-15, MAX_INPUT];
 /// assert_eq!(world[die].mass(), 1.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[must_use]
 #[doc(alias = "RigidBodyBuilder", alias = "ColliderBuilder")]
 pub struct BodyBuilder<S = Shape> {
     pub(crate) shape: S,
-    pub(crate) plan: Plan,
+    /// Unchecked, and with nothing yet from its shape.
+    pub(crate) body: Body,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Weight {
-    Density(f32),
-    Mass(f32),
-}
-
-/// Everything about a body but its shape, unchecked.
-#[derive(Clone, Debug)]
-pub(crate) struct Plan {
-    body: Body,
-    weight: Weight,
-    moments: Option<Moments>,
-    parts: BTreeMap<u32, PartProperties>,
+impl<S: Clone> Clone for BodyBuilder<S> {
+    fn clone(&self) -> Self {
+        Self { shape: self.shape.clone(), body: self.body.duplicate() }
+    }
 }
 
 impl<S> BodyBuilder<S> {
@@ -63,6 +54,7 @@ impl<S> BodyBuilder<S> {
             outline: Outline::ENDLESS,
             material: Material::USUAL,
             part_materials: Box::default(),
+            recipe: Box::default(),
             layers: Layers::ALL,
             sensor: false,
             spring: None,
@@ -71,15 +63,7 @@ impl<S> BodyBuilder<S> {
             rest_time: 0.0,
             displaced: true,
         };
-        Self {
-            shape: shape.into(),
-            plan: Plan {
-                body,
-                weight: Weight::Density(1.0),
-                moments: None,
-                parts: BTreeMap::new(),
-            },
-        }
+        Self { shape: shape.into(), body }
     }
 
     /// A body that gravity, forces and contacts move. Its shape must be bounded or 3D.
@@ -98,7 +82,7 @@ impl<S> BodyBuilder<S> {
     }
 
     fn with(mut self, change: impl FnOnce(&mut Body)) -> Self {
-        change(&mut self.plan.body);
+        change(&mut self.body);
         self
     }
 
@@ -132,19 +116,19 @@ impl<S> BodyBuilder<S> {
 
     /// Mass per unit of hypervolume, or of volume for a 3D body. 1 by default.
     pub fn density(mut self, density: f32) -> Self {
-        self.plan.weight = Weight::Density(density);
+        self.body.recipe.weight = Weight::Density(density);
         self
     }
 
     /// The whole mass, spread evenly through the shape, in place of a density.
     pub fn mass(mut self, mass: f32) -> Self {
-        self.plan.weight = Weight::Mass(mass);
+        self.body.recipe.weight = Weight::Mass(mass);
         self
     }
 
     /// How the mass is spread, in place of what [`moments`](crate::moments) gives and of any part's density: to load a die.
     pub fn moments(mut self, moments: Moments) -> Self {
-        self.plan.moments = Some(moments);
+        self.body.recipe.moments = Some(moments);
         self
     }
 
@@ -163,7 +147,7 @@ impl<S> BodyBuilder<S> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn part(mut self, number: u32, properties: PartProperties) -> Self {
-        self.plan.parts.insert(number, properties);
+        self.body.recipe.parts.insert(number, properties);
         self
     }
 
@@ -215,14 +199,14 @@ impl<S> BodyBuilder<S> {
 
     /// Keeps it from traveling along those of the world's x, y, z and w that are `true`.
     pub fn lock_axes(self, locked: [bool; 4]) -> Self {
-        self.with(|body| body.free_axes = locked.map(|locked| f32::from(!locked)).into())
+        self.with(|body| body.recipe.locked_axes = locked)
     }
 
     /// Keeps it from turning in these planes of the world.
     #[doc(alias = "lock_rotations")]
     pub fn lock_planes(self, locked: &[Plane]) -> Self {
         self.with(|body| {
-            body.free_planes = Plane::ALL.map(|plane| f32::from(!locked.contains(&plane)))
+            body.recipe.locked_planes = Plane::ALL.map(|plane| locked.contains(&plane))
         })
     }
 
@@ -239,73 +223,5 @@ impl<S> BodyBuilder<S> {
     /// A number of the caller's own, such as an entity's.
     pub fn user_data(self, data: u64) -> Self {
         self.with(|body| body.user_data = data)
-    }
-}
-
-impl Plan {
-    /// The shape's moments, with each part's volume weighted by its density over the body's.
-    fn weigh(&self, shape: &dyn Sdf) -> Option<Moments> {
-        if self.parts.values().all(|part| part.density.is_none()) {
-            return sdf4::moments(shape);
-        }
-        let (usual, mut sum) = (
-            if let Weight::Density(density) = self.weight { density } else { 1.0 },
-            None::<Moments>,
-        );
-        shape.part_moments(&mut |part, moments| {
-            let density = self.parts.get(&part).and_then(|own| own.density).unwrap_or(usual);
-            let weighted = Moments { volume: moments.volume * (density / usual), ..moments };
-            if weighted.volume > 0.0 {
-                sum = Some(sum.map_or(weighted, |sum| sum.combined(weighted)));
-            }
-        });
-        sum
-    }
-
-    pub(crate) fn build(self, shape: &dyn Sdf) -> Result<Body, PhysicsError> {
-        let mut body = self.body.clone();
-        body.material.checked()?;
-        number("linear damping", body.damping[0], [0.0, MAX_INPUT])?;
-        number("angular damping", body.damping[1], [0.0, MAX_INPUT])?;
-        number("gravity scale", body.gravity_scale, [-1e6, 1e6])?;
-        match self.weight {
-            Weight::Density(density) => number("density", density, MASSES)?,
-            Weight::Mass(mass) => number("mass", mass, MASSES)?,
-        };
-        let check = |(&part, own): (&u32, &PartProperties)| {
-            let count = shape.structure().part_count();
-            number("density", own.density.unwrap_or(0.0), [0.0, MAX_INPUT])?;
-            if part < count {
-                Ok((part, own.material(body.material).checked()?))
-            } else {
-                Err(PhysicsError::NoSuchPart { part, count })
-            }
-        };
-        body.part_materials = self.parts.iter().map(check).collect::<Result<_, _>>()?;
-        body.outline = Outline::new(shape, Vec4::ZERO);
-        let prism = body.outline.is_prism();
-
-        if body.kind == BodyKind::Dynamic {
-            body.outline.extent.aabb().ok_or(PhysicsError::Endless)?;
-            let moments = self.moments.or_else(|| self.weigh(shape)).ok_or(PhysicsError::Empty)?;
-            let mass = match self.weight {
-                Weight::Density(density) => density * moments.volume,
-                Weight::Mass(mass) => mass,
-            };
-            body.set_mass(shape, mass, moments)?;
-        }
-
-        if prism {
-            body.free_axes.w = 0.0;
-            for plane in [Plane::XW, Plane::YW, Plane::ZW] {
-                body.free_planes[plane as usize] = 0.0;
-            }
-        }
-        body.gyroscopic = body.tumbles();
-        let (velocity, spin) = (body.velocity, core::mem::take(&mut body.spin));
-        body.set_pose(body.pose)?;
-        body.set_velocity(velocity)?;
-        body.set_spin(spin)?;
-        Ok(body)
     }
 }

@@ -74,7 +74,11 @@ impl Inertia {
     }
 
     /// The angular momentum of `spin`, both in the world frame.
+    #[inline]
     pub(crate) fn momentum(&self, rotation: Rotor, spin: Bivector) -> Bivector {
+        if self.spread == 1.0 {
+            return scale(spin, self.moments);
+        }
         let frame = rotation * self.frame;
         frame * scale(frame.inverse() * spin, self.moments)
     }

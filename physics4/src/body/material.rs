@@ -24,6 +24,7 @@ pub enum CombineRule {
 
 /// A body's share in a coefficient, and the rule that it asks for.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Coefficient {
     pub(crate) value: f32,
     pub(crate) rule: Option<CombineRule>,
@@ -44,6 +45,7 @@ impl Coefficient {
 
 /// What a surface is like: one body's [`Coefficient`]s, or a pair's numbers.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Material<T = Coefficient> {
     pub(crate) friction: T,
     pub(crate) restitution: T,

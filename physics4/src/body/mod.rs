@@ -5,8 +5,11 @@ mod inertia;
 mod material;
 mod outline;
 mod part;
+mod settings;
 mod shaping;
 mod spring;
+#[cfg(feature = "serde")]
+mod stored;
 
 pub use builder::BodyBuilder;
 pub(crate) use inertia::{Inertia, Tensor, apply, scale};
@@ -14,8 +17,12 @@ pub(crate) use material::Material;
 pub use material::{CombineRule, Layers};
 pub(crate) use outline::Outline;
 pub use part::PartProperties;
+pub(crate) use shaping::{Recipe, Weight};
 pub use spring::Spring;
+#[cfg(feature = "serde")]
+pub(crate) use stored::StoredBody;
 
+use crate::duplicate::Duplicate;
 use crate::error::{PhysicsError, bivector, duration, vector};
 use alloc::boxed::Box;
 use sdf4::{Bivector, Pose, Rotor, Vec4};
@@ -43,7 +50,9 @@ pub enum BodyKind {
 ///
 /// Vectors and bivectors are in the world frame. Anything that sets a body moving wakes it. Forces, impulses
 /// and springs act on dynamic bodies alone, and not along locked axes or in locked planes.
-#[derive(Clone, Debug)]
+///
+/// It is not `Clone`, so that one cannot be assigned over another. What needs its shape, such as its kind, is set through the world.
+#[derive(Debug)]
 #[doc(alias = "RigidBody")]
 pub struct Body {
     pub(crate) kind: BodyKind,
@@ -60,7 +69,7 @@ pub struct Body {
     pub(crate) free_axes: Vec4,
     pub(crate) free_planes: [f32; 6],
     /// Whether its spin changes as it turns freely.
-    gyroscopic: bool,
+    pub(crate) gyroscopic: bool,
     gravity_scale: f32,
     /// Linear, then angular.
     pub(crate) damping: [f32; 2],
@@ -68,6 +77,7 @@ pub struct Body {
     material: Material,
     /// Of the parts that differ from the whole, by rising number.
     part_materials: Box<[(u32, Material)]>,
+    pub(crate) recipe: Box<Recipe>,
     pub(crate) layers: Layers,
     pub(crate) sensor: bool,
     pub(crate) spring: Option<Spring>,
@@ -77,6 +87,12 @@ pub struct Body {
     pub(crate) rest_time: f32,
     /// Whether the caller has put its contacts out of date.
     pub(crate) displaced: bool,
+}
+
+impl Duplicate for Body {
+    fn duplicate(&self) -> Self {
+        Self { part_materials: self.part_materials.clone(), recipe: self.recipe.clone(), ..*self }
+    }
 }
 
 impl Body {
@@ -140,7 +156,7 @@ impl Body {
 
     /// The energy of its travel and its spin.
     pub fn kinetic_energy(&self) -> f32 {
-        0.5 * (self.mass * self.velocity.length_squared() + self.spin.dot(self.angular_momentum()))
+        self.energy_at(self.pose.rotation, self.velocity, self.spin)
     }
 
     /// Whether steps pass it over until something wakes it. A fixed body always sleeps.
@@ -336,6 +352,18 @@ impl Body {
         self.kind == BodyKind::Dynamic
     }
 
+    #[inline]
+    pub(crate) fn energy_at(&self, rotation: Rotor, velocity: Vec4, spin: Bivector) -> f32 {
+        0.5 * (self.mass * velocity.length_squared()
+            + spin.dot(self.inertia.momentum(rotation, spin)))
+    }
+
+    /// Whether it is kept from any motion that its shape could make.
+    pub(crate) fn has_locks(&self) -> bool {
+        let free = self.free_axes.element_sum() + self.free_planes.iter().sum::<f32>();
+        free < if self.outline.is_prism() { 6.0 } else { 10.0 }
+    }
+
     pub(crate) fn inverse_mass(&self) -> f32 {
         if self.is_dynamic() { 1.0 / self.mass } else { 0.0 }
     }
@@ -350,25 +378,31 @@ impl Body {
         (gravity + self.force * self.inverse_mass()) * self.free_axes
     }
 
-    /// Ends a step of `time` in which it moved by `shift`, turned by `turn`, and came to `velocity` and `spin`.
-    pub(crate) fn advance(
-        &mut self,
-        (shift, turn): (Vec4, Bivector),
-        (velocity, spin): (Vec4, Bivector),
-        time: f32,
-    ) {
-        self.velocity = capped(velocity.to_array()).into();
-        self.spin = capped(spin.to_array()).into();
-        let rotation = self.pose.rotation;
-        (self.pose.rotation, self.spin) = if self.gyroscopic {
-            self.inertia.tumble(rotation, capped((turn / time).to_array()).into(), self.spin, time)
+    /// Its rotation and its spin after a step in which it turned by `turn` and came to `spin`. If those lack the
+    /// gyroscopic term, `time` is how long that has acted.
+    #[inline]
+    pub(crate) fn turned(
+        &self,
+        turn: Bivector,
+        spin: Bivector,
+        time: Option<f32>,
+    ) -> (Rotor, Bivector) {
+        let (rotation, spin) = (self.pose.rotation, capped(spin.to_array()).into());
+        if let Some(time) = time.filter(|_| self.gyroscopic) {
+            self.inertia.tumble(rotation, capped((turn / time).to_array()).into(), spin, time)
         } else {
-            (Rotor::exp(turn) * rotation, self.spin)
-        };
+            (Rotor::exp(turn) * rotation, spin)
+        }
+    }
+
+    /// Ends a step in which its center of mass moved by `shift`.
+    #[inline]
+    pub(crate) fn advance(&mut self, shift: Vec4, rotation: Rotor, velocity: Vec4, spin: Bivector) {
+        (self.velocity, self.spin) = (capped(velocity.to_array()).into(), spin);
         self.center += shift;
-        self.pose.position = self.center;
+        self.pose = Pose { position: self.center, rotation };
         if self.local_center != Vec4::ZERO {
-            self.pose.position -= self.pose.rotation * self.local_center;
+            self.pose.position -= rotation * self.local_center;
         }
     }
 }

@@ -5,6 +5,7 @@ use super::Material;
 /// What is not set here is as for the whole body, and so are the rules by which coefficients combine.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PartProperties {
     pub(super) density: Option<f32>,
     friction: Option<f32>,

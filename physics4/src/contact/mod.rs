@@ -39,7 +39,7 @@ pub use point::Contact;
 #[cfg(feature = "alloc")]
 pub(crate) use {
     convex::deepest as deepest_convex,
-    pair::moved,
+    pair::{gap_along, moved},
     pieces::collide,
     seam::{Footing, Slider, Surface},
     shapes::deepest,

@@ -57,7 +57,8 @@ pub(super) fn leveled(a: &Piece<'_>, axis: Option<Vec4>, point: Vec4) -> Vec4 {
 }
 
 /// A lower bound on how far `b` lies beyond `a` along `normal`.
-pub(super) fn gap_along(a: &Piece<'_>, b: &Piece<'_>, normal: Vec4) -> f32 {
+#[inline]
+pub(crate) fn gap_along(a: &Piece<'_>, b: &Piece<'_>, normal: Vec4) -> f32 {
     -b.reach(-normal, 0.0) - a.reach(normal, 0.0)
 }
 

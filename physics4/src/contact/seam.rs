@@ -18,6 +18,7 @@ const SAME_NORMAL: f32 = 1e-4;
 
 /// What kind of surface a piece is known to have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Surface {
     /// Convex with flat sides.
     Flat,
@@ -56,6 +57,7 @@ pub(crate) struct Footing {
 
 /// The piece that slides.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Slider {
     pub(crate) id: u32,
     pub(crate) surface: Surface,

@@ -1,361 +1,219 @@
-//! The contacts of a few pairs that share no dynamic body, solved side by side.
-//!
-//! A *row* holds one point of each pair. With n its normal and r an arm, the lever r∧n is the angular impulse
-//! of a unit push, and the speed of parting is n·(v₂ − v₁) + lever₂·ω₂ − lever₁·ω₁.
+//! The patches of eight pairs that share no dynamic body, laid out side by side.
 
-use super::response::{Movers, Response};
-use super::wide::{Bivector, LANES, Vector, Wide, Wides};
-use super::{Motion, Point};
-use core::array::from_fn;
-
-/// The fastest that overlapping bodies are pushed apart, in m/s.
-const MAX_PUSH_SPEED: f32 = 2.0;
+use super::motion::Mover;
+use super::patch::{Patch, Point};
+use super::softness::{Timing, USUAL_STEP};
+use super::wide::{LANES, Lanes, Table};
+use sdf4::Vec4;
 
 /// A direction in which locks leave a pair less than this share of its mobility is not solved: the impulses
 /// would have no bound.
 const MIN_MOBILITY: f32 = 1e-4;
 
-/// A patch is swept again while a sweep changes the speed at any of its points by more than this, in m/s.
-/// One sweep would leave a box that lands flat spinning. At rest there are no repeats.
-const SETTLED_SPEED: f32 = 0.03;
-
-/// The most sweeps over a patch at a time.
-const MAX_SWEEPS: usize = 8;
-
 /// A contact's spring bottoms out at this share of the thinner body's thickness, so no load squeezes through it.
 const MAX_SAG: f32 = 0.05;
 
-/// A spring and damper, in the form that one implicit Euler step gives to a constraint.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Softness {
-    /// The speed asked for, for each meter of error.
-    pub(super) rate: f32,
-    /// The share of the rigid impulse that is given.
-    pub(super) firmness: f32,
+/// An approach is an impact only if it is faster than this many steps of falling. Below one, resting balls would buzz.
+const MIN_FALL_STEPS: f32 = 3.0;
+
+/// The slowest impact where nothing pulls along the normal, in m/s.
+const MIN_IMPACT_SPEED: f32 = 0.01;
+
+/// An impact is taken in the substep before it if it comes within this many, or the push would stop it dead.
+pub(super) const FORESIGHT: f32 = 1.1;
+
+/// One point of each patch.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Row {
+    pub(super) gap: Lanes,
+    /// Along the normal, in this substep.
+    pub(super) impulse: Lanes,
+    /// The impulse that changes the speed of parting by 1, or 0 in a lane with no point.
+    pub(super) mass: Lanes,
+    /// What a unit impulse here adds to the speed of parting at the center, and to its slope across the patch.
+    pub(super) lift: Lanes,
+    pub(super) tilt: Table<4>,
+    pub(super) offset: Table<4>,
 }
 
-impl Softness {
-    pub(super) fn new(hertz: f32, damping_ratio: f32, time: f32) -> Self {
-        let omega = core::f32::consts::TAU * hertz;
-        let damping = 2.0 * damping_ratio + time * omega;
-        let stiffness = time * omega * damping;
-        Self { rate: omega / damping, firmness: stiffness / (1.0 + stiffness) }
+/// The fields mean what those of a [`Patch`] do, but forces are impulses over one substep.
+#[derive(Clone, Debug, Default)]
+#[repr(C)]
+pub(super) struct Batch {
+    pub(super) slots: [[u32; LANES]; 2],
+    pub(super) normal: Table<4>,
+    pub(super) arms: [Table<4>; 2],
+    /// Those of its [`Softness`](super::softness::Softness).
+    pub(super) rate: Lanes,
+    pub(super) firmness: Lanes,
+    /// The gap below which the pair may close no further.
+    pub(super) bottom: Lanes,
+    /// A direction in which a unit impulse makes less speed than this is not solved.
+    pub(super) least_mobility: Lanes,
+    /// The coefficient of friction.
+    pub(super) grip: Lanes,
+    /// The sum of all impulses along the normal in this step.
+    pub(super) total: Lanes,
+    pub(super) friction: Table<4>,
+    pub(super) twist: Table<6>,
+
+    pub(super) apart: Table<4>,
+    pub(super) creep: Table<4>,
+    pub(super) radius: Lanes,
+    pub(super) curvature: Lanes,
+    /// For each side, 1 if turning moves its surface and 0 if not.
+    pub(super) swings: [Lanes; 2],
+
+    /// The most torque against rolling, for each unit of force along the normal.
+    pub(super) rolling_reach: Lanes,
+    pub(super) rolling: Table<6>,
+    /// A faster approach is an impact.
+    pub(super) impact_speed: Lanes,
+}
+
+/// How closely patches must keep to their bodies within a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Tracking {
+    /// The two hardly move against each other, so only the gaps change.
+    #[default]
+    Still,
+    /// Arms and normals follow them in each substep.
+    Following,
+    /// So do the anchors of friction, since the two turn together.
+    Anchored,
+}
+
+/// What a batch needs besides the two passes over its contacts.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Needs {
+    pub(super) following: bool,
+    pub(super) anchoring: bool,
+    pub(super) rolling: bool,
+    pub(super) impacts: bool,
+}
+
+impl Needs {
+    #[inline]
+    pub(super) fn add(&mut self, patch: &Patch, movers: [&Mover; 2], tracking: Tracking) {
+        self.following |= tracking >= Tracking::Following;
+        self.anchoring |= tracking == Tracking::Anchored;
+        self.rolling |= patch.material.rolling_resistance > 0.0;
+        self.impacts |= has_impacts(patch, movers);
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Row {
-    pub(super) normal: Vector,
-    levers: [Bivector; 2],
-    /// The impulse that changes the speed of parting by 1, or 0 in a lane with no point.
-    pub(super) mass: Wide,
-    /// The impulse along the normal in this substep.
-    pub(super) impulse: Wide,
-    /// The least that `impulse` may be: zero, unless a bounce may take back what the substeps gave.
-    pub(super) least: Wide,
-    pub(super) gap: Wide,
-    pub(super) first_gap: Wide,
-    /// The sum of `impulse` over the substeps.
-    pub(super) total: Wide,
-    arms: [Vector; 2],
-    /// At most the impulse that changes the speed of sliding by 1, in whichever direction. With one mass for
-    /// all three, friction settles exactly against the sliding. `None` until a lane is pressed.
-    sliding_mass: Option<Wide>,
-    pub(super) friction: Vector,
-    /// The speed of parting before the step.
-    pub(super) first_speed: Wide,
+#[inline]
+fn has_impacts(patch: &Patch, [a, b]: [&Mover; 2]) -> bool {
+    patch.material.restitution > 0.0 || a.jarring || b.jarring
 }
 
-/// The motions of one side of every pair.
-#[derive(Clone, Copy)]
-struct Side {
-    linear: Vector,
-    angular: Bivector,
+/// A direction in which a unit impulse makes less speed than this between two bodies is not solved.
+#[inline]
+pub(super) fn least_mobility([a, b]: [&Mover; 2]) -> f32 {
+    // That of the heavier body, unless it is immovable.
+    let [least, most] = if a.inverse_mass < b.inverse_mass { [a, b] } else { [b, a] }
+        .map(|mover| mover.inverse_mass);
+    MIN_MOBILITY * if least > 0.0 { least } else { most }
 }
 
-/// Resistance to rolling and twisting, for a batch that has any.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Rolling {
-    /// The most angular impulse for each unit of impulse along the normals.
-    pub(super) reach: Wide,
-    pub(super) inertia: Wide,
-    pub(super) impulse: Bivector,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Batch {
-    pub(super) slots: [[u32; LANES]; 2],
-
-    friction: Wide,
-    /// The gap below which the pair may close no further.
-    bottom: Wide,
-    /// A direction in which a unit impulse makes less speed than this is not solved.
-    least_response: Wide,
+/// The slowest approach along `normal` that is an impact.
+pub(super) fn impact_speed(normal: Vec4, movers: [&Mover; 2], substep: f32) -> f32 {
+    let [a, b] = movers.map(|mover| mover.gain.linear().dot(normal).abs());
+    MIN_IMPACT_SPEED + a.max(b) * (MIN_FALL_STEPS * USUAL_STEP / substep)
 }
 
 impl Batch {
-    #[inline(always)]
-    pub(super) fn new(slots: [[u32; LANES]; 2], movers: &Movers<'_>, friction: Wide) -> Self {
-        let thickness = |side: usize| Wide(from_fn(|lane| movers[side][lane].thickness));
-        // That of the heavier body, unless it is immovable.
-        let mobility = Wide(from_fn(|lane| {
-            let [a, b] = [movers[0][lane].inverse_mass, movers[1][lane].inverse_mass];
-            if a.min(b) > 0.0 { a.min(b) } else { a.max(b) }
-        }));
-        Self {
-            least_response: mobility * Wide::splat(MIN_MOBILITY),
-            slots,
-
-            friction,
-            bottom: thickness(0).min(thickness(1)) * Wide::splat(-MAX_SAG),
-        }
-    }
-
-    #[inline(always)]
-    fn gather(&self, motions: &[Motion]) -> [Side; 2] {
-        #[inline(always)]
-        fn side([a, b, c, d]: [u32; LANES], motions: &[Motion]) -> Side {
-            let (a, b, c, d) = (
-                &motions[a as usize],
-                &motions[b as usize],
-                &motions[c as usize],
-                &motions[d as usize],
-            );
-            Side {
-                linear: Wides::from_lanes([a.linear, b.linear, c.linear, d.linear]),
-                angular: Wides::from_lanes([a.angular, b.angular, c.angular, d.angular]),
-            }
-        }
-        [side(self.slots[0], motions), side(self.slots[1], motions)]
-    }
-
-    /// Lanes may share a body that is not dynamic. They all write back what they read.
-    #[inline(always)]
-    fn scatter(&self, sides: &[Side; 2], motions: &mut [Motion]) {
-        for (side, slots) in sides.iter().zip(&self.slots) {
-            for (lane, &slot) in slots.iter().enumerate() {
-                motions[slot as usize] =
-                    Motion { linear: side.linear.lane(lane), angular: side.angular.lane(lane) };
-            }
-        }
-    }
-
-    /// Gives `impulse` to the second side and takes it from the first, each with its own `angular` impulse.
-    #[inline(always)]
-    fn exchange(
-        response: &impl Response,
-        [a, b]: &mut [Side; 2],
-        impulse: Vector,
-        angular: [Bivector; 2],
-    ) {
-        a.linear = a.linear - response.velocity(0, impulse);
-        a.angular = a.angular - response.spin(0, angular[0]);
-        b.linear = b.linear + response.velocity(1, impulse);
-        b.angular = b.angular + response.spin(1, angular[1]);
-    }
-
-    #[inline(always)]
-    fn exchange_at(response: &impl Response, sides: &mut [Side; 2], row: &Row, impulse: Vector) {
-        Self::exchange(
-            response,
-            sides,
-            impulse,
-            [row.arms[0].wedge(impulse), row.arms[1].wedge(impulse)],
-        );
-    }
-
-    /// Sets the impulse along the normal to `wanted`, unless that would pull. Gives the change of speed.
-    #[inline(always)]
-    fn press(response: &impl Response, sides: &mut [Side; 2], row: &mut Row, wanted: Wide) -> Wide {
-        let impulse = wanted.max(row.least);
-        if !(impulse.abs() + row.impulse.abs()).any_exceeds(0.0) {
-            return Wide::ZERO;
-        }
-        let change = impulse - row.impulse;
-        row.impulse = impulse;
-        Self::exchange(
-            response,
-            sides,
-            row.normal * change,
-            [row.levers[0] * change, row.levers[1] * change],
-        );
-        change.abs() / row.mass.max(Wide::splat(f32::MIN_POSITIVE))
-    }
-
-    /// No eigenvalue of the 3×3 response to friction exceeds its largest sum of magnitudes along a row.
-    #[inline(never)]
-    fn sliding_mass(&self, response: &impl Response, row: &Row) -> Wide {
-        let (arms, tangents, mut largest) = (row.arms, row.normal.tangents(), Wide::ZERO);
-        for push in tangents {
-            let slide = response.velocity(0, push)
-                + response.velocity(1, push)
-                + response.spin(0, arms[0].wedge(push)).velocity_at(arms[0])
-                + response.spin(1, arms[1].wedge(push)).velocity_at(arms[1]);
-            largest = largest.max(
-                slide.dot(tangents[0]).abs()
-                    + slide.dot(tangents[1]).abs()
-                    + slide.dot(tangents[2]).abs(),
-            );
-        }
-        largest.recip_above(self.least_response)
-    }
-
-    /// Makes a row for each of the pairs' points, and adds to `carried` what their last forces do in `time`.
-    #[inline(always)]
-    pub(super) fn prepare(
-        &self,
-        response: &impl Response,
-        points: [&[Point]; LANES],
-        (velocities, carried): (&[Motion], &mut [Motion]),
-        rolling: Option<&Rolling>,
-        time: f32,
-        rows: &mut alloc::vec::Vec<Row>,
-    ) {
-        let (velocities, mut sides) = (self.gather(velocities), self.gather(carried));
-
-        let (nothing, time) = (Point::default(), Wide::splat(time));
-        let floor = self.least_response;
-        for index in 0..points.iter().map(|points| points.len()).max().unwrap_or(0) {
-            let [a, b, c, d] = from_fn(|lane| points[lane].get(index).unwrap_or(&nothing));
-            macro_rules! vector {
-                ($($field:tt)*) => {
-                    Wides::from_lanes([a.$($field)*.into(), b.$($field)*.into(), c.$($field)*.into(), d.$($field)*.into()])
-                };
-            }
-            let (normal, arms): (Vector, [Vector; 2]) =
-                (vector!(normal), [vector!(arms[0]), vector!(arms[1])]);
-            let levers = [arms[0].wedge(normal), arms[1].wedge(normal)];
-            let speed = normal.dot(response.velocity(0, normal) + response.velocity(1, normal))
-                + levers[0].dot(response.spin(0, levers[0]))
-                + levers[1].dot(response.spin(1, levers[1]));
-            let (gap, solved) = (Wide([a.gap, b.gap, c.gap, d.gap]), time * speed.exceeds(floor));
-            let mut row = Row {
-                normal,
-                levers,
-                mass: speed.recip_above(floor),
-                impulse: Wide([a.force, b.force, c.force, d.force]) * solved,
-                gap,
-                first_gap: gap,
-                least: Wide::ZERO,
-                total: Wide::ZERO,
-                arms,
-                sliding_mass: None,
-                friction: Vector::reject(vector!(friction), normal) * solved,
-                first_speed: Wide::ZERO,
-            };
-            row.first_speed = parting(&row, &velocities);
-            if row.impulse.any_exceeds(0.0) {
-                row.sliding_mass = Some(self.sliding_mass(response, &row));
-                Self::exchange_at(response, &mut sides, &row, normal * row.impulse + row.friction);
-            } else {
-                row.friction = Wides::ZERO;
-            }
-            rows.push(row);
-        }
-        if let Some(rolling) = rolling {
-            Self::exchange(response, &mut sides, Wides::ZERO, [rolling.impulse; 2]);
-        }
-        self.scatter(&sides, carried);
-    }
-
-    /// Stops open gaps from closing further than they are wide, and pushes overlaps apart as springs do.
-    /// Gives each pair's jolt: the largest change of speed at one of its points.
-    #[inline(always)]
-    pub(super) fn push(
-        &self,
-        response: &impl Response,
+    #[inline]
+    pub(super) fn load(
+        &mut self,
         rows: &mut [Row],
-        velocities: &mut [Motion],
-        soft: Softness,
-        hertz: f32,
-    ) -> Wide {
-        let (mut sides, mut jolt) = (self.gather(velocities), Wide::ZERO);
-        for _ in 0..MAX_SWEEPS {
-            let mut unsettled = Wide::ZERO;
-            for row in rows.iter_mut() {
-                let closing = row.gap.max(Wide::ZERO) * Wide::splat(hertz)
-                    + (row.gap.min(Wide::ZERO) * Wide::splat(soft.rate))
-                        .max(Wide::splat(-MAX_PUSH_SPEED));
-                let firmness = row.gap.exceeds(Wide::ZERO).max(Wide::splat(soft.firmness));
-                let rigid = row.impulse - row.mass * parting(row, &sides);
-                let wanted = (firmness * (rigid - row.mass * closing))
-                    .max(rigid * self.bottom.exceeds(row.gap));
-                unsettled = unsettled.max(Self::press(response, &mut sides, row, wanted));
-            }
-            jolt = jolt.max(unsettled);
-            if rows.len() == 1 || !unsettled.any_exceeds(SETTLED_SPEED) {
-                break;
-            }
+        lane: usize,
+        (patch, movers): (&Patch, [&Mover; 2]),
+        needs: Needs,
+        substep: f32,
+    ) {
+        let lane = lane % LANES;
+        self.normal.set_lane(lane, patch.normal);
+        self.arms[0].set_lane(lane, patch.arms[0]);
+        self.arms[1].set_lane(lane, patch.arms[1]);
+        self.bottom.0[lane] = -MAX_SAG * patch.thickness;
+        self.least_mobility.0[lane] = least_mobility(movers);
+        let softness = movers[usize::from(movers[0].inverse_mass == 0.0)].softness;
+        (self.rate.0[lane], self.firmness.0[lane]) = (softness.rate, softness.firmness);
+        (self.grip.0[lane], self.total.0[lane]) = (patch.material.friction, 0.0);
+        self.friction.set_lane(lane, patch.friction * substep);
+        if rows.len() > 1 {
+            self.twist.set_lane(lane, patch.twist.map(|torque| torque * substep));
         }
-        self.scatter(&sides, velocities);
-        jolt
+        let nothing = Point::default();
+        for (index, row) in rows.iter_mut().enumerate() {
+            let point = patch.points().get(index);
+            row.mass.0[lane] = f32::from(point.is_some());
+            let point = point.unwrap_or(&nothing);
+            (row.gap.0[lane], row.impulse.0[lane]) = (point.gap, point.force * substep);
+            row.offset.set_lane(lane, point.offset);
+        }
+        if needs.following {
+            self.apart.set_lane(lane, patch.apart);
+            self.creep.set_lane(lane, patch.creep);
+            (self.radius.0[lane], self.curvature.0[lane]) = (patch.radius, patch.curvature);
+            [self.swings[0].0[lane], self.swings[1].0[lane]] =
+                movers.map(|mover| f32::from(mover.swings));
+        }
+        if needs.rolling {
+            // The distance from the patch's plane to the nearer center that can move.
+            let moving = (0..2).filter(|&side| movers[side].inverse_mass > 0.0);
+            let radius =
+                moving.map(|side| patch.arms[side].dot(patch.normal).abs()).reduce(f32::min);
+            self.rolling_reach.0[lane] = patch.material.rolling_resistance * radius.unwrap_or(0.0);
+            self.rolling.set_lane(lane, patch.rolling.map(|torque| torque * substep));
+        }
+        if needs.impacts {
+            self.impact_speed.0[lane] = if has_impacts(patch, movers) {
+                impact_speed(patch.normal, movers, substep)
+            } else {
+                f32::MAX
+            };
+        }
     }
 
-    /// Brings the gaps up to date with how far the bodies have moved in this step, and counts the substep's impulses.
-    #[inline(always)]
-    pub(super) fn measure(&self, rows: &mut [Row], moves: &[Motion]) {
-        let moves = self.gather(moves);
-        for row in rows {
-            row.gap = row.first_gap + parting(row, &moves);
-            row.total = row.total + row.impulse;
-        }
-    }
-
-    /// Solves the contacts as rigid, which takes back the speed that `push` gave, and then friction.
-    /// Each may close by its gap in 1/`hertz` seconds, or by `least_gap` if that is more. Gives the jolts.
-    #[inline(always)]
-    pub(super) fn relax(
+    #[inline]
+    pub(super) fn store(
         &self,
-        response: &impl Response,
-        (rows, mut rolling): (&mut [Row], Option<&mut Rolling>),
-        velocities: &mut [Motion],
-        least_gap: f32,
-        hertz: f32,
-    ) -> Wide {
-        let (mut sides, mut jolt) = (self.gather(velocities), Wide::ZERO);
-        for _ in 0..MAX_SWEEPS {
-            let (mut pressure, mut unsettled) = (Wide::ZERO, Wide::ZERO);
-            for row in rows.iter_mut() {
-                let closing = row.gap.max(Wide::splat(least_gap)) * Wide::splat(hertz);
-                let wanted = row.impulse - row.mass * (parting(row, &sides) + closing);
-                row.total = row.total + (wanted.max(Wide::ZERO) - row.impulse);
-                unsettled = unsettled.max(Self::press(response, &mut sides, row, wanted));
-                pressure = pressure + row.impulse;
-            }
-            if let Some(rolling) = &mut rolling {
-                let wanted =
-                    rolling.impulse - (sides[1].angular - sides[0].angular) * rolling.inertia;
-                let impulse = wanted.clamp_length(rolling.reach * pressure);
-                Self::exchange(response, &mut sides, Wides::ZERO, [impulse - rolling.impulse; 2]);
-                rolling.impulse = impulse;
-            }
-            for row in rows.iter_mut() {
-                if row.sliding_mass.is_none() && row.impulse.any_exceeds(0.0) {
-                    row.sliding_mass = Some(self.sliding_mass(response, row));
-                }
-                let Some(sliding_mass) = row.sliding_mass else { continue };
-                let [a, b] = &sides;
-                let slide = (b.linear + b.angular.velocity_at(row.arms[1]))
-                    - (a.linear + a.angular.velocity_at(row.arms[0]));
-                let wanted = row.friction - slide.reject(row.normal) * sliding_mass;
-                let friction = wanted.clamp_length(self.friction * row.impulse.max(Wide::ZERO));
-                Self::exchange_at(response, &mut sides, row, friction - row.friction);
-                row.friction = friction;
-            }
-            jolt = jolt.max(unsettled);
-            if rows.len() == 1 || !unsettled.any_exceeds(SETTLED_SPEED) {
-                break;
+        rows: &[Row],
+        lane: usize,
+        patch: &mut Patch,
+        needs: Needs,
+        timing: Timing,
+    ) {
+        #[inline(always)]
+        fn keep<const N: usize>(
+            before: [f32; N],
+            now: &Table<N>,
+            lane: usize,
+            timing: Timing,
+        ) -> [f32; N] {
+            core::array::from_fn(|i| timing.force(before[i], now.0[i].0[lane]))
+        }
+        let lane = lane % LANES;
+        patch.friction = keep(patch.friction.into(), &self.friction, lane, timing).into();
+        if patch.len > 1 {
+            patch.twist = keep(patch.twist, &self.twist, lane, timing);
+        }
+        for (point, row) in patch.points_mut().iter_mut().zip(rows) {
+            (point.gap, point.force) =
+                (row.gap.0[lane], timing.force(point.force, row.impulse.0[lane]));
+            if needs.following {
+                point.offset = row.offset.lane(lane);
             }
         }
-
-        self.scatter(&sides, velocities);
-        jolt
+        if needs.following {
+            (patch.normal, patch.apart) = (self.normal.lane(lane), self.apart.lane(lane));
+            patch.creep = self.creep.lane(lane);
+            patch.arms = [self.arms[0].lane(lane), self.arms[1].lane(lane)];
+        }
+        if needs.rolling {
+            patch.rolling = keep(patch.rolling, &self.rolling, lane, timing);
+        }
     }
-}
-
-/// The speed of parting or, given the bodies' moves, how much the gap has opened.
-#[inline(always)]
-fn parting(row: &Row, [a, b]: &[Side; 2]) -> Wide {
-    row.normal.dot(b.linear - a.linear)
-        + (row.levers[1].dot(b.angular) - row.levers[0].dot(a.angular))
 }

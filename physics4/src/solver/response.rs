@@ -1,147 +1,203 @@
-//! How the bodies of a batch answer an impulse. A large world is bound by memory, so the usual cases are kept small.
+//! How the bodies of a batch answer an impulse. A large world is bound by memory, so the usual case is kept small.
 
-use super::Mover;
-use super::wide::{Bivector, LANES, Vector, Wide, Wides};
-use crate::body::{Tensor, scale};
-use alloc::vec::Vec;
-use core::array::from_fn;
-use sdf4::Plane;
-
-/// The bodies on each side of a batch.
-pub(super) type Movers<'a> = [[&'a Mover; LANES]; 2];
+use super::motion::{Mover, triangle};
+use super::wide::{Bivector, LANES, Lanes, Side, Table, Vector, Wide, Wides};
+use fearless_simd::prelude::*;
 
 pub(super) trait Response {
-    fn velocity(&self, side: usize, impulse: Vector) -> Vector;
-    fn spin(&self, side: usize, impulse: Bivector) -> Bivector;
-}
+    fn velocity<S: Simd, const W: bool>(&self, side: usize, impulse: Vector<S, W>) -> Vector<S, W>;
 
-/// Inverse masses and inertias, for two sides.
-#[derive(Clone, Debug)]
-pub(super) struct Inverses<M, I> {
-    masses: [M; 2],
-    inertias: [I; 2],
-}
+    fn spin<S: Simd, const W: bool>(&self, side: usize, impulse: Bivector<S, W>) -> Bivector<S, W>;
 
-/// Every body answers alike in all directions and planes, as hyperspheres, hypercubes and regular polytopes do.
-pub(super) type Even = Inverses<Wide, Wide>;
-
-/// The same, but for locks and 3D bodies.
-pub(super) type Diagonal = Inverses<Vector, Bivector>;
-
-/// Any bodies. An inertia is given by its columns.
-pub(super) type Full = Inverses<Vector, [Bivector; 6]>;
-
-impl<M: Copy, I: Turning> Response for Inverses<M, I>
-where
-    Vector: core::ops::Mul<M, Output = Vector>,
-{
+    /// How a unit push along `normal` at `lever`, which is across it, changes the slope of the speeds along it.
     #[inline(always)]
-    fn velocity(&self, side: usize, impulse: Vector) -> Vector {
-        impulse * self.masses[side]
+    fn tilt<S: Simd, const W: bool>(
+        &self,
+        side: usize,
+        lever: Vector<S, W>,
+        normal: Vector<S, W>,
+    ) -> Vector<S, W> {
+        self.spin(side, normal.wedge(lever)).velocity_at(normal)
+    }
+
+    /// At least the speed along `push`, times its length, that it makes between the ends of `arms`.
+    #[inline(always)]
+    fn mobility<S: Simd, const W: bool>(
+        &self,
+        arms: [Vector<S, W>; 2],
+        push: Vector<S, W>,
+    ) -> Wide<S> {
+        let [a, b] = [arms[0].wedge(push), arms[1].wedge(push)];
+        push.dot(self.velocity(0, push) + self.velocity(1, push))
+            + (a.dot(self.spin(0, a)) + b.dot(self.spin(1, b)))
+    }
+
+    /// Gives `impulse` to the second side and takes it from the first, each with its own `angular` impulse.
+    #[inline(always)]
+    fn exchange<S: Simd, const W: bool>(
+        &self,
+        sides: &mut [Side<S, W>; 2],
+        impulse: Vector<S, W>,
+        angular: [Bivector<S, W>; 2],
+    ) {
+        sides[0].linear = sides[0].linear - self.velocity(0, impulse);
+        sides[1].linear = sides[1].linear + self.velocity(1, impulse);
+        self.exchange_spin(sides, angular);
     }
 
     #[inline(always)]
-    fn spin(&self, side: usize, impulse: Bivector) -> Bivector {
-        self.inertias[side].spin(impulse)
+    fn exchange_spin<S: Simd, const W: bool>(
+        &self,
+        [a, b]: &mut [Side<S, W>; 2],
+        angular: [Bivector<S, W>; 2],
+    ) {
+        a.angular = a.angular - self.spin(0, angular[0]);
+        b.angular = b.angular + self.spin(1, angular[1]);
     }
 }
 
-pub(super) trait Turning {
-    fn spin(&self, impulse: Bivector) -> Bivector;
+/// Bodies that answer alike in all directions and planes, as balls, cubes and regular polytopes do.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Even {
+    inverse_masses: [Lanes; 2],
+    inverse_inertias: [Lanes; 2],
 }
 
-impl Turning for Wide {
-    #[inline(always)]
-    fn spin(&self, impulse: Bivector) -> Bivector {
-        impulse * *self
+impl Even {
+    #[inline]
+    pub(super) fn set_lane(&mut self, lane: usize, movers: [&Mover; 2]) {
+        for (side, mover) in movers.into_iter().enumerate() {
+            self.inverse_masses[side].0[lane] = mover.inverse_mass;
+            self.inverse_inertias[side].0[lane] = mover.inverse_inertia[0];
+        }
     }
 }
 
-impl Turning for Bivector {
+impl Response for Even {
     #[inline(always)]
-    fn spin(&self, impulse: Bivector) -> Bivector {
-        impulse * *self
+    fn velocity<S: Simd, const W: bool>(&self, side: usize, impulse: Vector<S, W>) -> Vector<S, W> {
+        impulse * self.inverse_masses[side].get(impulse.0[0].simd)
+    }
+
+    #[inline(always)]
+    fn spin<S: Simd, const W: bool>(&self, side: usize, impulse: Bivector<S, W>) -> Bivector<S, W> {
+        impulse * self.inverse_inertias[side].get(impulse.0[0].simd)
+    }
+
+    #[inline(always)]
+    fn tilt<S: Simd, const W: bool>(
+        &self,
+        side: usize,
+        lever: Vector<S, W>,
+        _: Vector<S, W>,
+    ) -> Vector<S, W> {
+        lever * self.inverse_inertias[side].get(lever.0[0].simd)
+    }
+
+    #[inline(always)]
+    fn mobility<S: Simd, const W: bool>(
+        &self,
+        [a, b]: [Vector<S, W>; 2],
+        push: Vector<S, W>,
+    ) -> Wide<S> {
+        let (simd, Self { inverse_masses: masses, inverse_inertias: inertias }) =
+            (push.0[0].simd, self);
+        let turning = a.dot(a) * inertias[0].get(simd) + b.dot(b) * inertias[1].get(simd);
+        (masses[0].get(simd) + masses[1].get(simd) + turning) * push.dot(push)
     }
 }
 
-impl Turning for [Bivector; 6] {
+/// Any bodies.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Uneven {
+    inverse_masses: [Table<4>; 2],
+    inverse_inertias: [Table<21>; 2],
+}
+
+impl Uneven {
+    #[inline]
+    pub(super) fn set_lane(&mut self, lane: usize, movers: [&Mover; 2]) {
+        for (side, mover) in movers.into_iter().enumerate() {
+            self.inverse_masses[side].set_lane(lane, mover.inverse_masses);
+            self.inverse_inertias[side].set_lane(lane, mover.inverse_inertia);
+        }
+    }
+}
+
+impl Response for Uneven {
     #[inline(always)]
-    fn spin(&self, impulse: Bivector) -> Bivector {
-        let mut spin = self[0] * impulse.0[0];
-        for (&column, &amount) in self.iter().zip(&impulse.0).skip(1) {
-            spin = spin + column * amount;
+    fn velocity<S: Simd, const W: bool>(&self, side: usize, impulse: Vector<S, W>) -> Vector<S, W> {
+        impulse * self.inverse_masses[side].get(impulse.0[0].simd)
+    }
+
+    #[inline(always)]
+    fn spin<S: Simd, const W: bool>(&self, side: usize, impulse: Bivector<S, W>) -> Bivector<S, W> {
+        let (simd, inertia) = (impulse.0[0].simd, &self.inverse_inertias[side].0);
+        let mut spin = Wides::zero(simd);
+        for i in 0..Bivector::<S, W>::USED {
+            spin.0[i] = inertia[triangle(i, 0)].get(simd) * impulse.0[0];
+            for j in 1..Bivector::<S, W>::USED {
+                spin.0[i] += inertia[triangle(i, j)].get(simd) * impulse.0[j];
+            }
         }
         spin
     }
 }
 
-/// Where in a [`Responses`] a batch's is.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Key {
-    Even(u32),
-    Diagonal(u32),
-    Full(u32),
+/// Whether a constraint needs its bodies' whole inertia, given whether it involves `w`.
+#[inline]
+pub(super) fn is_uneven([a, b]: [&Mover; 2], w: bool) -> bool {
+    // A 3D body does not answer at all along w.
+    let even = |mover: &Mover| mover.even & !(w & mover.flat & (mover.inverse_mass > 0.0));
+    !(even(a) & even(b))
 }
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Responses {
-    pub(super) even: Vec<Even>,
-    pub(super) diagonal: Vec<Diagonal>,
-    pub(super) full: Vec<Full>,
+/// Which arithmetic a batch needs.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Kind {
+    /// Whether anything in it involves w.
+    pub(super) w: bool,
+    /// Where its [`Uneven`] is kept, if [`Even`] will not do.
+    pub(super) uneven: Option<u32>,
 }
 
-impl Responses {
-    pub(super) fn clear(&mut self) {
-        self.even.clear();
-        self.diagonal.clear();
-        self.full.clear();
-    }
-
-    #[inline(always)]
-    pub(super) fn add(&mut self, movers: &Movers<'_>, tensors: &[Tensor]) -> Key {
-        let all = movers.as_flattened();
-        if all.iter().all(|mover| mover.even) {
-            let masses = from_fn(|side| Wide(from_fn(|lane| movers[side][lane].inverse_mass)));
-            let inertias =
-                from_fn(|side| Wide(from_fn(|lane| movers[side][lane].inverse_inertias[0])));
-            return Key::Even(super::push(&mut self.even, Even { masses, inertias }));
+impl Kind {
+    /// Takes in the new inertia of those of a batch's bodies that tumble.
+    pub(super) fn reweigh(
+        self,
+        unevens: &mut [Uneven],
+        slots: &[[u32; LANES]; 2],
+        movers: &[Mover],
+    ) {
+        let Some(uneven) = self.uneven.map(|index| &mut unevens[index as usize]) else { return };
+        for (inertias, slots) in uneven.inverse_inertias.iter_mut().zip(slots) {
+            let lanes = slots.iter().map(|&slot| &movers[slot as usize]).enumerate();
+            lanes
+                .filter(|(_, mover)| mover.tumbles)
+                .for_each(|(lane, mover)| inertias.set_lane(lane, mover.inverse_inertia));
         }
-        let masses =
-            from_fn(|side| Wides::from_lanes(from_fn(|lane| movers[side][lane].inverse_masses)));
-        if all.iter().all(|mover| mover.tensor.is_none()) {
-            let inertias = from_fn(|side| {
-                Wides::from_lanes(from_fn(|lane| movers[side][lane].inverse_inertias))
-            });
-            return Key::Diagonal(super::push(&mut self.diagonal, Diagonal { masses, inertias }));
-        }
-        let column = |mover: &Mover, plane: Plane| match mover.tensor {
-            Some(index) => tensors[index as usize][plane as usize],
-            None => scale(plane.into(), mover.inverse_inertias),
-        };
-        let inertias = movers.map(|side| {
-            Plane::ALL.map(|plane| Wides::from_lanes(side.map(|mover| column(mover, plane).into())))
-        });
-        Key::Full(super::push(&mut self.full, Full { masses, inertias }))
     }
 }
 
-/// Runs `$work` with `$response` bound to what `$key` names in `$responses`.
+/// Runs `$work` with `$response` bound to `$even` or to one of `$unevens`, and the constant `$w` set, as `$kind` says.
 macro_rules! with_response {
-    ($key:expr, $responses:expr, |$response:ident| $work:expr) => {
-        match $key {
-            $crate::solver::response::Key::Even(index) => {
-                let $response = &$responses.even[index as usize];
-                $work
-            }
-            $crate::solver::response::Key::Diagonal(index) => {
-                let $response = &$responses.diagonal[index as usize];
-                $work
-            }
-            $crate::solver::response::Key::Full(index) => {
-                let $response = &$responses.full[index as usize];
-                $work
+    ($kind:expr, $even:expr, $unevens:expr, |$response:ident, $w:ident| $work:expr) => {
+        match $kind.uneven {
+            None => with_response!($kind.w, &$even, |$response, $w| $work),
+            Some(index) => {
+                with_response!($kind.w, &$unevens[index as usize], |$response, $w| $work)
             }
         }
     };
+    ($is_w:expr, $value:expr, |$response:ident, $w:ident| $work:expr) => {{
+        let $response = $value;
+        if $is_w {
+            const $w: bool = true;
+            $work
+        } else {
+            const $w: bool = false;
+            $work
+        }
+    }};
 }
 pub(super) use with_response;

@@ -1,11 +1,16 @@
-use super::{BodyHandle, State};
-use sdf4::Vec4;
+//! What a caller is told of contacts.
+
+use super::bodies::Bodies;
+use crate::solver::Patch;
+use crate::{BodyHandle, JointHandle};
+use sdf4::{Bivector, Vec4};
 
 /// Surfaces this near each other touch, in meters. They stop touching at twice this.
 const TOUCH: f32 = 0.001;
 
 /// Two bodies that touch, as the last step left them.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ContactPair {
     /// One body.
     pub a: BodyHandle,
@@ -36,6 +41,7 @@ impl ContactPair {
 /// A change in what touches what. A handle in `Stopped` or `Left` may be of a body that was removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias = "CollisionEvent")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum ContactEvent {
     /// Two bodies came to touch, if only for part of the step.
     Started(ContactPair),
@@ -62,88 +68,64 @@ pub enum ContactEvent {
     },
 }
 
-impl State {
-    fn touches(&self, patch: u32, within: f32) -> bool {
-        self.patches.slab[patch].impulse > 0.0
-            || self.patches.points_of(patch).iter().any(|point| point.gap <= within)
-    }
+/// A joint that bore more than it could, and is gone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct BrokenJoint {
+    /// What named it.
+    pub joint: JointHandle,
+    /// Its first body, and its second unless that was the world.
+    pub bodies: (BodyHandle, Option<BodyHandle>),
+    /// Its last [force](crate::Joint::force).
+    pub force: Vec4,
+    /// Its last [torque](crate::Joint::torque).
+    pub torque: Bivector,
+    /// The caller's own number for it.
+    pub user_data: u64,
+}
 
-    /// Each two parts of a pair that touch, once.
-    pub(super) fn touching_parts(&self, id: u32) -> impl Iterator<Item = [u32; 2]> {
-        let patches = self
-            .patches
-            .iter(self.pairs[id].patches)
-            .filter(|&patch| self.touches(patch, 2.0 * TOUCH));
-        let all = patches.map(|patch| self.patches.touches[patch as usize].parts);
-        all.clone()
-            .enumerate()
-            .filter(move |&(index, parts)| !all.clone().take(index).any(|other| other == parts))
-            .map(|(_, parts)| parts)
-    }
+/// Whether a pair touches whose least gap is `gap`, given whether it did before.
+#[inline]
+pub(super) fn is_in_touch(gap: f32, before: bool) -> bool {
+    gap <= if before { 2.0 * TOUCH } else { TOUCH }
+}
 
-    /// The contact of a pair, or of two of its parts alone.
-    pub(super) fn contact_pair(&self, id: u32, only: Option<[u32; 2]>) -> ContactPair {
-        let (pair, parts) =
-            (&self.pairs[id], |patch: u32| self.patches.touches[patch as usize].parts);
-        let patches = self
-            .patches
-            .iter(pair.patches)
-            .filter(|&patch| only.is_none_or(|only| parts(patch) == only));
-        let impulse = |patch: u32| self.patches.slab[patch].impulse;
-        let nearest = |patch: u32| {
-            self.patches.points_of(patch).iter().map(|point| point.gap).fold(f32::MAX, f32::min)
-        };
-        let hardest = patches.clone().max_by(|&a, &b| {
-            impulse(a).total_cmp(&impulse(b)).then(nearest(b).total_cmp(&nearest(a)))
-        });
-        let gap = hardest.map_or(0.0, nearest) + TOUCH;
-        let alike = patches.clone().filter(|&patch| Some(parts(patch)) == hardest.map(parts));
-        let touching = || {
-            hardest
-                .into_iter()
-                .chain(alike.clone().filter(|&patch| Some(patch) != hardest))
-                .flat_map(|patch| self.patches.points_of(patch))
-                .filter(|point| point.gap <= gap)
-        };
-        // The smaller body's arms are the better measure: it cannot have slid far from them.
-        let radius = |side: usize| self.bodies[pair.bodies[side]].outline.radius;
-        let side = usize::from(radius(1) < radius(0));
-        let arm = touching().map(|point| point.arms[side]).sum::<Vec4>()
-            / touching().count().max(1) as f32;
-        ContactPair {
-            a: self.handle(pair.bodies[0]),
-            b: self.handle(pair.bodies[1]),
-            point: self.bodies[pair.bodies[side]].center + arm,
-            normal: touching().next().map_or(Vec4::Y, |point| point.normal),
-            impulse: patches.map(impulse).sum(),
-            parts: hardest.map_or([0; 2], parts),
-        }
-    }
+/// Each two parts of a pair that touch, once.
+pub(super) fn touching_parts(patches: &[Patch]) -> impl Iterator<Item = [u32; 2]> {
+    let touches = |patch: &&Patch| patch.impulse > 0.0 || is_in_touch(patch.nearest().gap, true);
+    let all = patches.iter().filter(touches).map(|patch| patch.parts);
+    all.clone()
+        .enumerate()
+        .filter(move |&(index, parts)| !all.clone().take(index).any(|other| other == parts))
+        .map(|(_, parts)| parts)
+}
 
-    /// Notes which of the pairs that were solved touch.
-    pub(super) fn report_contacts(&mut self) {
-        // The patches of a pair are linked one after another.
-        let links = core::mem::take(&mut self.links);
-        for patches in links.chunk_by(|a, b| a.pair == b.pair) {
-            let pair = patches[0].pair;
-            let near = if self.pairs[pair].touching { 2.0 * TOUCH } else { TOUCH };
-            self.set_touching(pair, patches.iter().any(|link| self.touches(link.patch, near)));
-        }
-        self.links = links;
-    }
-
-    #[inline]
-    pub(super) fn set_touching(&mut self, id: u32, touching: bool) {
-        let pair = &mut self.pairs[id];
-        if core::mem::replace(&mut pair.touching, touching) == touching {
-            return;
-        }
-        let (sensor, [a, b]) = (pair.sensor, pair.bodies.map(|body| self.handle(body)));
-        self.pending.push(match (sensor, touching) {
-            (false, true) => ContactEvent::Started(self.contact_pair(id, None)),
-            (false, false) => ContactEvent::Stopped { a, b },
-            (true, true) => ContactEvent::Entered { sensor: a, body: b },
-            (true, false) => ContactEvent::Left { sensor: a, body: b },
-        });
+/// The contact of the bodies `ends` by their `patches`, or of two of their parts alone.
+pub(super) fn contact_pair(
+    bodies: &Bodies,
+    ends: [u32; 2],
+    patches: &[Patch],
+    only: Option<[u32; 2]>,
+) -> ContactPair {
+    let patches = patches.iter().filter(|patch| only.is_none_or(|only| patch.parts == only));
+    let hardest = patches.clone().max_by(|a, b| {
+        a.impulse.total_cmp(&b.impulse).then(b.nearest().gap.total_cmp(&a.nearest().gap))
+    });
+    let (parts, gap) =
+        hardest.map_or(([0; 2], 0.0), |patch| (patch.parts, patch.nearest().gap + TOUCH));
+    // The smaller body's arms are the better measure: it cannot have slid far from them.
+    let [a, b] = ends.map(|body| &bodies[body]);
+    let side = usize::from(b.outline.radius < a.outline.radius);
+    let arms = patches.clone().filter(|patch| patch.parts == parts).flat_map(|patch| {
+        patch.points().iter().filter(|point| point.gap <= gap).map(|point| patch.arm(side, point))
+    });
+    ContactPair {
+        a: bodies.handle(ends[0]),
+        b: bodies.handle(ends[1]),
+        point: [a, b][side].center + arms.clone().sum::<Vec4>() / arms.count().max(1) as f32,
+        normal: hardest.map_or(Vec4::Y, |patch| patch.normal_from(0)),
+        impulse: patches.map(|patch| patch.impulse).sum(),
+        parts,
     }
 }

@@ -1,51 +1,53 @@
 //! The set of bodies, and how it goes on in time.
 
+mod bodies;
 mod broad;
+mod budget;
+mod changes;
+mod collide;
+mod continuous;
 mod couple;
 mod event;
 mod filter;
-mod guard;
+mod graph;
+mod islands;
+mod joints;
 mod narrow;
-mod pairs;
-mod patches;
+mod outcome;
+mod pace;
 mod query;
 mod seams;
+mod shapes;
 mod slab;
 mod sleep;
+mod stacks;
 mod step;
+#[cfg(feature = "serde")]
+mod stored;
 #[cfg(feature = "voxel")]
 mod voxels;
 
-pub use event::{ContactEvent, ContactPair};
+pub use event::{BrokenJoint, ContactEvent, ContactPair};
 pub use filter::{Filter, QueryFilter};
 pub use query::BodyPart;
 
 use crate::error::{PhysicsError, duration, number, vector};
-use crate::solver::{Link, Solver};
-use crate::{Body, BodyBuilder, Manifold};
+use crate::{Body, BodyBuilder, BodyHandle};
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
+use event::{contact_pair, touching_parts};
+use graph::{Edge, Pair};
 use sdf4::{Sdf, Shape, Vec4};
-use slab::{Slab, put};
-
-/// Surfaces this near each other have contacts, in meters, so that a nudge within a step finds them ready.
-const MARGIN: f32 = 0.02;
-
-/// Each body's shape, by its index. It keeps the engine out of generic code, and so compiled once.
-type Shapes<'a> = &'a dyn Fn(u32) -> &'a dyn Sdf;
-
-/// Names a body in a [`World`] and in its clones. Once the body is removed it names nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[doc(alias = "RigidBodyHandle")]
-pub struct BodyHandle {
-    index: u32,
-    generation: u64,
-}
+use shapes::Shapes;
+use slab::put;
+use step::State;
 
 /// Rigid bodies under gravity, with shapes of type `S`.
 ///
 /// The same calls give the same bits on every machine, and so does a clone. Indexing by the handle of a removed
 /// body panics; [`get`](Self::get) does not.
+///
+/// With `serde`, a world of [`Shape`]s is stored whole, and goes on with the same bits when it is loaded.
 ///
 /// ```
 /// use physics4::{BodyBuilder, World};
@@ -64,83 +66,54 @@ pub struct BodyHandle {
 pub struct World<S = Shape> {
     shapes: Vec<Option<S>>,
     state: State,
-}
-
-/// All of a world but its shapes.
-#[derive(Clone, Debug, Default)]
-struct State {
-    gravity: Vec4,
-    substeps: u32,
-    sleeping: bool,
-
-    bodies: Slab<Body>,
-    /// By body. Odd while it is there.
-    generations: Vec<u64>,
-    tracks: Vec<step::Track>,
-    edges: Vec<Vec<pairs::Edge>>,
-    /// The body last lent out, which the rest does not yet agree with.
-    edited: Option<u32>,
-    awake: Vec<u32>,
-
-    broad: broad::BroadPhase,
-    pairs: Slab<pairs::Pair>,
-    patches: patches::Patches,
-    /// How many pairs and runs of points have been put wherever there was room.
-    misplaced: usize,
-    events: Vec<ContactEvent>,
-    /// Events for the end of the next step.
-    pending: Vec<ContactEvent>,
-
-    // Working memory, kept so that a step need not allocate.
-    solver: Solver,
-    spare: pairs::Spare,
-    links: Vec<Link>,
-    sifted: Vec<pairs::Edge>,
-    sensor_pairs: Vec<u32>,
-    fixed_pairs: Vec<u32>,
-    stances: Vec<seams::Stance>,
-    manifold: Manifold,
-    drafts: patches::Drafts,
-    islands: Vec<sleep::Islander>,
-    found: Vec<u32>,
-    /// By body: equal to `stamp` if it is a known neighbor of the body whose pairs are being found.
-    stamps: Vec<u64>,
-    stamp: u64,
+    /// Takes a step with the shapes shared among threads, if they are known to allow it.
+    shared_step: Option<fn(&mut Self, f32)>,
 }
 
 impl World {
     /// An empty world of [`Shape`]s, which may be [your own](Shape::custom), with gravity of 9.81 m/s² down y.
     /// For shapes of another type use `default`.
     pub fn new() -> Self {
-        Self::default()
+        Self::default().with_shared_shapes()
     }
 }
 
 impl<S> Default for World<S> {
     fn default() -> Self {
-        let state =
-            State { gravity: Vec4::Y * -9.81, substeps: 4, sleeping: true, ..State::default() };
-        Self { shapes: Vec::new(), state }
+        Self { shapes: Vec::new(), state: State::default(), shared_step: None }
+    }
+}
+
+impl<S: Sdf + Sync> World<S> {
+    /// Lets the feature `parallel` spread the search for contacts over threads, as well as the solver.
+    /// [`World::new`] has done so. The results are the same either way.
+    #[must_use]
+    pub fn with_shared_shapes(self) -> Self {
+        let step =
+            |world: &mut Self, seconds| world.state.step(seconds, Shapes::Shared(&world.shapes));
+        Self { shared_step: Some(step), ..self }
     }
 }
 
 impl<S: Sdf> World<S> {
     /// Adds a body.
     pub fn insert(&mut self, body: BodyBuilder<S>) -> Result<BodyHandle, PhysicsError> {
-        let handle = self.state.insert(body.plan.build(&body.shape)?);
+        let handle = self.state.insert(body.body.shaped(&body.shape, None)?);
         put(&mut self.shapes, handle.index, Some(body.shape));
         Ok(handle)
     }
 
-    /// Advances the simulation by `seconds`, from a nanosecond to a minute. Use one length throughout, best 1/60 or less.
+    /// Advances the simulation by `seconds`, from a nanosecond to a minute.
+    ///
+    /// Lengths may be mixed freely. A step longer than a fiftieth of a second is taken in several, and costs as many.
     pub fn step(&mut self, seconds: f32) -> Result<(), PhysicsError> {
-        self.state.step(duration(seconds)?, &|index| shape_at(&self.shapes, index));
+        let seconds = duration(seconds)?;
+        match self.shared_step {
+            Some(step) => step(self, seconds),
+            None => self.state.step(seconds, Shapes::Local(&self.shapes)),
+        }
         Ok(())
     }
-}
-
-fn shape_at<S: Sdf>(shapes: &[Option<S>], index: u32) -> &dyn Sdf {
-    shapes[index as usize].as_ref().expect("a body in use has a shape")
 }
 
 impl<S> World<S> {
@@ -153,16 +126,15 @@ impl<S> World<S> {
 
     /// The body, unless it was removed.
     pub fn get(&self, handle: BodyHandle) -> Option<&Body> {
-        let current = self.state.generations.get(handle.index as usize) == Some(&handle.generation);
-        current.then(|| &self.state.bodies[handle.index])
+        self.state.bodies.get(handle)
     }
 
     /// The body, to push or to move, unless it was removed.
     pub fn get_mut(&mut self, handle: BodyHandle) -> Option<&mut Body> {
         self.get(handle)?;
-        if self.state.edited != Some(handle.index) {
+        if self.state.bodies.edited != Some(handle.index) {
             self.state.settle_edits();
-            self.state.edited = Some(handle.index);
+            self.state.bodies.edited = Some(handle.index);
         }
         Some(&mut self.state.bodies[handle.index])
     }
@@ -175,13 +147,13 @@ impl<S> World<S> {
 
     /// Every body. Until one is removed, they come in the order of insertion.
     pub fn iter(&self) -> impl Iterator<Item = (BodyHandle, &Body)> {
-        let present = (0..self.shapes.len() as u32).filter(|&index| self.state.is_present(index));
-        present.map(|index| (self.state.handle(index), &self.state.bodies[index]))
+        let bodies = &self.state.bodies;
+        bodies.slab.indices().map(|index| (bodies.handle(index), &bodies[index]))
     }
 
     /// How many bodies there are.
     pub fn len(&self) -> usize {
-        self.state.bodies.len()
+        self.state.bodies.slab.len()
     }
 
     /// Whether there are no bodies.
@@ -193,34 +165,48 @@ impl<S> World<S> {
     pub fn is_asleep(&self) -> bool {
         let stirs =
             |index| !self.state.bodies[index].is_asleep() || self.state.bodies[index].displaced;
-        self.state.awake.is_empty() && !self.state.edited.is_some_and(stirs)
+        self.state.bodies.awake.is_empty()
+            && !self.state.bodies.edited.is_some_and(stirs)
+            && !self.state.is_joint_changed()
     }
 
     /// The acceleration of free fall, in m/s².
     pub fn gravity(&self) -> Vec4 {
-        self.state.gravity
+        self.state.settings.gravity
     }
 
     /// Sets the acceleration of free fall. A change wakes every body.
     pub fn set_gravity(&mut self, gravity: impl Into<[f32; 4]>) -> Result<(), PhysicsError> {
         let gravity = vector("gravity", gravity)?;
-        if core::mem::replace(&mut self.state.gravity, gravity) != gravity {
-            self.state.wake_all();
+        if core::mem::replace(&mut self.state.settings.gravity, gravity) != gravity {
+            self.state.bodies.stir_all();
         }
         Ok(())
     }
 
+    /// Whether bodies that come to rest may sleep.
+    pub fn sleeping(&self) -> bool {
+        self.state.settings.sleeping
+    }
+
+    /// The fewest substeps in a sixtieth of a second.
+    pub fn substeps(&self) -> u32 {
+        self.state.settings.substeps
+    }
+
     /// Whether bodies that come to rest may sleep, as they do by default.
     pub fn set_sleeping(&mut self, allowed: bool) {
-        if core::mem::replace(&mut self.state.sleeping, allowed) && !allowed {
-            self.state.wake_all();
+        if core::mem::replace(&mut self.state.settings.sleeping, allowed) && !allowed {
+            self.state.bodies.stir_all();
         }
     }
 
-    /// Cuts each step into this many, from 1 to 256, in place of 4. Twice as many makes contacts four times as stiff.
+    /// Sets the fewest substeps in a sixtieth of a second, from 1 to 256, in place of 4.
+    ///
+    /// Twice as many makes contacts and joints four times as stiff. An island takes more by itself if its load calls for them.
     pub fn set_substeps(&mut self, substeps: u32) -> Result<(), PhysicsError> {
         number("the number of substeps", substeps as f32, [1.0, 256.0])?;
-        self.state.substeps = substeps;
+        self.state.settings.substeps = substeps;
         Ok(())
     }
 
@@ -231,29 +217,31 @@ impl<S> World<S> {
 
     /// What the body touched as the last step ended. In each pair it is `a`.
     pub fn contacts(&self, handle: BodyHandle) -> impl Iterator<Item = ContactPair> {
-        let edges = self.touching(handle).filter(|edge| !self.state.pairs[edge.pair].sensor);
-        edges.map(move |edge| self.state.contact_pair(edge.pair, None).seen_from(handle))
+        let pairs = self.touching(handle).filter(|(_, pair)| !pair.sensor);
+        pairs.map(move |(_, pair)| {
+            contact_pair(&self.state.bodies, pair.bodies, &pair.patches, None).seen_from(handle)
+        })
     }
 
     /// Like [`contacts`](Self::contacts), but with one pair for every two parts that touch.
     pub fn part_contacts(&self, handle: BodyHandle) -> impl Iterator<Item = ContactPair> {
-        let state = &self.state;
-        self.touching(handle).flat_map(move |edge| {
-            state
-                .touching_parts(edge.pair)
-                .map(move |parts| state.contact_pair(edge.pair, Some(parts)).seen_from(handle))
+        self.touching(handle).flat_map(move |(_, Pair { bodies, patches, .. })| {
+            touching_parts(patches).map(move |parts| {
+                contact_pair(&self.state.bodies, *bodies, patches, Some(parts)).seen_from(handle)
+            })
         })
     }
 
     /// For a sensor, the bodies in it as the last step ended. For another body, the sensors that it was in.
     pub fn sensed(&self, handle: BodyHandle) -> impl Iterator<Item = BodyHandle> {
-        let edges = self.touching(handle).filter(|edge| self.state.pairs[edge.pair].sensor);
-        edges.map(|edge| self.state.handle(edge.other))
+        let pairs = self.touching(handle).filter(|(_, pair)| pair.sensor);
+        pairs.map(|(edge, _)| self.state.bodies.handle(edge.other))
     }
 
-    fn touching(&self, handle: BodyHandle) -> impl Iterator<Item = &pairs::Edge> {
-        let edges = self.get(handle).map(|_| &self.state.edges[handle.index as usize]);
-        edges.into_iter().flatten().filter(|edge| self.state.pairs[edge.pair].touching)
+    fn touching(&self, handle: BodyHandle) -> impl Iterator<Item = (&Edge, &Pair)> {
+        let graph = &self.state.graph;
+        let edges = self.get(handle).map_or(&[][..], |_| graph.edges(handle.index));
+        edges.iter().map(|edge| (edge, &graph.pairs[edge.pair])).filter(|(_, pair)| pair.touching)
     }
 }
 
@@ -268,45 +256,5 @@ impl<S> Index<BodyHandle> for World<S> {
 impl<S> IndexMut<BodyHandle> for World<S> {
     fn index_mut(&mut self, handle: BodyHandle) -> &mut Body {
         self.get_mut(handle).expect("the body is not in this world")
-    }
-}
-
-impl State {
-    fn handle(&self, index: u32) -> BodyHandle {
-        BodyHandle { index, generation: self.generations[index as usize] }
-    }
-
-    fn is_present(&self, index: u32) -> bool {
-        self.generations[index as usize] % 2 == 1
-    }
-
-    fn insert(&mut self, body: Body) -> BodyHandle {
-        self.settle_edits();
-        let index = self.bodies.insert(body);
-        let generation = self.generations.get(index as usize).map_or(1, |last| last + 1);
-        put(&mut self.generations, index, generation);
-        put(&mut self.tracks, index, step::Track::default());
-        put(&mut self.edges, index, Vec::new());
-        put(&mut self.stamps, index, 0);
-        self.broad.insert(index, self.loose_bound(index, Vec4::ZERO, 0.0));
-        self.edited = Some(index);
-        self.settle_edits();
-        self.handle(index)
-    }
-
-    fn remove(&mut self, index: u32) {
-        self.settle_edits();
-        while let Some(edge) = self.edges[index as usize].last() {
-            self.unpair(edge.pair);
-        }
-        if let Some(place) = self.tracks[index as usize].slot.checked_sub(1) {
-            self.awake.swap_remove(place as usize);
-            if let Some(&moved) = self.awake.get(place as usize) {
-                self.tracks[moved as usize].slot = place + 1;
-            }
-        }
-        self.broad.bvh.remove(index);
-        self.bodies.release(index);
-        self.generations[index as usize] += 1;
     }
 }

@@ -1,14 +1,44 @@
-//! The narrow phase: finds the contacts of a pair, piece by piece, and how long they will hold.
+//! The narrow phase: the patches of one pair, piece by piece, and how long they will hold. It reads that pair alone.
 
-use super::couple::{Couple, IMPACT_TOLERANCE};
-use super::patches::Touch;
-use super::{MARGIN, Shapes, State};
+use super::bodies::{Bodies, Track};
+use super::broad::{MARGIN, NEAR};
+use super::couple::{Couple, swing_near};
+use super::graph::{Fit, Parting};
+use super::shapes::Lookup;
 use crate::body::Body;
-use crate::contact::{Slider, Surface};
-use crate::solver::Patch;
-use crate::{BodyKind, Placed};
+use crate::contact::{Surface, gap_along};
+use crate::solver::{Motion, Patch};
+use crate::{Contact, Manifold, Placed};
+use alloc::vec::Vec;
 use core::cell::Cell;
-use sdf4::{Extent, Sdf, Vec4};
+use sdf4::{Bivector, Extent, Pose, Sdf, Vec4};
+
+/// Patches between flat-sided pieces are kept until the two have moved by this share of their thickness.
+const FLAT_REUSE: f32 = 0.04;
+
+/// The same for curved pieces.
+const CURVED_REUSE: f32 = 0.01;
+
+/// One body is stacked on another if a patch of three points or more faces within this cosine of the way up.
+const UPRIGHT: f32 = 0.995;
+
+/// Centers that are nearer than this share of the thickness favor no way out.
+const COINCIDENT: f32 = 1e-4;
+
+/// What the narrow phase reads.
+#[derive(Clone, Copy)]
+pub(super) struct Narrow<'a> {
+    pub(super) bodies: &'a Bodies,
+    /// The direction of gravity, or zero.
+    pub(super) down: Vec4,
+    pub(super) step: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    pub(super) manifold: Manifold,
+    drafts: Vec<Patch>,
+}
 
 /// A cheap lower bound on the distance between two bodies.
 #[inline]
@@ -34,147 +64,192 @@ fn clearance([a, b]: [&Body; 2], shapes: [&dyn Sdf; 2]) -> f32 {
     }
 }
 
-impl State {
-    fn travel(&self, [a, b]: [u32; 2]) -> f64 {
-        self.tracks[a as usize].travel + self.tracks[b as usize].travel
+/// Whether two bodies that are `gap` apart along `normal` need no patch in this step.
+#[inline]
+pub(super) fn stays_apart([a, b]: [&Track; 2], normal: Vec4, gap: f32) -> bool {
+    gap + normal.dot(b.shift - a.shift).min(0.0) > NEAR + a.stray + b.stray
+}
+
+/// The second body's pose. If the two are dynamic and at one point it is nudged, each pair its own way, so that a
+/// crowd comes apart as a cloud and not as a line.
+#[inline]
+fn second_pose([a, b]: [&Body; 2], indices: [u32; 2]) -> Pose {
+    let nudge = COINCIDENT * a.outline.thickness.min(b.outline.thickness);
+    if a.center.distance_squared(b.center) >= nudge * nudge || !a.is_dynamic() || !b.is_dynamic() {
+        return b.pose;
     }
+    let [from, to] = indices.map(|index| {
+        let bytes = (index + 1).wrapping_mul(0x9e37_79b9).wrapping_pow(3).to_le_bytes();
+        Vec4::from(bytes.map(f32::from)) * a.free_axes.max(b.free_axes)
+    });
+    let nudge = nudge.max(8.0 * f32::EPSILON * b.center.abs().max_element());
+    Pose { position: b.pose.position + (to - from).normalize_or(Vec4::Y) * (4.0 * nudge), ..b.pose }
+}
 
-    fn is_loaded(&self, id: u32) -> bool {
-        let mut patches = self.patches.iter(self.pairs[id].patches);
-        patches.any(|patch| self.patches.points_of(patch).iter().any(|point| point.force > 0.0))
-    }
-
-    /// Whether one of the pair is fixed, and the other leans on some fixed body.
-    fn is_grounded(&self, id: u32) -> bool {
-        let fixed = |index: u32| self.bodies[index].kind == BodyKind::Fixed;
-        let grounded = |index: u32| {
-            self.edges[index as usize]
-                .iter()
-                .any(|edge| fixed(edge.other) && self.is_loaded(edge.pair))
-        };
-        let [a, b] = self.pairs[id].bodies;
-        fixed(a) && grounded(b) || fixed(b) && grounded(a)
-    }
-
-    /// Finds a pair's contacts anew, for all that may happen in a step of `step` seconds.
-    pub(super) fn refresh(&mut self, id: u32, shapes: Shapes<'_>, step: f32) {
-        let indices = self.pairs[id].bodies;
-        let bodies @ [a, b] = indices.map(|index| &self.bodies[index]);
-        let path = (b.velocity - a.velocity) * self.horizon(step);
-        let stray = |side: usize| {
-            let (body, other) = (bodies[side], bodies[1 - side]);
-            let mut stray = self.tracks[indices[side] as usize].stray;
-            if body.outline.extent == Extent::Endless {
-                // Only the part of it that is near the other body matters.
-                stray *= ((a.center.distance(b.center) + other.outline.radius)
-                    / body.outline.radius)
-                    .min(1.0);
-            }
-            stray
-        };
-        let margin = MARGIN + stray(0) + stray(1);
-        let (reach, clearance) = (margin + path.length(), clearance(bodies, indices.map(shapes)));
-        let lasting = if clearance > reach {
-            clearance - 0.5 * MARGIN
-        } else {
-            self.draft(id, shapes, path, margin, step)
-        };
-
-        if self.pairs[id].patches.is_some() || !self.drafts.patches.is_empty() {
-            self.misplaced += self.patches.replace(&mut self.pairs[id].patches, &mut self.drafts);
-            if self.pairs[id].patches.is_none() {
-                self.set_touching(id, false);
-            }
-        }
-        self.set_expiry(
-            id,
-            if lasting > 0.0 {
-                self.travel(indices) + f64::from(lasting)
-            } else {
-                f64::NEG_INFINITY
-            },
+impl Narrow<'_> {
+    /// Replaces the `patches` of the bodies `indices` by those for all that may happen in this step.
+    pub(super) fn find(
+        self,
+        indices: [u32; 2],
+        patches: &mut Vec<Patch>,
+        before: Fit,
+        shapes: Lookup<'_>,
+        scratch: &mut Scratch,
+    ) -> Fit {
+        let (bodies, tracks) = (
+            indices.map(|index| &self.bodies[index]),
+            indices.map(|index| self.bodies.track(index)),
         );
-        self.hide_own_seams(id, shapes);
-    }
+        let shapes = indices.map(|index| shapes.of(index));
+        let (mut stray, mut sweep) = (0.0, 0.0);
+        for side in (0..2).filter(|&side| tracks[side].stray > 0.0) {
+            let (body, swing) = (bodies[side], swing_near(bodies[side], bodies[1 - side]));
+            let turn = body.spin.length() * self.step;
+            // Only the part of it that is near the other body matters.
+            stray += (tracks[side].stray - turn.min(2.0) * (body.outline.swing() - swing))
+                .max(turn.min(2.0) * swing);
+            sweep += turn * swing;
+        }
+        let path = tracks[1].shift - tracks[0].shift;
+        let (margin, length) = (MARGIN + stray, path.length());
+        let apart = |normal: Option<Vec4>, gap: f32| {
+            let parting = normal.map(|normal| Parting::new(self.bodies, indices, normal, gap));
+            Fit { slack: gap - 0.5 * NEAR, parting, ..Fit::default() }
+        };
+        let clearance = clearance(bodies, shapes);
+        if clearance > NEAR + stray + length {
+            patches.clear();
+            let (normal, is_bounded) = ((bodies[1].center - bodies[0].center), |body: &Body| {
+                body.outline.extent != Extent::Endless
+            });
+            let normal = if bodies.iter().any(|body| body.outline.is_prism()) {
+                normal.with_w(0.0)
+            } else {
+                normal
+            };
+            return apart(
+                normal.try_normalize().filter(|_| bodies.into_iter().all(is_bounded)),
+                clearance,
+            );
+        }
 
-    /// Drafts the contacts of a pair whose second body goes along `path`. Gives how far the two may move while they hold.
-    fn draft(&mut self, id: u32, shapes: Shapes<'_>, path: Vec4, margin: f32, step: f32) -> f32 {
-        let (indices, old) = (self.pairs[id].bodies, self.pairs[id].patches);
-        let bodies = indices.map(|index| &self.bodies[index]);
         // `map` would copy them several times.
         let placed = [
-            &Placed::new(shapes(indices[0]), bodies[0].pose),
-            &Placed::new(shapes(indices[1]), bodies[1].pose),
+            &Placed::new(shapes[0], bodies[0].pose),
+            &Placed::new(shapes[1], second_pose(bodies, indices)),
         ];
-        let curved = bodies[0].outline.surface.max(bodies[1].outline.surface) >= Surface::Convex;
-        let (loaded, grounded) = (curved && self.is_loaded(id), curved && self.is_grounded(id));
-        let (patches, drafts, manifold) = (&self.patches, &mut self.drafts, &mut self.manifold);
-        let reach = margin + path.length();
-        // What is not looked at is farther than this.
-        let mut lasting =
-            if placed.iter().all(|shape| shape.whole.is_some()) { reach } else { margin }
-                - 0.5 * MARGIN;
-        placed[0].piece_pairs(placed[1], path, &Cell::new(margin), &mut |a, b| {
-            let before = patches
-                .find(old, [a.id(), b.id()])
-                .map_or(&[][..], |patch| patches.points_of(patch));
-            let couple =
-                Couple::new(bodies, placed, [a, b], before.first().map(|point| point.normal));
-            // A slow body that leans on one tile glides onto the others too, so that all see it at the same moment.
-            let leans = before.iter().any(|point| point.force > 0.0)
-                || (loaded || grounded) && path.length() < couple.thickness;
-            let start = drafts.points.len();
-            let lasts = if couple.surface() >= Surface::Convex && leans {
-                couple.glide(step, reach, manifold, &mut drafts.points);
-                drafts.points.len() > start
-            } else {
-                couple.meet(path, margin, manifold, &mut drafts.points)
+        let wholes = placed[0]
+            .whole
+            .as_ref()
+            .zip(placed[1].whole.as_ref())
+            .filter(|(a, b)| a.is_convex() && b.is_convex());
+        if let Some((a, b)) = wholes.filter(|_| patches.is_empty()) {
+            // Most that were apart still are, along the same line or out of a side of one of them.
+            let normal = match before.parting {
+                Some(parting)
+                    if stays_apart(tracks, parting.normal, gap_along(a, b, parting.normal)) =>
+                {
+                    parting.normal
+                }
+                _ if a.size() >= b.size() => a.normal(b.center()),
+                _ => -b.normal(a.center()),
             };
-            if !lasts {
-                lasting = 0.0;
+            let gap = gap_along(a, b, normal);
+            if gap > MARGIN && stays_apart(tracks, normal, gap) {
+                return apart(Some(normal), gap);
             }
-            if drafts.points.len() > start {
-                lasting = lasting.min(couple.reuse()).min(0.5 * MARGIN);
-                let parts = [a.part(), b.part()];
-                let material =
-                    bodies[0].material_of(parts[0]).combine(bodies[1].material_of(parts[1]));
-                let slider = |side: usize, id: u32| Slider {
-                    id,
-                    surface: couple.surfaces[side],
-                    thickness: [a, b][side].thickness().min(bodies[side].outline.thickness),
-                };
-                let touch = Touch::new([slider(0, a.id()), slider(1, b.id())], parts);
-                drafts.patches.push((
-                    Patch { material, ..Patch::default() },
-                    touch,
-                    start..drafts.points.len(),
-                ));
+        }
+        let moves =
+            [0, 1].map(|side| Motion::new(tracks[side].shift, bodies[side].spin * self.step));
+        // What is not looked at is farther than this.
+        let unseen =
+            margin + if placed.iter().all(|shape| shape.whole.is_some()) { length } else { 0.0 };
+        let mut fit = Fit { slack: unseen - 0.5 * NEAR, thickness: f32::MAX, ..Fit::default() };
+        let Scratch { manifold, drafts } = scratch;
+        placed[0].piece_pairs(placed[1], path, &Cell::new(margin), &mut |a, b| {
+            let couple = Couple::new(bodies, placed, [a, b], moves, sweep);
+            let before =
+                patches.iter().find(|patch| patch.pieces.map(|piece| piece.id) == [a.id(), b.id()]);
+            let time = couple.approach(margin, before.map(|patch| patch.normal_from(0)), manifold);
+            if time > 0.0 || couple.whirls() {
+                fit.slack = 0.0;
             }
+            let Some(Contact { distance: gap, normal, .. }) = manifold.deepest() else { return };
+            let closing = |point: &crate::ManifoldPoint| {
+                point.contact.distance
+                    + point.contact.normal.dot(path).min(0.0) * (1.0 - time).max(0.0)
+            };
+            if manifold.points().iter().all(|point| closing(point) > NEAR + stray) {
+                fit.slack = fit.slack.min(gap - 0.5 * NEAR);
+                fit.parting = wholes.map(|(a, b)| {
+                    Parting::new(self.bodies, indices, normal, gap_along(a, b, normal))
+                });
+                return;
+            }
+            couple.add_patches(manifold, time, drafts);
+            let curved = couple.surface() != Surface::Flat;
+            let reuse = couple.thickness * if curved { CURVED_REUSE } else { FLAT_REUSE };
+            // A patch that is open is found anew before it closes, for the two may pass each other by.
+            let open = if gap > 4.0 * couple.tolerance() { gap } else { f32::MAX };
+            fit.slack = fit.slack.min(reuse).min(open).min(MARGIN - 0.5 * NEAR);
+            fit.held = wholes.is_some() && !drafts.is_empty();
+            (fit.thickness, fit.curved) =
+                (fit.thickness.min(couple.thickness), fit.curved | curved);
         });
-        lasting
+
+        for old in patches.iter() {
+            if let Some(heir) = heir(old, drafts) {
+                heir.inherit(old);
+            }
+        }
+        for patch in drafts.iter_mut() {
+            patch.center();
+            fit.hollow = fit.hollow.max(-patch.curvature);
+            fit.stacked |= patch.len >= 3 && patch.normal.dot(self.down).abs() > UPRIGHT;
+        }
+        patches.clear();
+        patches.reserve_exact(drafts.len());
+        patches.append(drafts);
+        fit
     }
 
-    /// Notes whether a sensor's pair overlaps now, or did on the way here.
-    pub(super) fn sense(&mut self, id: u32, shapes: Shapes<'_>) {
-        let indices = self.pairs[id].bodies;
+    /// Whether a sensor overlaps a body, now or on the way `back` of the second over the first, and how far the
+    /// two may move while that stays so.
+    pub(super) fn sense(
+        self,
+        indices: [u32; 2],
+        back: Vec4,
+        shapes: Lookup<'_>,
+        manifold: &mut Manifold,
+    ) -> (bool, f32) {
         let bodies = indices.map(|index| &self.bodies[index]);
-        let [first, second] = indices
-            .map(|index| self.solver.moves[self.tracks[index as usize].slot as usize].parts().0);
-        let back = if self.pairs[id].touching { Vec4::ZERO } else { first - second };
-        let (mut touching, mut clearance) = (false, clearance(bodies, indices.map(shapes)));
-        if clearance <= back.length() {
-            let placed = [0, 1].map(|side| Placed::new(shapes(indices[side]), bodies[side].pose));
-            let (manifold, mut nearest, mut earlier) = (&mut self.manifold, MARGIN, false);
-            placed[0].piece_pairs(&placed[1], back, &Cell::new(MARGIN), &mut |a, b| {
-                let couple = Couple::new(bodies, [&placed[0], &placed[1]], [a, b], None);
-                earlier |= couple.approach(back, MARGIN, manifold) > 0.0;
-                nearest =
-                    manifold.deepest().map_or(nearest, |contact| contact.distance.min(nearest));
-                touching |= nearest <= IMPACT_TOLERANCE * couple.thickness.min(1.0);
-            });
-            clearance = if earlier { 0.0 } else { nearest.abs() };
+        let clearance = clearance(bodies, indices.map(|index| shapes.of(index)));
+        if clearance > back.length() {
+            return (false, clearance);
         }
-        self.set_expiry(id, self.travel(indices) + f64::from(clearance.min(f32::MAX)));
-        self.set_touching(id, touching);
+        let placed = [0, 1].map(|side| Placed::new(shapes.of(indices[side]), bodies[side].pose));
+        let moves = [Motion::ZERO, Motion::new(back, Bivector::ZERO)];
+        let (mut touching, mut nearest, mut earlier) = (false, MARGIN, false);
+        placed[0].piece_pairs(&placed[1], back, &Cell::new(MARGIN), &mut |a, b| {
+            let couple = Couple::new(bodies, [&placed[0], &placed[1]], [a, b], moves, 0.0);
+            let time = couple.approach(MARGIN, None, manifold);
+            let gap = manifold.deepest().map_or(MARGIN, |contact| contact.distance);
+            (earlier, nearest) = (earlier | (time > 0.0), nearest.min(gap));
+            touching |= gap <= couple.tolerance() && time <= 1.0;
+        });
+        (touching, if earlier { 0.0 } else { nearest.abs() })
     }
+}
+
+/// The new patch that takes over the forces of `old`: the nearest of those between the same pieces.
+///
+/// A piece's id changes when a cutter comes near, so failing that it is one between the same parts.
+#[inline]
+fn heir<'a>(old: &Patch, drafts: &'a mut [Patch]) -> Option<&'a mut Patch> {
+    let cosine = |new: &Patch| new.normal_from(0).dot(old.normal_from(0));
+    let rank = |new: &Patch| {
+        (new.pieces.map(|piece| piece.id) == old.pieces.map(|piece| piece.id), cosine(new))
+    };
+    let heirs = drafts.iter_mut().filter(|new| new.parts == old.parts && cosine(new) > 0.5);
+    heirs.reduce(|best, new| if rank(new) > rank(best) { new } else { best })
 }

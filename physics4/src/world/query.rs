@@ -1,6 +1,7 @@
 //! Questions about where bodies are now. They see every change at once, without a step.
 
-use super::{BodyHandle, Filter, QueryFilter, World, shape_at};
+use super::shapes::ShapeList;
+use super::{BodyHandle, Filter, QueryFilter, World};
 use crate::contact::{Sweep, collide, deepest};
 use crate::error::{MAX_INPUT, PhysicsError, number, vector};
 use crate::{Body, Contact, Manifold, Placed};
@@ -42,10 +43,8 @@ impl<S: Sdf> World<S> {
         let cast = self.first_on(ray, march, &filter);
         let point = cast.hit().map_or(ray.origin(), |hit| hit.point);
         cast.map(|body| {
-            let (shape, local) = (
-                shape_at(&self.shapes, body.index),
-                self[body].pose.inverse_transform_point(point),
-            );
+            let (shape, local) =
+                (self.shapes.of(body.index), self[body].pose.inverse_transform_point(point));
             let part = (shape.structure().part_count() > 1).then(|| sdf4::part_at(shape, local));
             BodyPart { body, part: part.flatten().unwrap_or(0) }
         })
@@ -263,7 +262,7 @@ impl<S: Sdf> World<S> {
         filter: &impl Filter,
         visit: impl FnOnce(BodyHandle, &Body, &S) -> R,
     ) -> Option<R> {
-        let (handle, body) = (self.state.handle(index), &self.state.bodies[index]);
+        let (handle, body) = (self.state.bodies.handle(index), &self.state.bodies[index]);
         let shape = self.shapes[index as usize].as_ref().filter(|_| filter.sees(handle, body))?;
         Some(visit(handle, body, shape))
     }
@@ -276,7 +275,7 @@ impl<S: Sdf> World<S> {
         mut visit: impl FnMut(BodyHandle, &Body, &S),
     ) {
         // The body last lent out may have been moved out of its box.
-        let edited = self.state.edited;
+        let edited = self.state.bodies.edited;
         edited.and_then(|index| self.offer(index, filter, &mut visit));
         self.state.broad.bvh.overlapping(aabb, |index| {
             if edited != Some(index) {
@@ -295,7 +294,7 @@ impl<S: Sdf> World<S> {
         filter: &impl Filter,
         mut visit: impl FnMut(BodyHandle, &Body, &S) -> f32,
     ) {
-        let edited = self.state.edited;
+        let edited = self.state.bodies.edited;
         let range = edited.and_then(|index| self.offer(index, filter, &mut visit)).unwrap_or(range);
         self.state.broad.bvh.cast(ray, half_size, range, |index, range| {
             (edited != Some(index))

@@ -1,125 +1,151 @@
-//! Lets a body cross seams without a bump: those between the parts of any body, and those between fixed bodies.
+//! Lets a body cross seams without a bump: those between the parts of one body, and those between bodies of any kind.
 
-use super::{Shapes, State};
+use super::bodies::Bodies;
+use super::graph::{Edge, Graph};
+use super::shapes::Lookup;
 use crate::contact::{Footing, Surface};
-use crate::solver::Point;
 use crate::{BodyKind, Placed};
+use alloc::vec::Vec;
+
+/// Loose tiles never lie quite level. Normals within this cosine of each other are not ghosts of one another.
+const LEVEL: f32 = 0.9998;
 
 /// A patch, as the footing of one of its pieces on the other.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stance {
+struct Stance {
     footing: Footing,
     pair: u32,
-    patch: u32,
-    /// Which side of the pair the tile is.
+    patch: usize,
+    /// The tile's body, and which side of the pair that is.
+    tile: u32,
     side: usize,
     covered: bool,
 }
 
-impl State {
-    /// Mends the contacts of a dynamic body with the fixed bodies in `fixed_pairs`.
-    pub(super) fn hide_fixed_seams(&mut self, mover: u32, shapes: Shapes<'_>) {
-        for place in 0..self.fixed_pairs.len() {
-            let pair = self.fixed_pairs[place];
-            self.list_stances(pair, usize::from(self.pairs[pair].bodies[0] == mover));
-        }
-        self.hide_seams(shapes);
-    }
+#[derive(Clone, Debug, Default)]
+pub(super) struct Seams {
+    /// The dynamic bodies that have new patches, and by body whether each is among them.
+    movers: Vec<u32>,
+    noted: Vec<bool>,
+    /// The pairs in which the seams of a dynamic body, on this side, slide over one that is not.
+    undersides: Vec<(u32, usize)>,
+    stances: Vec<Stance>,
+}
 
-    /// Mends the contacts of a pair at the seams within each of its bodies. Those of a fixed one are left for later.
+impl Seams {
+    /// Takes in that a pair has `count` new patches.
     #[inline]
-    pub(super) fn hide_own_seams(&mut self, pair: u32, shapes: Shapes<'_>) {
-        for side in 0..2 {
-            let several =
-                self.pairs[pair].patches.is_some_and(|first| self.patches.next(first).is_some());
-            if several && self.bodies[self.pairs[pair].bodies[side]].kind != BodyKind::Fixed {
-                self.list_stances(pair, side);
-                self.hide_seams(shapes);
+    pub(super) fn note(&mut self, bodies: &Bodies, pair: u32, ends: [u32; 2], count: usize) {
+        self.noted.resize(bodies.tracks.len(), false);
+        for (side, index) in ends.into_iter().enumerate() {
+            if !bodies[index].is_dynamic() {
+                self.undersides.extend((count > 1).then_some((pair, 1 - side)));
+            } else if !core::mem::replace(&mut self.noted[index as usize], true) {
+                self.movers.push(index);
             }
         }
     }
 
-    fn list_stances(&mut self, pair: u32, side: usize) {
-        let tile = &self.bodies[self.pairs[pair].bodies[side]];
-        for patch in self.patches.iter(self.pairs[pair].patches) {
-            let touch = &self.patches.touches[patch as usize];
-            let deepest =
-                self.patches.points_of(patch).iter().min_by(|a, b| a.gap.total_cmp(&b.gap));
-            self.stances.extend(deepest.map(|&Point { normal, arms, gap, .. }| {
-                let (normal, point) =
-                    (if side == 0 { normal } else { -normal }, tile.center + arms[side]);
-                let footing = Footing {
-                    normal,
-                    point,
-                    gap,
-                    part: touch.parts[side],
-                    slider: touch.pieces[1 - side],
-                };
-                Stance { footing, pair, patch, side, covered: false }
-            }));
+    /// Levels or drops the ghosts among the patches that were noted. Says whether any pair was left with none.
+    pub(super) fn hide(&mut self, bodies: &Bodies, graph: &mut Graph, shapes: Lookup<'_>) -> bool {
+        let mut emptied = false;
+        while let Some((pair, side)) = self.undersides.pop() {
+            self.list_stances(bodies, graph, pair, side);
+            emptied |= self.hide_listed(bodies, graph, shapes);
+        }
+        while let Some(mover) = self.movers.pop() {
+            self.noted[mover as usize] = false;
+            for edge in graph.edges(mover).iter().filter(|edge| edge.idle_until == Edge::BUSY) {
+                self.list_stances(
+                    bodies,
+                    graph,
+                    edge.pair,
+                    usize::from(graph.pairs[edge.pair].bodies[0] == mover),
+                );
+            }
+            emptied |= self.hide_listed(bodies, graph, shapes);
+        }
+        emptied
+    }
+
+    #[inline]
+    fn list_stances(&mut self, bodies: &Bodies, graph: &Graph, pair: u32, side: usize) {
+        let tile = graph.pairs[pair].bodies[side];
+        for (index, patch) in graph.pairs[pair].patches.iter().enumerate() {
+            let nearest = patch.nearest();
+            let footing = Footing {
+                normal: patch.normal_from(side),
+                point: bodies[tile].center + patch.arm(side, nearest),
+                gap: nearest.gap,
+                part: patch.parts[side],
+                slider: patch.pieces[1 - side],
+            };
+            self.stances.push(Stance { footing, pair, patch: index, tile, side, covered: false });
         }
     }
 
     /// Levels those of `stances` that others cover, and empties it.
-    fn hide_seams(&mut self, shapes: Shapes<'_>) {
-        let mut stances = core::mem::take(&mut self.stances);
+    fn hide_listed(&mut self, bodies: &Bodies, graph: &mut Graph, shapes: Lookup<'_>) -> bool {
+        let tile = |stance: &Stance| Placed::new(shapes.of(stance.tile), bodies[stance.tile].pose);
+        let covers = |cover: &Stance, stance: &Stance| {
+            let is_rigid = || {
+                cover.tile == stance.tile
+                    || [cover, stance].iter().all(|own| bodies[own.tile].kind == BodyKind::Fixed)
+            };
+            stance.footing.is_under(&cover.footing)
+                && (stance.footing.normal.dot(cover.footing.normal) < LEVEL || is_rigid())
+                && stance.footing.is_covered(&tile(stance), &cover.footing, &tile(cover))
+        };
         // A plane that is itself a ghost hides nothing, so those are found first.
+        let (stances, mut emptied) = (&mut self.stances, false);
         for index in 0..stances.len() {
-            stances[index].covered =
-                stances.iter().any(|cover| self.covers(cover, &stances[index], shapes));
+            stances[index].covered = stances.iter().any(|cover| covers(cover, &stances[index]));
         }
-        for stance in stances.iter().filter(|stance| stance.covered) {
+        // From the last, so that dropping a patch moves none that is yet to come.
+        for stance in stances.iter().rev().filter(|stance| stance.covered) {
             if let Some(cover) =
-                stances.iter().find(|cover| !cover.covered && self.covers(cover, stance, shapes))
+                stances.iter().find(|cover| !cover.covered && covers(cover, stance))
             {
-                self.level(stance, cover, shapes);
+                let top = stance.footing.rise(&tile(stance), &cover.footing);
+                emptied |= level(bodies, graph, stance, cover, top);
             }
         }
         stances.clear();
-        self.stances = stances;
+        emptied
     }
+}
 
-    fn tile<'s>(&self, stance: &Stance, shapes: Shapes<'s>) -> Placed<'s> {
-        let index = self.pairs[stance.pair].bodies[stance.side];
-        Placed::new(shapes(index), self.bodies[index].pose)
-    }
-
-    #[inline]
-    fn covers(&self, cover: &Stance, stance: &Stance, shapes: Shapes<'_>) -> bool {
-        stance.footing.is_under(&cover.footing)
-            && stance.footing.is_covered(
-                &self.tile(stance, shapes),
-                &cover.footing,
-                &self.tile(cover, shapes),
-            )
-    }
-
-    /// Turns a covered patch's points to face as the cover does if they bear on a flat side, and else drops them.
-    fn level(&mut self, stance: &Stance, cover: &Stance, shapes: Shapes<'_>) {
-        let least_cosine = match stance.footing.slider.surface {
-            Surface::Flat => 0.7,
-            Surface::Ball => f32::INFINITY,
-            Surface::Convex | Surface::Any => 0.9998,
-        };
-        let (plane, mover) = (cover.footing, self.pairs[stance.pair].bodies[1 - stance.side]);
-        if stance.footing.normal.dot(plane.normal) < least_cosine {
-            self.patches.remove(&mut self.pairs[stance.pair].patches, stance.patch);
-            if self.pairs[stance.pair].patches.is_none() {
-                self.set_touching(stance.pair, false);
-            }
-        } else {
-            let top = stance.footing.rise(&self.tile(stance, shapes), &plane);
-            for point in self.patches.points.get_mut(self.patches.slab[stance.patch].run) {
-                point.normal = if stance.side == 0 { plane.normal } else { -plane.normal };
-                point.gap = plane
-                    .normal
-                    .dot(self.bodies[mover].center - plane.point + point.arms[1 - stance.side])
-                    - top;
-            }
-        }
-        // It was judged by its cover, which may be gone by the next step unless they expire together.
-        if stance.pair != cover.pair {
-            self.set_expiry(stance.pair, f64::NEG_INFINITY);
+/// Turns a covered patch to face as the cover does if it bears on a flat side, and else drops it. Its tile stands
+/// `top` in front of the cover's plane. Says whether its pair is left with no patch.
+fn level(bodies: &Bodies, graph: &mut Graph, stance: &Stance, cover: &Stance, top: f32) -> bool {
+    let least_cosine = match stance.footing.slider.surface {
+        Surface::Flat => 0.7,
+        Surface::Ball => f32::INFINITY,
+        Surface::Convex | Surface::Any => LEVEL,
+    };
+    let (plane, pair) = (cover.footing, &mut graph.pairs[stance.pair]);
+    if stance.footing.normal.dot(plane.normal) < least_cosine {
+        pair.patches.swap_remove(stance.patch);
+    } else {
+        let (patch, mover) = (&mut pair.patches[stance.patch], 1 - stance.side);
+        let (before, center) = (*patch, bodies[pair.bodies[mover]].center);
+        patch.normal = if patch.side_of(stance.side) == 0 { plane.normal } else { -plane.normal };
+        (patch.apart, patch.curvature) = (patch.normal * before.nearest().gap, 0.0);
+        for point in patch.points_mut() {
+            // No point of a convex piece is nearer to the plane than the cover is, whatever the noise in its normal says.
+            let height = plane.normal.dot(center - plane.point + before.arm(mover, point));
+            point.gap = (height - top).max(point.gap.min(plane.gap - top));
+            point.offset = point.offset.reject_from_normalized(plane.normal);
         }
     }
+    let emptied = pair.patches.is_empty();
+    if emptied {
+        pair.force = 0.0;
+        graph.set_touching(bodies, stance.pair, false);
+    }
+    // It was judged by its cover, which may be gone by the next step unless they expire together.
+    if stance.pair != cover.pair {
+        graph.expire(stance.pair);
+    }
+    emptied
 }

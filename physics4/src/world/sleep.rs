@@ -1,5 +1,9 @@
-use super::State;
-use crate::BodyKind;
+//! Puts to sleep each island that has come to rest.
+
+use super::bodies::{Bodies, Track};
+use super::islands::Islands;
+use crate::Body;
+use alloc::vec::Vec;
 use sdf4::{Bivector, Vec4};
 
 /// A body rests while no part of it is faster than this, in m/s, or moves by more than `REST_RATE` of its radius.
@@ -9,111 +13,103 @@ const REST_RATE: f32 = 0.1;
 /// Seconds that every body of an island must have rested before it sleeps.
 const REST_TIME: f32 = 0.5;
 
-/// A body in a union-find forest of islands.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Islander {
-    parent: u32,
-    /// Whether it has contacts.
-    leaning: bool,
-    /// At a root, whether anything on the island is astir.
+/// A body whose speed has risen in every step for this many seconds is toppling, however slowly.
+pub(super) const RISING_TIME: f32 = 0.2;
+
+/// Less than this is rounding, in m/s.
+const STILL: f32 = 1e-6;
+
+/// A move in a shorter step than this, in seconds, is too small to tell a speed from.
+const SHORTEST_STEP: f32 = 1e-3;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Mood {
     restless: bool,
+    drifting: bool,
+    /// Whether it leans on, or hangs from, something that is not dynamic.
+    moored: bool,
 }
 
-fn root(islands: &mut [Islander], mut slot: u32) -> usize {
-    while islands[slot as usize].parent != slot {
-        let grandparent = islands[islands[slot as usize].parent as usize].parent;
-        (islands[slot as usize].parent, slot) = (grandparent, grandparent);
-    }
-    slot as usize
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sleep {
+    /// By island.
+    moods: Vec<Mood>,
 }
 
-impl State {
-    /// Adds a body to the awake ones. The rest of its island follows when its pairs are looked at.
-    pub(super) fn wake(&mut self, index: u32) {
-        let (body, track) = (&mut self.bodies[index], &mut self.tracks[index as usize]);
-        if track.slot == 0 && body.kind != BodyKind::Fixed {
-            body.wake_up();
-            self.awake.push(index);
-            track.slot = self.awake.len() as u32;
-        }
-    }
+/// Counts the time for which a body has been at rest, after a `step` that moved its surface by `travel`.
+/// Says whether that is long enough to sleep.
+#[inline]
+pub(super) fn time_rest(body: &mut Body, track: &mut Track, travel: f32, step: f32) -> bool {
+    let radius = body.outline.radius;
+    let speed = body.velocity.length() + body.spin.length() * radius;
+    let rises = speed > track.speed && speed > STILL;
+    (track.speed, track.rising) =
+        (speed, if rises && body.is_dynamic() { track.rising + step } else { 0.0 });
+    // A body that is pushed out of another moves with no velocity.
+    let rests = speed.max(travel / step.max(SHORTEST_STEP)) < REST_SPEED.min(REST_RATE * radius)
+        && body.spring.is_none();
+    body.rest_time = match body.is_dynamic() {
+        true if rests => body.rest_time + step,
+        false if speed == 0.0 => REST_TIME,
+        _ => 0.0,
+    };
+    body.rest_time >= REST_TIME
+}
 
-    pub(super) fn wake_all(&mut self) {
-        for index in 0..self.tracks.len() as u32 {
-            if self.is_present(index) {
-                self.wake(index);
-                self.bodies[index].wake_up();
+impl Sleep {
+    /// `edges` are the two bodies of each constraint, and whether it bears a load. Only kinematic bodies that stand
+    /// still are put to sleep unless it is `allowed`.
+    pub(super) fn update(
+        &mut self,
+        bodies: &mut Bodies,
+        islands: &Islands,
+        edges: impl Iterator<Item = ([u32; 2], bool)>,
+        allowed: bool,
+    ) {
+        self.moods.clear();
+        self.moods.resize(islands.sizes.len(), Mood::default());
+        for (ends, loaded) in edges.filter(|_| allowed) {
+            if let Some((island, mooring)) = islands.mooring(bodies, ends) {
+                self.moods[island].moored |= loaded;
+                self.moods[island].restless |=
+                    bodies.slot(mooring) > 0 && bodies.track(mooring).speed > 0.0;
             }
         }
-    }
-
-    /// Puts to sleep each island that has come to rest, and each kinematic body that stands still.
-    pub(super) fn update_sleep(&mut self, time: f32) {
-        let mut drowsy = false;
-        for &index in &self.awake {
-            let body = &mut self.bodies[index];
-            let radius = body.outline.radius;
-            body.rest_time = if !body.is_dynamic() {
-                if (body.velocity, body.spin) == (Vec4::ZERO, Bivector::ZERO) {
-                    REST_TIME
-                } else {
-                    0.0
-                }
-            } else if self.sleeping
-                && body.spring.is_none()
-                && body.velocity.length() + body.spin.length() * radius
-                    < REST_SPEED.min(REST_RATE * radius)
-            {
-                body.rest_time + time
-            } else {
-                0.0
-            };
-            drowsy |= body.rest_time >= REST_TIME;
-        }
-        if !drowsy {
-            return;
+        for (place, &index) in bodies.awake.iter().enumerate() {
+            let (body, track, mood) =
+                (&bodies[index], bodies.track(index), &mut self.moods[islands.of(place)]);
+            mood.restless |= body.rest_time < REST_TIME
+                || track.rising > RISING_TIME
+                || !allowed && body.is_dynamic();
+            mood.drifting |= track.speed > STILL;
         }
 
-        self.islands.clear();
-        self.islands.extend((0..=self.awake.len() as u32).map(|parent| Islander {
-            parent,
-            leaning: false,
-            restless: false,
-        }));
-        let rested = |slot: u32| {
-            slot == 0 || self.bodies[self.awake[slot as usize - 1]].rest_time >= REST_TIME
-        };
-        for link in &self.links {
-            let [a, b] = link.slots.map(|slot| {
-                self.islands[slot as usize].leaning = true;
-                root(&mut self.islands, slot)
-            });
-            if a != 0 && b != 0 {
-                self.islands[a.max(b)].parent = a.min(b) as u32;
-            }
-        }
-        for (slot, &index) in (1..).zip(&self.awake) {
-            // Nothing will stop a body that drifts free, however slowly.
-            let body = &self.bodies[index];
-            let drifting = !self.islands[slot as usize].leaning
-                && body.velocity.length() + body.spin.length() > 1e-6;
-            let root = root(&mut self.islands, slot);
-            self.islands[root].restless |= drifting || !rested(slot);
-        }
-
-        let (mut slot, mut kept) = (0, 0);
-        self.awake.retain(|&index| {
-            slot += 1;
-            let (body, track) = (&mut self.bodies[index], &mut self.tracks[index as usize]);
-            let root = root(&mut self.islands, slot);
-            body.asleep = !self.islands[root].restless;
+        let (mut place, mut kept) = (0, 0);
+        bodies.awake.retain(|&index| {
+            let (body, track, mood) = (
+                &mut bodies.slab[index],
+                &mut bodies.tracks[index as usize],
+                self.moods[islands.of(place)],
+            );
+            // Nothing will stop an island that drifts free, however slowly.
+            body.asleep = !mood.restless && (mood.moored || !mood.drifting);
             if body.asleep {
                 (body.velocity, body.spin) = (Vec4::ZERO, Bivector::ZERO);
-                (track.slot, track.foreseen, track.stray) = (0, track.travel, 0.0);
+                *track = Track {
+                    slot: 0,
+                    stride: 0.0,
+                    shift: Vec4::ZERO,
+                    stray: 0.0,
+                    surprise: 0.0,
+                    speed: 0.0,
+                    rising: 0.0,
+                    ..*track
+                };
             } else {
                 kept += 1;
                 track.slot = kept;
             }
+            place += 1;
             !body.asleep
         });
     }

@@ -1,202 +1,298 @@
-//! One step, from finding pairs to putting islands to sleep.
+//! All of a world but its shapes, and the stages of a step.
 
-use super::pairs::Edge;
-use super::{MARGIN, Shapes, State};
-use crate::BodyKind;
-use crate::body::capped;
-use crate::solver::{Contacts, Link};
+use super::bodies::{Bodies, GROUND};
+use super::broad::{BroadPhase, NEAR, interact};
+use super::budget::Budget;
+use super::collide::{Collider, Constraint};
+use super::continuous::{Continuous, Field};
+use super::event::{BrokenJoint, ContactEvent, is_in_touch};
+use super::graph::{Edge, Graph};
+use super::islands::Islands;
+use super::joints::take_back_ties;
+use super::narrow::Narrow;
+use super::outcome::Outcome;
+use super::pace::{Pacer, Terms};
+use super::shapes::{Lookup, Shapes};
+use super::slab::put;
+use super::sleep::{Sleep, time_rest};
+use crate::joint::Tuning;
+use crate::solver::{Loan, Motion, Scene, Solver};
+use crate::{Body, BodyHandle, BodyKind, Manifold};
+use alloc::vec::Vec;
 use sdf4::Vec4;
 
-/// How far a body has gone, and is about to go. Pairs are looked at again only when this calls for it.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Track {
-    /// The length of the path of whichever point of its surface has moved most, or more.
-    pub(super) travel: f64,
-    /// What `travel` should be after this step.
-    pub(super) foreseen: f64,
-    /// Until `travel` passes this, it stays well within its bound.
-    pub(super) roomy: f64,
-    /// How far forces and turning may take it from a straight path in this step.
-    pub(super) stray: f32,
-    /// Its place among the awake bodies, from 1, or 0.
-    pub(super) slot: u32,
+/// Contacts are looked for at least this often, in seconds.
+const LONGEST_STEP: f32 = 0.02;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Settings {
+    pub(super) gravity: Vec4,
+    pub(super) substeps: u32,
+    pub(super) sleeping: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { gravity: Vec4::Y * -9.81, substeps: 4, sleeping: true }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct State {
+    pub(super) settings: Settings,
+    pub(super) bodies: Bodies,
+    pub(super) graph: Graph,
+    pub(super) broad: BroadPhase,
+    /// Those of the last step.
+    pub(super) events: Vec<ContactEvent>,
+    pub(super) broken: Vec<BrokenJoint>,
+    /// The joint last lent out, and how it was then.
+    pub(super) edited_joint: Option<(u32, Tuning)>,
+    scratch: Scratch,
+}
+
+/// Working memory, kept so that a step need not allocate. Nothing in it outlives one.
+#[derive(Debug, Default)]
+struct Scratch {
+    collider: Collider,
+    islands: Islands,
+    pacer: Pacer,
+    solver: Solver,
+    /// By slot.
+    outcomes: Vec<Outcome>,
+    budget: Budget,
+    continuous: Continuous,
+    /// The bodies that went farther than was foreseen.
+    strays: Vec<u32>,
+    /// The joints that broke.
+    breaks: Vec<u32>,
+    manifold: Manifold,
+    sleep: Sleep,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 impl State {
-    pub(super) fn step(&mut self, time: f32, shapes: Shapes<'_>) {
+    pub(super) fn step(&mut self, seconds: f32, shapes: Shapes<'_>) {
         self.settle_edits();
-        if !self.awake.is_empty() {
-            let substep = time / self.substeps as f32;
-            self.predict_bounds(self.horizon(time));
-            self.tidy();
-            self.collide(shapes, time);
-            let awake = self.awake.iter().map(|&index| &self.bodies[index]);
-            let contacts = Contacts {
-                links: &self.links,
-                patches: self.patches.slab.as_mut_slice(),
-                points: &mut self.patches.points,
-            };
-            self.solver.solve(awake, contacts, self.gravity, (self.substeps, substep));
-            self.guard(shapes);
-            self.advance(time);
-            self.report_contacts();
-            for index in 0..self.sensor_pairs.len() {
-                let id = self.sensor_pairs[index];
-                let [a, b] = self.pairs[id].bodies.map(|body| self.tracks[body as usize].travel);
-                if a + b >= self.pairs[id].expiry {
-                    self.sense(id, shapes);
-                }
+        self.broken.clear();
+        let count = libm::ceilf(seconds / LONGEST_STEP);
+        for done in 0..count as u32 {
+            if !self.bodies.awake.is_empty() {
+                self.short_step(seconds / count, done > 0, shapes);
             }
-            self.update_sleep(time);
-            self.follow_strays();
+            while let Some(joint) = self.scratch.breaks.pop() {
+                self.break_joint(joint);
+            }
         }
         self.events.clear();
-        self.events.append(&mut self.pending);
+        self.events.append(&mut self.graph.events);
     }
 
-    /// How far a step must look ahead: the solver ends by stopping what would meet in the substep after.
-    pub(super) fn horizon(&self, step: f32) -> f32 {
-        step + step / self.substeps as f32
-    }
+    fn short_step(&mut self, step: f32, continues: bool, shapes: Shapes<'_>) {
+        let Self { settings, bodies, graph, broad, scratch, .. } = self;
+        let Scratch {
+            collider,
+            islands,
+            pacer,
+            solver,
+            outcomes,
+            budget,
+            continuous,
+            strays,
+            breaks,
+            manifold,
+            sleep,
+        } = scratch;
+        let (gravity, lookup) = (settings.gravity, shapes.lookup());
 
-    /// Bounds where each awake body may go within `horizon` seconds.
-    fn predict_bounds(&mut self, horizon: f32) {
-        let mut place = 0;
-        while let Some(&index) = self.awake.get(place) {
-            place += 1;
-            let (body, track) = (&self.bodies[index], &mut self.tracks[index as usize]);
-            let shift = body.velocity * horizon;
-            let fall = 0.5
-                * horizon
-                * Vec4::from(capped((body.acceleration(self.gravity) * horizon).into())).length();
-            let swing = (body.spin.length() * horizon).min(2.0) * body.outline.swing();
-            // The margin has room for a step of ordinary gravity, which a resting body never really falls.
-            let stray = swing + (fall - 0.25 * MARGIN).max(0.0);
-            (track.stray, track.foreseen) =
-                (stray, track.travel + f64::from(shift.length() + stray));
-            if track.foreseen < track.roomy {
-                continue;
-            }
-            let room = self.broad.room(
-                index,
-                body.outline.swept(body.pose, body.center, shift, 0.5 * MARGIN + stray),
-            );
-            track.roomy = track.travel + f64::from(room);
-            if room < 0.0 {
-                self.update_bound(index, self.loose_bound(index, shift, stray));
+        broad.predict_bounds(bodies, graph, gravity, step);
+        collider.collide(bodies, graph, shapes, gravity, step);
+        let links = &collider.links;
+        islands.build(bodies, links.iter().map(|link| link.bodies));
+        pacer.plan(
+            bodies,
+            (islands, links),
+            Terms { gravity, least_substeps: settings.substeps, step },
+            solver,
+        );
+        for link in links {
+            match link.constraint {
+                Constraint::Pair(pair, tracking) => {
+                    solver.lend(
+                        link.bodies,
+                        Loan::new(pair, core::mem::take(&mut graph.pairs[pair].patches), tracking),
+                    );
+                }
+                Constraint::Joint(joint) => solver.tie(link.bodies, joint),
             }
         }
-    }
-
-    /// Brings the awake bodies' contacts up to date and lists them. What they reach wakes, and is gone through too.
-    fn collide(&mut self, shapes: Shapes<'_>, step: f32) {
-        self.links.clear();
-        self.sensor_pairs.clear();
-        let mut slot = 0;
-        while let Some(&index) = self.awake.get(slot as usize) {
-            slot += 1;
-            let foreseen = self.tracks[index as usize].foreseen;
-            let mut refreshed = false;
-            self.fixed_pairs.clear();
-            for place in 0..self.sift_edges(index, slot) {
-                let Edge { other, pair: id, .. } = self.sifted[place];
-                let (track, pair) = (self.tracks[other as usize], &self.pairs[id]);
-                if pair.sensor {
-                    self.sensor_pairs.push(id);
-                    continue;
-                }
-                let stale = foreseen + track.foreseen > pair.expiry;
-                if stale {
-                    self.refresh(id, shapes, step);
-                }
-                if self.pairs[id].patches.is_none() {
-                    continue;
-                }
-                if track.slot == 0 {
-                    match self.bodies[other].kind {
-                        BodyKind::Dynamic => self.wake(other),
-                        BodyKind::Kinematic => {}
-                        BodyKind::Fixed => {
-                            self.fixed_pairs.push(id);
-                            refreshed |= stale;
-                            continue;
-                        }
-                    }
-                }
-                self.link(id);
-            }
-            let tiles = || {
-                self.fixed_pairs.iter().flat_map(|&id| self.patches.iter(self.pairs[id].patches))
-            };
-            if refreshed && tiles().nth(1).is_some() {
-                self.hide_fixed_seams(index, shapes);
-            }
-            for place in 0..self.fixed_pairs.len() {
-                self.link(self.fixed_pairs[place]);
-            }
+        solver.solve(Scene {
+            bodies: bodies.slab.as_slice(),
+            joints: graph.joints.as_slice(),
+            gravity,
+            step,
+            continues,
+        });
+        list_outcomes(bodies, solver, step, outcomes);
+        budget.enforce(bodies, (islands, links), &mut outcomes[1..], gravity, step);
+        continuous.guard(Field { bodies, graph, broad, shapes: lookup, gravity }, outcomes);
+        let drowsy = advance(bodies, outcomes, step, strays);
+        take_back_patches(bodies, graph, solver);
+        take_back_ties(bodies, graph, solver, step, breaks);
+        sense(
+            Narrow { bodies, down: Vec4::ZERO, step },
+            graph,
+            &collider.sensor_pairs,
+            (outcomes, lookup),
+            manifold,
+        );
+        for &index in
+            strays.iter().filter(|&&index| outcomes[bodies.track(index).slot as usize].cut)
+        {
+            (0..graph.edges(index).len())
+                .for_each(|place| graph.expire(graph.edges(index)[place].pair));
         }
-    }
-
-    /// Copies to the start of `sifted`, and counts, those of a body's edges that need work and that no body
-    /// before it has seen to. There is no pattern in which they are, so this does not branch.
-    #[inline]
-    fn sift_edges(&mut self, index: u32, slot: u32) -> usize {
-        let (edges, foreseen) = (&self.edges[index as usize], self.tracks[index as usize].foreseen);
-        if self.sifted.len() < edges.len() {
-            self.sifted.resize(edges.capacity(), edges[0]);
-        }
-        let mut count = 0;
-        for &edge in edges {
-            let track = &self.tracks[edge.other as usize];
-            let busy = foreseen + track.foreseen > edge.idle_until;
-            self.sifted[count] = edge;
-            count += usize::from(busy & (track.slot.wrapping_sub(1) >= slot));
-        }
-        count
-    }
-
-    #[inline]
-    fn link(&mut self, id: u32) {
-        let pair = &self.pairs[id];
-        let (slots, mut next) =
-            (pair.bodies.map(|body| self.tracks[body as usize].slot), pair.patches);
-        while let Some(patch) = next {
-            let run = self.patches.slab[patch].run;
-            self.links.push(Link {
-                pair: id,
-                patch,
-                slots,
-                run,
-                loaded: self.patches.points.put_loaded_first(run),
+        if drowsy {
+            let edges = links.iter().map(|link| match link.constraint {
+                Constraint::Pair(pair, _) => (link.bodies, graph.pairs[pair].force > 0.0),
+                Constraint::Joint(joint) => (link.bodies, graph.joints[joint].force != Vec4::ZERO),
             });
-            next = self.patches.next(patch);
+            sleep.update(bodies, islands, edges, settings.sleeping);
         }
+        strays.drain(..).for_each(|index| broad.follow_stray(bodies, graph, index));
     }
 
-    fn advance(&mut self, time: f32) {
-        let motions = self.solver.moves.iter().zip(&self.solver.velocities).skip(1);
-        for (&index, (moved, velocity)) in self.awake.iter().zip(motions) {
-            let (body, track) = (&mut self.bodies[index], &mut self.tracks[index as usize]);
-            let (shift, turn) = moved.parts();
-            body.advance((shift, turn), velocity.parts(), time);
-            track.travel += f64::from(shift.length() + turn.length() * body.outline.swing());
-        }
+    pub(super) fn insert(&mut self, body: Body) -> BodyHandle {
+        self.settle_edits();
+        let index = self.bodies.insert(body);
+        put(&mut self.graph.edges, index, Vec::new());
+        put(&mut self.graph.joint_edges, index, Vec::new());
+        self.bodies.edited = Some(index);
+        self.settle_edits();
+        self.bodies.handle(index)
     }
 
-    /// Queries go by the bounds, which a body that was struck within the step may have left.
-    fn follow_strays(&mut self) {
-        for place in 0..self.awake.len() {
-            let index = self.awake[place];
-            let (body, track) = (&self.bodies[index], &self.tracks[index as usize]);
-            let strayed = track.travel > track.foreseen + f64::from(0.5 * MARGIN);
-            if strayed
-                && self
-                    .broad
-                    .room(index, body.outline.swept(body.pose, body.center, Vec4::ZERO, 0.0))
-                    < 0.0
-            {
-                self.update_bound(index, self.loose_bound(index, Vec4::ZERO, 0.0));
+    pub(super) fn remove(&mut self, index: u32) {
+        self.settle_edits();
+        while let Some(edge) = self.graph.ties(index).last() {
+            self.remove_joint(edge.joint);
+        }
+        while let Some(edge) = self.graph.edges(index).last() {
+            self.graph.unpair(&mut self.bodies, edge.pair);
+        }
+        self.broad.bvh.remove(index);
+        self.bodies.remove(index);
+    }
+
+    /// Takes in what the caller has done to the body or the joint that was last lent out.
+    pub(super) fn settle_edits(&mut self) {
+        if let (true, Some((id, before))) = (self.is_joint_changed(), self.edited_joint.take()) {
+            self.settle_joint(id, before.collides != self.graph.joints[id].tuning.collides);
+        }
+        let Self { bodies, graph, broad, .. } = self;
+        let Some(index) = bodies.edited.take() else { return };
+        if !bodies[index].asleep {
+            bodies.wake(index);
+        }
+        if !core::mem::take(&mut bodies[index].displaced) {
+            return;
+        }
+        for place in (0..graph.edges(index).len()).rev() {
+            let Edge { pair, .. } = graph.edges(index)[place];
+            let [first, second] = graph.pairs[pair].bodies.map(|body| bodies[body].sensor);
+            // It has become a sensor or ceased to be one.
+            if first != graph.pairs[pair].sensor || second && !first {
+                graph.unpair(bodies, pair);
             }
         }
+        broad.refit(bodies, graph, index);
+        for &end in
+            graph.ties(index).iter().flat_map(|edge| &edge.ends).filter(|&&end| end != GROUND)
+        {
+            bodies.stir(end);
+        }
+        for place in (0..graph.edges(index).len()).rev() {
+            let Edge { other, pair, .. } = graph.edges(index)[place];
+            if interact(bodies, graph, index, other) {
+                graph.expire(pair);
+                // A fixed body is never awake to look at its own pairs.
+                if !graph.pairs[pair].patches.is_empty() || bodies[index].kind == BodyKind::Fixed {
+                    bodies.wake(other);
+                }
+            } else {
+                graph.unpair(bodies, pair);
+            }
+        }
+    }
+}
+
+fn list_outcomes(bodies: &Bodies, solver: &Solver, step: f32, outcomes: &mut Vec<Outcome>) {
+    outcomes.clear();
+    outcomes.push(Outcome::default());
+    outcomes.extend(bodies.awake.iter().map(|&index| {
+        let ([velocity, moved], tumbled) = solver.outcome(index).unwrap_or_else(|| {
+            let velocity = Motion::new(bodies[index].velocity, bodies[index].spin);
+            ([velocity, Motion::ZERO.plus(velocity, step)], false)
+        });
+        Outcome::new(&bodies[index], velocity, moved, tumbled, step)
+    }));
+}
+
+/// Moves the awake bodies, and lists the `strays`. Says whether any has rested long enough to sleep.
+fn advance(bodies: &mut Bodies, outcomes: &[Outcome], step: f32, strays: &mut Vec<u32>) -> bool {
+    let mut drowsy = false;
+    for (&index, &Outcome { velocity, moved, rotation, swing, cut }) in
+        bodies.awake.iter().zip(&outcomes[1..])
+    {
+        let (body, track) = (&mut bodies.slab[index], &mut bodies.tracks[index as usize]);
+        let shift = moved.linear();
+        body.advance(shift, rotation, velocity.linear(), velocity.angular());
+        let travel = shift.length() + swing;
+        (track.center, track.swung) = (body.center, track.swung + f64::from(swing));
+        (track.travel, track.load) = (track.travel + f64::from(travel), 0.0);
+        drowsy |= time_rest(body, track, travel, step);
+        track.surprise = shift.distance(track.shift) + (swing - track.stray).max(0.0);
+        if cut || track.surprise > NEAR {
+            strays.push(index);
+        }
+    }
+    drowsy
+}
+
+/// Returns the patches that the solver held to their pairs, and notes the loads and what touches.
+fn take_back_patches(bodies: &mut Bodies, graph: &mut Graph, solver: &mut Solver) {
+    solver.take_loans().for_each(|Loan { pair: id, patches, force, gap, pushed, .. }| {
+        let pair = &mut graph.pairs[id];
+        (pair.patches, pair.force) = (patches, force);
+        for index in pair.bodies {
+            let load = &mut bodies.tracks[index as usize].load;
+            *load = if force > *load { force } else { *load };
+        }
+        let touching = pushed || is_in_touch(gap, pair.touching);
+        graph.set_touching(bodies, id, touching);
+    });
+}
+
+/// Notes whether each of the sensors' `pairs` overlaps now, or did on the way here.
+fn sense(
+    narrow: Narrow<'_>,
+    graph: &mut Graph,
+    pairs: &[u32],
+    (outcomes, shapes): (&[Outcome], Lookup<'_>),
+    manifold: &mut Manifold,
+) {
+    for &id in pairs {
+        let (bodies, pair) = (narrow.bodies, &graph.pairs[id]);
+        let [first, second] =
+            pair.bodies.map(|index| outcomes[bodies.track(index).slot as usize].moved.linear());
+        let back = if pair.touching { Vec4::ZERO } else { first - second };
+        let (touching, slack) = narrow.sense(pair.bodies, back, shapes, manifold);
+        graph.rest(bodies, id, slack);
+        graph.set_touching(bodies, id, touching);
     }
 }

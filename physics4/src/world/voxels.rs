@@ -1,7 +1,9 @@
 //! Keeps a body of voxels up with edits to its grid.
 
-use super::pairs::Edge;
-use super::{BodyHandle, MARGIN, State, World};
+use super::broad::MARGIN;
+use super::graph::Edge;
+use super::step::State;
+use super::{BodyHandle, World};
 use crate::voxels::Replaced;
 use crate::{PhysicsError, VoxelsN};
 use sdf4::{Frame, Vec4};
@@ -34,7 +36,7 @@ impl World {
         let voxels = shape.as_custom::<VoxelsN<T, N>>().expect("it has just been edited");
         let growth = voxels.grid().len() as f64 / count as f64;
         self.state.settle_edits();
-        match self.state.bodies[handle.index].reshape(shape, growth) {
+        match self.state.bodies[handle.index].regrow(shape, growth) {
             Ok(()) => {
                 self.state.reshaped(handle.index, voxels, &replaced);
                 Ok(())
@@ -55,20 +57,20 @@ impl State {
         voxels: &VoxelsN<T, N>,
         replaced: &Replaced<T, N>,
     ) {
-        self.update_bound(index, self.loose_bound(index, Vec4::ZERO, 0.0));
+        self.broad.refit(&mut self.bodies, &mut self.graph, index);
         let frame = Frame::from(self.bodies[index].pose);
         if self.bodies[index].is_dynamic() {
-            self.stir(index);
+            self.bodies.stir(index);
         }
-        for place in 0..self.edges[index as usize].len() {
-            let Edge { other, pair, .. } = self.edges[index as usize][place];
-            self.set_expiry(pair, f64::NEG_INFINITY);
+        for place in 0..self.graph.edges(index).len() {
+            let Edge { other, pair, .. } = self.graph.edges(index)[place];
+            self.graph.expire(pair);
             self.renumber(pair, index, &|point| voxels.nearest_part(frame.to_local(point)));
             let body = &self.bodies[other];
             let bounds = body.outline.extent.bounds();
             let near = frame.local_frame(body.pose.into()).bound(bounds).grow(MARGIN);
             if voxels.differs_within(replaced, near) {
-                self.stir(other);
+                self.bodies.stir(other);
             }
         }
     }
@@ -76,22 +78,12 @@ impl State {
     /// Gives a pair's patches the parts of body `index` that they lie on now, to which they will hand their forces.
     /// An edit redraws boxes far from it, and what stands on those must feel nothing.
     fn renumber(&mut self, pair: u32, index: u32, part_at: &dyn Fn(Vec4) -> Option<u32>) {
-        let (bodies, mut next) = (self.pairs[pair].bodies, self.pairs[pair].patches);
-        let side = usize::from(bodies[1] == index);
-        while let Some(patch) = next {
-            let points = self.patches.points_of(patch);
-            let arm = points.iter().map(|point| point.arms[1 - side]).sum::<Vec4>();
-            let middle = self.bodies[bodies[1 - side]].center + arm / points.len() as f32;
-            if let Some(part) = part_at(middle) {
-                self.patches.touches[patch as usize].parts[side] = part;
-            }
-            next = self.patches.next(patch);
+        let pair = &mut self.graph.pairs[pair];
+        let side = usize::from(pair.bodies[1] == index);
+        for patch in &mut pair.patches {
+            let arm = patch.points().iter().map(|point| patch.arm(1 - side, point)).sum::<Vec4>();
+            let middle = self.bodies[pair.bodies[1 - side]].center + arm / f32::from(patch.len);
+            patch.parts[side] = part_at(middle).unwrap_or(patch.parts[side]);
         }
-    }
-
-    /// Wakes a body, and starts its time at rest anew if it was awake.
-    fn stir(&mut self, index: u32) {
-        self.wake(index);
-        self.bodies[index].rest_time = 0.0;
     }
 }

@@ -5,10 +5,6 @@ use sdf4::{Csg, IntoShape};
 
 /// The least and the greatest energy over `seconds`, as shares of the first.
 fn energy_range(mut world: World, seconds: f32) -> [f32; 2] {
-    let energy = |world: &World| -> f32 {
-        let height = |body: &physics4::Body| -world.gravity().dot(body.center_of_mass());
-        world.iter().map(|(_, body)| body.kinetic_energy() + body.mass() * height(body)).sum()
-    };
     let (first, mut range) = (energy(&world), [1f32; 2]);
     watch(&mut world, seconds, |world| {
         let share = energy(world) / first;
@@ -16,18 +12,6 @@ fn energy_range(mut world: World, seconds: f32) -> [f32; 2] {
     });
 
     range
-}
-
-/// Six walls, each `reach` from the y axis.
-fn fence(world: &mut World, reach: f32, friction: f32) {
-    for normal in [Vec4::X, Vec4::Z, Vec4::W].into_iter().flat_map(|axis| [axis, -axis]) {
-        add(
-            world,
-            BodyBuilder::fixed(HalfSpace::new(normal).unwrap())
-                .position(normal * -reach)
-                .friction(friction),
-        );
-    }
 }
 
 #[test]
@@ -51,7 +35,7 @@ fn a_pen_of_bouncing_balls_does_not_heat_up() {
     let (mut noise, mut most) = (Noise(20), 0f32);
     for (friction, count) in [(0.0, 8), (0.0, 40), (0.5, 40)] {
         let mut world = floored();
-        fence(&mut world, 1.2, friction);
+        pen(&mut world, 1.2, friction);
         for index in 0..count {
             let cell =
                 Vec4::from([index % 2, 0, index / 2 % 2, index / 4 % 2].map(|at| at as f32 - 0.5))

@@ -3,19 +3,25 @@
 
 mod allocation;
 mod bouncing;
+mod changes;
 mod determinism;
 mod energy;
 mod events;
 mod forces;
 mod friction;
 mod hollows;
+mod impacts;
 mod input;
+mod joints;
+mod loads;
 mod mass;
 mod parts;
 mod pile;
 mod queries;
 mod ranges;
 mod resting;
+#[cfg(feature = "serde")]
+mod saving;
 mod seams;
 mod sleeping;
 mod stacks;
@@ -23,6 +29,7 @@ mod stage;
 mod sweeps;
 mod terrain;
 mod tunneling;
+mod turning;
 #[cfg(feature = "voxel")]
 mod voxels;
 #[cfg(feature = "voxel")]
@@ -93,6 +100,28 @@ fn watch(world: &mut World, seconds: f32, mut look: impl FnMut(&World)) {
     }
 }
 
+/// Six walls, each `reach` from the y axis.
+fn pen(world: &mut World, reach: f32, friction: f32) {
+    for outward in [Vec4::X, Vec4::Z, Vec4::W].into_iter().flat_map(|axis| [axis, -axis]) {
+        add(
+            world,
+            BodyBuilder::fixed(HalfSpace::new(-outward).unwrap())
+                .position(outward * reach)
+                .friction(friction),
+        );
+    }
+}
+
+/// Kinetic, and potential from the origin.
+fn energy(world: &World) -> f32 {
+    world
+        .iter()
+        .map(|(_, body)| {
+            body.kinetic_energy() - body.mass() * world.gravity().dot(body.center_of_mass())
+        })
+        .sum()
+}
+
 /// Numbers from −1 to 1, the same on every machine.
 struct Noise(u64);
 
@@ -109,6 +138,25 @@ impl Noise {
 
     fn vector(&mut self) -> Vec4 {
         self.array().into()
+    }
+
+    /// As likely in each octave from `least` to `most`.
+    fn between(&mut self, least: f32, most: f32) -> f32 {
+        least * (most / least).powf(0.5 + 0.5 * self.next())
+    }
+
+    fn direction(&mut self) -> Vec4 {
+        self.vector().normalize()
+    }
+
+    /// A vector in the floor.
+    fn level(&mut self) -> Vec4 {
+        Vec4 { y: 0.0, ..self.vector() }
+    }
+
+    /// A turn that leaves y alone.
+    fn yaw(&mut self) -> sdf4::Rotor {
+        sdf4::Rotor::exp(sdf4::Bivector { xy: 0.0, yz: 0.0, yw: 0.0, ..self.bivector() * 3.0 })
     }
 
     fn bivector(&mut self) -> sdf4::Bivector {

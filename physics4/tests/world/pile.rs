@@ -9,7 +9,7 @@ use sdf4::{
 };
 
 /// What [`hash_after_600_steps`] gives on every machine. Any change to the arithmetic of a step changes it.
-pub(crate) const PINNED: u64 = 0xcab8_f812_e2cf_bb4b;
+pub(crate) const PINNED: u64 = 0xcf29_2eac_c889_3700;
 
 pub(crate) fn hash_after_600_steps() -> u64 {
     let mut world = pile();

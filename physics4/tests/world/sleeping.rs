@@ -90,3 +90,61 @@ fn a_body_that_drifts_free_never_sleeps() {
     run(&mut world, 10.0);
     assert_within(world[drifter].position().w, 0.01, 1e-3);
 }
+
+#[test]
+fn a_body_that_starts_deep_in_another_comes_out_before_it_sleeps() {
+    let mut noise = Noise(60);
+    for trial in 0..20 {
+        let (mut world, size) = (World::new(), noise.between(1.0, 12.0));
+        add(&mut world, BodyBuilder::fixed(hypercube([size; 4])));
+        let shape = [hypersphere(0.07 * size), hypercube([0.14 * size; 4])][trial % 2].clone();
+        let body = add(
+            &mut world,
+            BodyBuilder::dynamic(shape).position((Vec4::Y * 0.15 + noise.level() * 0.1) * size),
+        );
+        run(&mut world, 2.0 + size);
+        assert!(world.is_asleep(), "trial {trial}");
+        assert_within(world[body].position().y, 0.57 * size, 0.002);
+    }
+}
+
+#[test]
+fn a_box_on_its_edge_topples_before_it_sleeps() {
+    let mut noise = Noise(61);
+    for trial in 0..20 {
+        let (mut world, size) = (World::new(), noise.between(0.1, 5.0));
+        add(&mut world, floor());
+        let angle = (45.0 - noise.between(0.01, 1.0)).to_radians();
+        let turn = noise.yaw() * sdf4::Rotor::from_plane_angle(sdf4::Plane::XY, angle);
+        let body = BodyBuilder::dynamic(hypercube([size; 4])).rotation(turn);
+        let body =
+            add(&mut world, body.position(Vec4::Y * 0.5 * size * (angle.sin() + angle.cos())));
+        run(&mut world, 20.0);
+        assert!(world.is_asleep(), "trial {trial}");
+        assert!(
+            (world[body].position().y / size - 0.5).abs() < 0.005,
+            "trial {trial}, {size} m at {angle}"
+        );
+    }
+}
+
+#[test]
+fn bodies_that_drift_side_by_side_never_sleep() {
+    let mut noise = Noise(62);
+    for trial in 0..12 {
+        let (mut world, turn) = (World::new(), noise.rotor());
+        world.set_gravity(Vec4::ZERO).unwrap();
+        let (velocity, gap) =
+            (turn * Vec4::X * noise.between(1e-3, 0.02), [0.0, 1e-3, 0.01][trial % 3]);
+        let first = add(&mut world, ball().velocity(velocity));
+        // The other drifts along, or is a wall that it passes.
+        let other = if trial % 2 == 0 {
+            ball().velocity(velocity)
+        } else {
+            BodyBuilder::fixed(hypercube([9.0, 1.0, 9.0, 9.0]))
+        };
+        add(&mut world, other.rotation(turn).position(turn * Vec4::Y * (1.0001 + gap)));
+        run(&mut world, 20.0);
+        assert_within(world[first].position().length(), 20.0 * velocity.length(), 0.01);
+    }
+}

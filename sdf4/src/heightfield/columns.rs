@@ -136,14 +136,13 @@ impl Heightfield {
         range
     }
 
-    /// Visits the columns whose boxes `meets` accepts, roughly along `way`. It must accept a box if it does one within it.
+    /// Visits the columns whose boxes `meets` accepts. It must accept a box if it does one within it.
     pub(crate) fn for_each_column(
         &self,
-        way: Vec4,
         meets: &dyn Fn(Aabb) -> bool,
         visit: &mut dyn FnMut(&Column),
     ) {
-        self.descend(0, self.cubes(), way, &|aabb, _| meets(aabb), &mut |cube| {
+        self.descend(0, self.cubes(), &|aabb, _| meets(aabb), &mut |cube| {
             self.columns(cube)
                 .filter(|column| meets(column.aabb()))
                 .for_each(|column| visit(&column));
@@ -155,7 +154,6 @@ impl Heightfield {
         &self,
         node: usize,
         cubes: Cubes,
-        way: Vec4,
         meets: &dyn Fn(Aabb, f32) -> bool,
         visit: &mut dyn FnMut([u32; 3]),
     ) {
@@ -172,18 +170,8 @@ impl Heightfield {
         if count == 1 {
             return visit(low);
         }
-        let [first, second] = halves(&cubes);
-        let is_backward = (0..3).any(|axis| first[axis] != second[axis] && way[AXES[axis]] < 0.0);
-        for (child, half) in
-            if is_backward { [(2, second), (1, first)] } else { [(1, first), (2, second)] }
-        {
-            self.descend(
-                if count > LEAF { 2 * node + child } else { node },
-                half,
-                way,
-                meets,
-                visit,
-            );
+        for (child, half) in (1..).zip(halves(&cubes)) {
+            self.descend(if count > LEAF { 2 * node + child } else { node }, half, meets, visit);
         }
     }
 
@@ -224,7 +212,7 @@ impl Heightfield {
             aabb.min.y = if is_inside { lowest } else { aabb.min.y };
             point.clamp(aabb.min, aabb.max).distance(point) < best.get().distance(point)
         };
-        self.descend(0, self.cubes(), Vec4::ZERO, &is_near, &mut |cube| {
+        self.descend(0, self.cubes(), &is_near, &mut |cube| {
             for column in self.columns(cube).filter(|column| is_near(column.aabb(), self.bottom()))
             {
                 let mut planes = column.planes();
@@ -244,8 +232,7 @@ impl Parts for Heightfield {
     }
 
     fn visit(&self, region: &Region<'_>, visit: &mut dyn FnMut(Part<'_>)) {
-        let way = region.sweep.map_or(Vec4::ZERO, |sweep| sweep.path.direction);
-        self.for_each_column(way, &|aabb| region.meets(aabb), &mut |column| {
+        self.for_each_column(&|aabb| region.meets(aabb), &mut |column| {
             column.as_block(|block| visit(block.part(column.number)));
         });
     }

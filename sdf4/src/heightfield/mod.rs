@@ -258,7 +258,7 @@ impl Sdf for Heightfield {
     fn part_moments(&self, visit: &mut dyn FnMut(u32, Moments)) {
         let (mut integrals, origin) = (Integrals::default(), DVec4::from(self.aabb.center()));
         let (bottom, spacing) = (f64::from(self.bottom()), f64::from(self.spacing));
-        self.for_each_column(Vec4::ZERO, &|_| true, &mut |column| {
+        self.for_each_column(&|_| true, &mut |column| {
             // The integrands are cubic, and this rule of five points is exact for those.
             let top = column.top.map(DVec4::from);
             let middle = DVec4::mean(top.into_iter());

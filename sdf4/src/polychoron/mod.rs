@@ -11,7 +11,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use once_cell::race::OnceBox;
 
-use crate::polytope::{FLATNESS, Off, fit_plane, sides, weld};
+use crate::polytope::{FLATNESS, Off, fit_plane, weld};
 use crate::precise::DVec4;
 use crate::{
     Aabb, Bvh, Cast, Extent, March, Moments, OffError, Parts, Polytope, PolytopeError, Ray, Sdf,
@@ -269,6 +269,12 @@ fn check_indices(
     }
     faces.iter_mut().zip(is_used).filter(|pair| !pair.1).for_each(|(ring, _)| ring.clear());
     Ok(())
+}
+
+/// The two vertices of each side of a polygon.
+#[inline]
+pub(crate) fn sides(ring: &[u32]) -> impl Iterator<Item = [u32; 2]> + Clone {
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&a, &b)| [a, b])
 }
 
 /// A tetrahedron's normal, as long as six times its volume.

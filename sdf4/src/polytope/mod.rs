@@ -89,14 +89,9 @@ pub struct PolytopeFace {
 impl PolytopeFace {
     /// The two vertices of each side, in order around the polygon.
     pub fn sides(&self) -> impl Iterator<Item = [u32; 2]> {
-        sides(&self.vertices)
+        let next = self.vertices.iter().cycle().skip(1);
+        self.vertices.iter().zip(next).map(|(&a, &b)| [a, b])
     }
-}
-
-/// The two vertices of each side of a polygon.
-#[inline]
-pub(crate) fn sides(ring: &[u32]) -> impl Iterator<Item = [u32; 2]> + Clone {
-    (0..ring.len()).map(|index| [ring[index], *ring.get(index + 1).unwrap_or(&ring[0])])
 }
 
 /// Whether vertices and cells have yet to be proved convex.

@@ -15,10 +15,6 @@ pub(super) fn integrate(
     let at = |v: &u32| DVec4::from(vertices[*v as usize]) - apex;
     let mut integrals = Integrals::default();
     for cell in cells {
-        if let [a, b, c, d] = &cell.vertices[..] {
-            integrals.add_simplex([a, b, c, d].map(at));
-            continue;
-        }
         let middle = DVec4::mean(cell.vertices.iter().map(at));
         for ring in cell.faces.iter().map(|&face| &faces[face as usize].vertices) {
             for side in ring[1..].windows(2) {

@@ -69,15 +69,6 @@ pub(crate) struct Fit {
 pub(crate) fn fit_plane(points: impl ExactSizeIterator<Item = DVec4> + Clone) -> Fit {
     let middle = DVec4::mean(points.clone());
     let points = points.map(|point| point - middle);
-    let mut four = points.clone();
-    if let [Some(a), Some(b), Some(c), Some(d), None] = from_fn(|_| four.next()) {
-        let (normal, spread) =
-            ((b - a).cross(c - a, d - a), a.dot(a) + b.dot(b) + c.dot(c) + d.dot(d));
-        // A tetrahedron that is nowhere near thin needs no fitting.
-        if normal.dot(normal) > THINNEST * spread * spread * spread {
-            return Fit { middle, normal: normal.normalize(), roughness: 0.0, has_volume: true };
-        }
-    }
     let spreads = |axes: [DVec4; 4], first: usize, with: &dyn Fn(usize) -> usize| {
         points.clone().fold([0.0; 4], |sums: [f64; 4], point| {
             let parts = axes.map(|axis| point.dot(axis));

@@ -56,7 +56,7 @@ pub(super) fn link_faces(
     for (index, cell) in cells.iter().enumerate() {
         cell.vertices.iter().for_each(|&v| cells_at[v as usize].push(index));
     }
-    let mut faces = Vec::with_capacity(2 * cells.len());
+    let mut faces = Vec::new();
     // For each cell, the last one that it was compared with, and how many vertices they were found to share.
     let mut meetings = vec![(usize::MAX, 0); cells.len()];
     let mut quietest = Vec::new();
@@ -64,7 +64,7 @@ pub(super) fn link_faces(
         // A face has three vertices or more, so two need no search. Skipping the busiest keeps
         // the apex of a pyramid, which is in every cell, from making this quadratic.
         quietest.clone_from(&cells[index].vertices);
-        quietest.sort_unstable_by_key(|&v| (cells_at[v as usize].len(), v));
+        quietest.sort_by_key(|&v| cells_at[v as usize].len());
         let skipped =
             quietest.iter().rev().take(2).filter(|&&v| cells_at[v as usize].len() > BUSY).count();
         let later =
@@ -82,31 +82,20 @@ pub(super) fn link_faces(
                 faces.push(PolytopeFace { vertices: ring, cells: [index as u32, other as u32] });
             }
         }
-        if !is_sealed(&cells[index], &faces) {
+        // A cell is sealed when each of its edges joins exactly two of its faces.
+        let sides = sorted_sides(cells[index].faces.iter().map(|&face| &faces[face as usize]));
+        if sides.is_empty() || sides.chunk_by(|a, b| a == b).any(|same| same.len() != 2) {
             return Err(PolytopeError::NotClosed(index));
         }
     }
     Ok(faces)
 }
 
-/// Whether each of a cell's edges joins exactly two of its faces.
-fn is_sealed(cell: &PolytopeCell, faces: &[PolytopeFace]) -> bool {
-    let faces = cell.faces.iter().map(|&face| &faces[face as usize]);
-    if cell.vertices.len() == 4 && cell.faces.len() == 4 {
-        return cell
-            .vertices
-            .iter()
-            .all(|vertex| faces.clone().any(|face| !face.vertices.contains(vertex)));
-    }
-    let sides = sorted_sides(faces);
-    !sides.is_empty() && sides.chunk_by(|a, b| a == b).all(|same| same.len() == 2)
-}
-
 /// Each side of each face as its two vertices, the lower first, repeats included.
 pub(super) fn sorted_sides<'a>(faces: impl Iterator<Item = &'a PolytopeFace>) -> Vec<[u32; 2]> {
     let sides = faces.flat_map(PolytopeFace::sides);
     let mut sides: Vec<_> = sides.map(|[a, b]| [a.min(b), a.max(b)]).collect();
-    sides.sort_unstable_by_key(|&[low, high]| u64::from(low) << 32 | u64::from(high));
+    sides.sort_unstable();
     sides
 }
 
@@ -120,14 +109,6 @@ fn polygon(vertices: &[Vec4], indices: Vec<u32>) -> Option<Vec<u32>> {
     if indices.len() < 3 {
         return None;
     }
-    if let [a, b, c] = indices[..] {
-        let [a, b, c] = [a, b, c].map(|v| DVec4::from(vertices[v as usize]));
-        let (first, second) = ((b - a).dot(b - a), (c - a).dot(c - a));
-        let squared_area = first * second - (b - a).dot(c - a) * (b - a).dot(c - a);
-        let longest = first.max(second);
-        return (squared_area > NARROWEST_FACE * NARROWEST_FACE * longest * longest)
-            .then_some(indices);
-    }
     let points = || indices.iter().map(|&v| DVec4::from(vertices[v as usize]));
     let center = DVec4::mean(points());
     let arms = || points().map(|point| point - center);
@@ -137,6 +118,9 @@ fn polygon(vertices: &[Vec4], indices: Vec<u32>) -> Option<Vec<u32>> {
         arms().map(|arm| arm - along * (arm.dot(along) / along.dot(along))).max_by(longer)?;
     if across.length() <= NARROWEST_FACE * along.length() {
         return None;
+    }
+    if indices.len() == 3 {
+        return Some(indices);
     }
     let angle = |arm: DVec4| {
         libm::atan2(arm.dot(across) / across.dot(across), arm.dot(along) / along.dot(along))

@@ -1,6 +1,8 @@
 //! Posed objects, and the rays that find them.
 
 mod object;
+#[cfg(feature = "serde")]
+mod stored;
 
 pub use object::Object;
 
@@ -14,6 +16,7 @@ use alloc::vec::Vec;
 
 /// Names an object of a [`Scene`]. Once that is removed it names nothing, even if another takes its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ObjectHandle {
     index: u32,
     generation: u32,

@@ -7,7 +7,7 @@ use super::side::{Plane, Side};
 use super::trim::{axes, bound, heights};
 use super::{Cutter, Point, Source, Work, to_point};
 use crate::piece::Scope;
-use crate::polytope::sides;
+use crate::polychoron::sides;
 use crate::precise::{DVec, DVec4};
 use crate::{Aabb, Heightfield, Polychoron, Polytope, Sdf, Structure, Vec4};
 
@@ -231,7 +231,7 @@ impl Cutter<'_> {
         let height = |corner: Vec4| placing.place(corner).0[3];
         let is_cut =
             |aabb: Aabb| height(aabb.support(-across)) <= 0.0 && height(aabb.support(across)) > 0.0;
-        field.for_each_column(Vec4::ZERO, &is_cut, &mut |column| {
+        field.for_each_column(&is_cut, &mut |column| {
             let top = column.top.map(|corner| placing.place(corner));
             let base = || column.top.map(|corner| placing.place(corner.with_y(field.bottom())));
             for (index, (cell, (normal, _))) in

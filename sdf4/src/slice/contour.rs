@@ -41,11 +41,6 @@ const PATHS: [[usize; 2]; 6] = [[1, 2], [1, 4], [2, 1], [2, 4], [4, 1], [4, 2]];
 /// A point of the grid.
 type Place = [i32; 3];
 
-#[inline]
-fn key(place: Place) -> u64 {
-    place.into_iter().fold(0, |key, part| key << 21 | part as u64)
-}
-
 #[derive(Clone, Copy)]
 struct Cube {
     /// The corner that it shares with its parent, where its tetrahedra start.
@@ -81,10 +76,9 @@ const fn between(a: usize, b: usize) -> usize {
 pub(super) struct Grid {
     origin: Point,
     step: f64,
-    /// The cubes that the surface may pass through, each with its formula and, if that is one curved side, its field at the
-    /// corners.
-    leaves: Vec<(Cube, Node, [f32; 8])>,
-    bisected: HashSet<u64>,
+    /// The cubes that the surface may pass through, each with its formula.
+    leaves: Vec<(Cube, Node)>,
+    bisected: HashSet<Place>,
     /// The sides that cross the tetrahedron at hand.
     sides: Vec<u32>,
     /// By curve: its field at the corners of the cube and of the tetrahedron at hand, and its survey of that cube.
@@ -103,7 +97,7 @@ impl Grid {
         let scale = 1 << (middle[0] | middle[1] | middle[2] | ROOT).trailing_zeros();
         if scale == ROOT
             || middle.iter().any(|part| !(0..=ROOT).contains(part))
-            || !self.bisected.insert(key(middle))
+            || !self.bisected.insert(middle)
         {
             return;
         }
@@ -148,8 +142,8 @@ impl Cutter<'_> {
         let cube = Cube { start: [0; 3], diagonal: [ROOT; 3] };
         self.refine(cube, root, fields, &mut budget).ok_or(SliceError::TooFine(self.tolerance))?;
         for index in 0..self.work.grid.leaves.len() {
-            let (cube, node, corners) = self.work.grid.leaves[index];
-            self.work.march_cube(cube, node, corners, fields);
+            let (cube, node) = self.work.grid.leaves[index];
+            self.work.march_cube(cube, node, fields);
         }
         Ok(())
     }
@@ -249,12 +243,7 @@ impl Cutter<'_> {
                 )?;
             }
         } else {
-            let curve = if let Kind::Side(side) = node.kind { sides[side].curve } else { None };
-            grid.leaves.push((
-                cube,
-                node,
-                curve.map_or([0.0; 8], |curve| grid.surveys[curve as usize].corners),
-            ));
+            grid.leaves.push((cube, node));
         }
         (self.work.grid.leaves.len() <= MAX_CUBES).then_some(())
     }
@@ -290,7 +279,6 @@ struct Survey {
     error: f32,
     /// The length of the gradient, times the cube's side.
     change: f32,
-    corners: [f32; 8],
 }
 
 impl Survey {
@@ -310,7 +298,7 @@ impl Survey {
         }
         let clearance =
             values.iter().map(|value| value * values[0].signum()).fold(f32::MAX, f32::min);
-        Self { clearance, error, change: slope.length(), corners: from_fn(corner) }
+        Self { clearance, error, change: slope.length() }
     }
 }
 
@@ -318,26 +306,17 @@ impl Survey {
 type Corner = (Place, Option<usize>);
 
 impl Work {
-    fn march_cube(&mut self, cube: Cube, node: Node, known: [f32; 8], fields: &[&dyn Sdf]) {
+    fn march_cube(&mut self, cube: Cube, node: Node, fields: &[&dyn Sdf]) {
         let (grid, sides) = (&mut self.grid, &self.sides);
         let points: [Vec4; 8] = from_fn(|bits| to_vector(grid.point(cube.corner(bits))));
         self.formula.for_each_side(&node, &mut |side| {
             if let Some(curve) = sides[side].curve.map(|curve| curve as usize) {
-                grid.corners[curve] = known;
-                if node.kind != Kind::Side(side) {
-                    sides.curves[curve].values(fields, &mut { points }, &mut grid.corners[curve]);
-                }
+                sides.curves[curve].values(fields, &mut { points }, &mut grid.corners[curve]);
             }
         });
-        let (places, is_whole): ([Place; 8], _) =
-            (from_fn(|bits| cube.corner(bits)), !grid.bisected.contains(&key(cube.at([1; 3]))));
         for [first, second] in PATHS {
-            let corners = [0, first, first | second, 7].map(|bits| (places[bits], Some(bits)));
-            if is_whole {
-                self.march(corners, node, fields)
-            } else {
-                self.descend(corners, 3, node, fields)
-            }
+            let corners = [0, first, first | second, 7].map(|bits| (cube.corner(bits), Some(bits)));
+            self.descend(corners, 3, node, fields);
         }
     }
 
@@ -345,7 +324,7 @@ impl Work {
     fn descend(&mut self, corners: [Corner; 4], far: usize, node: Node, fields: &[&dyn Sdf]) {
         let middle: Place = from_fn(|i| corners[0].0[i].midpoint(corners[far].0[i]));
         if (0..3).any(|i| (corners[0].0[i] ^ corners[far].0[i]) & 1 != 0)
-            || !self.grid.bisected.contains(&key(middle))
+            || !self.grid.bisected.contains(&middle)
         {
             return self.march(corners, node, fields);
         }

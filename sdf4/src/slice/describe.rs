@@ -349,7 +349,7 @@ impl Cutter<'_> {
                 .cut_box(scope.frame, aabb.scaled(scope.scale).grow(like.slop))
                 .filter(|_| !cutter.work.sides.is_full())
         };
-        field.for_each_column(Vec4::ZERO, &|aabb| cut(aabb).is_some(), &mut |column| {
+        field.for_each_column(&|aabb| cut(aabb).is_some(), &mut |column| {
             let Some(bounds) = cut(column.aabb()) else { return };
             let cutter = &mut **cutter.borrow_mut();
             let start = cutter.work.formula.pending.len();

@@ -8,27 +8,21 @@ use hashbrown::HashMap;
 
 use super::surface::{Polygon, Surface};
 use super::to_vector;
-use crate::polytope::sides;
+use crate::polychoron::sides;
 use crate::{Aabb, Bvh, Extent, Ray, Vec4};
 
-/// How far apart the two edges of a crack may be, in slops. What one width leaves open is tried with the next.
-const WIDTHS: [f32; 3] = [2.0, 8.0, 32.0];
+/// How far apart the two edges of a crack may be, in slops.
+const WIDTH: f32 = 2.0;
 
 impl Surface {
     pub(super) fn mend(&mut self, slop: f32) {
-        for (width, step) in WIDTHS
-            .into_iter()
-            .flat_map(|width| [Self::merge_corners, Self::split_edges].map(|step| (width, step)))
-        {
+        for step in [Self::merge_corners, Self::split_edges, Self::fill_holes] {
             if self.is_closed() {
                 return;
             }
             let open = (0..).zip(&self.balances).filter(|(_, balance)| **balance != 0);
             let open: Vec<u32> = open.map(|(point, _)| point).collect();
-            step(self, &open, width * slop);
-        }
-        if !self.is_closed() {
-            self.fill_holes();
+            step(self, &open, WIDTH * slop);
         }
     }
 
@@ -139,7 +133,7 @@ impl Surface {
         edges
     }
 
-    fn fill_holes(&mut self) {
+    fn fill_holes(&mut self, _: &[u32], _: f32) {
         let backward = |([a, b], (excess, polygon)): ([u32; 2], (i32, usize))| {
             (0..excess).map(move |_| (b, a, polygon))
         };

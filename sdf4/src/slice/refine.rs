@@ -90,10 +90,6 @@ impl Finisher<'_> {
     #[inline]
     fn ends(&self, [a, b]: [u32; 2], face: Face) -> Option<Ends> {
         self.sides[face.0].curve?;
-        let (start, edge) = (self.place(a), self.place(b) - self.place(a));
-        if let (Some(&from), Some(&to)) = (self.vertices.only(a), self.vertices.only(b)) {
-            return Some(Ends { start, edge, vertices: [from, to] });
-        }
         let is_own = |point: u32| self.vertices.at(point).all(|(_, vertex)| vertex.face == face);
         (is_own(a) || is_own(b)).then_some(())?;
         let pairs = self
@@ -102,7 +98,7 @@ impl Finisher<'_> {
         let likeness = |[from, to]: &[&Vertex; 2]| from.normal.dot(to.normal);
         let vertices =
             pairs.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?.map(|vertex| *vertex);
-        Some(Ends { start, edge, vertices })
+        Some(Ends { start: self.place(a), edge: self.place(b) - self.place(a), vertices })
     }
 
     /// The point that splits an edge, if it needs one.

@@ -12,9 +12,6 @@ pub(super) const NO_PART: u32 = u32::MAX;
 /// The most samples for one root. Smooth sides need three.
 const ROOT_STEPS: usize = 24;
 
-/// Fewer points than this are not worth setting up SIMD for.
-const BATCH: usize = 16;
-
 /// A slope under this is only rounding.
 pub(super) const LEVEL: f64 = 1e-4;
 
@@ -88,7 +85,6 @@ impl Curve {
     pub(super) fn values(&self, fields: &[&dyn Sdf], points: &mut [Vec4], values: &mut [f32]) {
         let (turn, shrink) = (self.frame.axes.transpose(), self.scale.recip());
         points.iter_mut().for_each(|point| *point = turn * (*point - self.frame.position) * shrink);
-        let count = values.len();
         let pairs = points.iter().zip(&mut *values);
         match self.form {
             Form::Product(product) => {
@@ -96,9 +92,6 @@ impl Curve {
             }
             Form::Primitive(primitive) => primitive.distances(points, values),
             Form::Cone(side) => pairs.for_each(|(&point, value)| *value = cone(side, point).0),
-            Form::Field(field) if count < BATCH => {
-                pairs.for_each(|(&point, value)| *value = fields[field].distance(point))
-            }
             Form::Field(field) => fields[field].distances(points, values),
         }
         values.iter_mut().for_each(|value| *value = *value * self.scale - self.level);

@@ -3,13 +3,9 @@
 use core::ops::Range;
 
 use super::formula::{Kind, Node};
-use super::side::{Plane, Side};
+use super::side::Plane;
 use super::{Point, Work, to_point, to_vector};
-use crate::real::Real;
 use crate::{Aabb, Vec4};
-
-/// The cosine above which two sides may be flush.
-const PARALLEL: f64 = 0.9999;
 
 /// What has become of a polygon.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,19 +36,6 @@ pub(super) fn axes(normal: Point) -> [Point; 2] {
     let least = (-to_vector(normal).abs()).with_w(-2.0).max_position();
     let first = to_point(Vec4::AXES[least]).cross(normal).normalize();
     [first, normal.cross(first)]
-}
-
-#[inline]
-fn cosine(a: &Side, b: &Side) -> f64 {
-    a.plane.normal.dot(b.plane.normal)
-}
-
-/// How near to the plane of `other` a point of `own` lies on it. Where they cross at a shallow angle it is less, so that
-/// the point is still that near to their common edge.
-#[inline]
-fn slop(own: &Side, other: &Side) -> f64 {
-    let (cosine, slop) = (cosine(own, other).abs(), f64::from(own.slop.max(other.slop)));
-    if cosine > PARALLEL { slop } else { slop * f64::from(((1.0 - cosine * cosine) as f32).root()) }
 }
 
 impl Work {
@@ -104,29 +87,24 @@ impl Work {
         start..self.corners.len()
     }
 
+    fn slop(&self, own: u32, other: u32) -> f64 {
+        self.sides[own].slop.max(self.sides[other].slop).into()
+    }
+
     fn split(&mut self, node: Node, own: u32, polygon: Range<usize>) -> Fate {
         let (first, corners, sides) =
             (self.formula.nodes.len(), &self.corners[polygon.clone()], &self.sides);
         let node = self.formula.simplify(node, bound(corners), &mut |side| {
-            let (slop, [low, high]) =
-                (slop(&sides[own], &sides[side]), heights(&sides[side].plane, corners));
-            // A hairline is within the slop of any plane along it, but lies only in those that face as it does.
-            match (low < -slop, high > slop) {
-                _ if side == own => None,
-                (true, true) => None,
-                (false, false) if cosine(&sides[own], &sides[side]).abs() > PARALLEL => None,
-                _ => Some(low + high < 0.0),
-            }
+            let slop = f64::from(sides[own].slop.max(sides[side].slop));
+            let [low, high] = heights(&sides[side].plane, corners);
+            (side != own && (low < -slop) != (high > slop)).then_some(low < -slop)
         });
         let fate = match self.choose(&node, own, &self.corners[polygon.clone()]) {
             (false, _) => Fate::Done,
             (true, None) => self.decide(&node, own),
             (true, Some(side)) => {
-                let (plane, slop, start) = (
-                    self.sides[side].plane,
-                    slop(&self.sides[own], &self.sides[side]),
-                    self.corners.len(),
-                );
+                let (plane, slop, start) =
+                    (self.sides[side].plane, self.slop(own, side), self.corners.len());
                 let halves = [1.0, -1.0].map(|sign| self.clip(polygon.clone(), plane, sign, slop));
                 let fates = halves.clone().map(|half| self.split(node, own, half));
                 for (half, fate) in halves.into_iter().zip(fates).filter(|_| fates[0] != fates[1]) {
@@ -146,9 +124,8 @@ impl Work {
     /// and then those that are nearest to deciding one.
     fn choose(&self, node: &Node, own: u32, corners: &[Point]) -> (bool, Option<u32>) {
         if let Kind::Side(side) = node.kind {
-            let crosses = side != own
-                && heights(&self.sides[side].plane, corners)[1]
-                    > slop(&self.sides[own], &self.sides[side]);
+            let crosses =
+                side != own && heights(&self.sides[side].plane, corners)[1] > self.slop(own, side);
             return (side == own, crosses.then_some(side));
         }
         let (mut has_own, mut best) = (false, (u32::MAX, None));
@@ -171,24 +148,20 @@ impl Work {
         (has_own, best.1)
     }
 
-    /// All the sides of `node` lie in the polygon, and just one may have its surface. Going from empty to solid they are
-    /// passed in the order of their numbers, with seams last. It is the one at which the solid begins, or else the first.
+    /// All the sides of `node` lie in the polygon. Going from its front to its back they are passed in the order of their
+    /// numbers, and the first that changes the answer has the surface, if there is one.
     fn decide(&self, node: &Node, own: u32) -> Fate {
-        let is_solid = |is_at_back: &dyn Fn(u32) -> bool| {
-            let faces_alike = |side: u32| cosine(&self.sides[own], &self.sides[side]) > 0.0;
-            self.formula.holds(node, &|side| is_at_back(side) == faces_alike(side))
+        let rank = |side: u32| if self.sides[side].is_seam { own } else { side };
+        let is_solid = |passed: u32| {
+            let faces_alike =
+                |side: u32| self.sides[side].plane.normal.dot(self.sides[own].plane.normal) > 0.0;
+            self.formula.holds(node, &|side| (rank(side) < passed) == faces_alike(side))
         };
-        let is_flipped = is_solid(&|_| false);
-        if is_flipped == is_solid(&|_| true) {
-            return Fate::Done;
-        }
-        let mut owner = (true, u32::MAX);
-        self.formula.for_each_side(node, &mut |last| {
-            if !self.sides[last].is_seam {
-                let is_passed = |side: u32| side <= last && !self.sides[side].is_seam;
-                owner = owner.min((!is_solid(&|side| is_passed(side) != is_flipped), last));
-            }
+        let front = is_solid(0);
+        let mut has_it = is_solid(own + 1) != front && is_solid(u32::MAX) != front;
+        self.formula.for_each_side(node, &mut |side| {
+            has_it = has_it && (rank(side) >= own || is_solid(side + 1) == front)
         });
-        if owner.1 == own { Fate::Surface { is_flipped } } else { Fate::Done }
+        if has_it { Fate::Surface { is_flipped: front } } else { Fate::Done }
     }
 }

@@ -53,12 +53,6 @@ impl Vertices {
         })
     }
 
-    /// A point's vertex, if it has just one.
-    #[inline]
-    pub(super) fn only(&self, point: u32) -> Option<&Vertex> {
-        self.list.get(self.firsts[point as usize] as usize).filter(|vertex| vertex.next == NONE)
-    }
-
     #[inline]
     fn push(&mut self, point: u32, face: Face, gradient: Vec4) {
         let next = core::mem::replace(&mut self.firsts[point as usize], self.list.len() as u32);

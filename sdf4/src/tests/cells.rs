@@ -276,7 +276,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(2))]
+    #![proptest_config(seeded(3))]
 
     #[test]
     fn the_fields_are_sound(shape in solids()) {

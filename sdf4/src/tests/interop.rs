@@ -223,3 +223,32 @@ mod stored {
         }
     }
 }
+
+#[cfg(all(feature = "serde", feature = "alloc"))]
+#[test]
+fn a_scene_of_version_1_keeps_its_handles_and_its_shared_shapes() {
+    const STORED: &str = r#"{"version":1,"shapes":[[{"primitive":{"hypersphere":{"radius":1.0}}}]],"places":[[1,null],[0,{"shape":0,"pose":{"position":[3.0,0.0,0.0,0.0],"rotation":{"left":[0.0,0.0,0.0,1.0],"right":[0.0,0.0,0.0,1.0]}},"visible":false}],[0,{"shape":0,"pose":{"position":[6.0,0.0,0.0,0.0],"rotation":{"left":[0.0,0.0,0.0,1.0],"right":[0.0,0.0,0.0,1.0]}},"visible":true}]],"free":[0]}"#;
+    let (mut scene, ball) = (Scene::new(), Shape::from(Hypersphere::new(1.0).unwrap()));
+    let [gone, hidden, shown] = [0.0, 3.0, 6.0]
+        .map(|x| scene.insert(ball.clone(), Pose::from_position(Vec4::X * x)).unwrap());
+    scene.remove(gone);
+    scene.set_visible(hidden, false);
+    assert_eq!(serde_json::to_string(&scene).unwrap(), STORED);
+
+    let mut loaded: Scene = serde_json::from_str(STORED).unwrap();
+    let hit = loaded.cast(Ray::new(Vec4::ZERO, Vec4::X).unwrap(), March::default()).hit().unwrap();
+    assert_eq!((hit.object, hit.distance), (shown, 5.0));
+    assert!(
+        loaded.get(gone).is_none()
+            && loaded.get(hidden).unwrap().shape().id() == loaded.get(shown).unwrap().shape().id()
+    );
+    assert_eq!(loaded.insert(ball.clone(), Pose::IDENTITY), scene.insert(ball, Pose::IDENTITY));
+    for (from, to, cause) in [
+        (":1,", ":2,", "not 2"),
+        ("\"free\":[0]", "\"free\":[1]", "free places"),
+        ("\"shape\":0", "\"shape\":1", "missing"),
+    ] {
+        let error = serde_json::from_str::<Scene>(&STORED.replacen(from, to, 1)).unwrap_err();
+        assert!(std::format!("{error}").contains(cause), "{error}");
+    }
+}

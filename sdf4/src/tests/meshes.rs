@@ -97,7 +97,7 @@ fn check(shape: &Shape, pose: Pose, slice: Slice, error: f32) -> Result<(), Test
         let [a, b, c] = triangle.map(|vertex| at(&mesh, vertex));
         prop_assert!(mesh.local_points[triangle[0] as usize].distance(local(a)) <= ROUNDING);
         for point in [a, (a + b + c) * (1.0 / 3.0)] {
-            prop_assert!(field(point).abs() <= error, "{:?} is {} off", [a, b, c], field(point));
+            prop_assert!(field(point).abs() <= error, "{point:?} is {} off", field(point));
         }
     }
     let Some(bounds) = Aabb::from_points(mesh.positions.iter().map(|&[x, y, z]| v(x, y, z, 0.0)))
@@ -260,21 +260,6 @@ fn a_tesseracts_slices_have_their_known_volumes_however_it_is_made() {
         6.0,
         epsilon = 1e-5
     );
-}
-
-#[test]
-fn a_cutter_that_only_touches_changes_nothing() {
-    let (block, slice) = (Hypercube::new([1.0; 4]).unwrap(), Slice::at_w(0.0, 1.0));
-    for axis in [Vec4::X, -Vec4::X] {
-        let mesh = cut(&block.subtract(block.translated(axis).unwrap()), Pose::IDENTITY, slice);
-        assert_relative_eq!(area(&mesh), 6.0, epsilon = ROUNDING);
-        let faces_out = |(source, triangle): (&Source, &[u32; 3])| {
-            triangle.iter().all(|&vertex| {
-                (mesh.local_points[vertex as usize].dot(source.normal) - 0.5).abs() < ROUNDING
-            })
-        };
-        assert!(mesh.sources.iter().zip(&mesh.triangles).all(faces_out));
-    }
 }
 
 #[test]

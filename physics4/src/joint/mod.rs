@@ -1,0 +1,292 @@
+//! Joints: what they are, and what can be read and changed between steps.
+//!
+//! Every kind is one mechanism. Each body carries a frame, and the joint locks some of the four axes and the six planes
+//! of the first frame as the second sees it. What is left may have one *coordinate*, with limits and a drive.
+
+mod builder;
+mod drive;
+#[cfg(feature = "serde")]
+mod stored;
+
+pub use builder::JointBuilder;
+pub use drive::Motor;
+pub(crate) use drive::{Drive, Tuning};
+#[cfg(feature = "serde")]
+pub(crate) use stored::StoredJoint;
+
+use crate::duplicate::Duplicate;
+use crate::error::PhysicsError;
+use crate::{Body, BodyHandle};
+use core::f32::consts::TAU;
+use sdf4::{Bivector, Frame, Plane, Pose, Vec4};
+
+/// What a joint leaves free. [`JointBuilder`] makes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
+#[non_exhaustive]
+pub enum JointKind {
+    /// All six planes.
+    Ball,
+    /// The three planes across the x axis of its frames.
+    Axle,
+    /// The xy plane of its frames.
+    Hinge,
+    /// Travel along the x axis of its frames.
+    Slider,
+    /// Nothing.
+    Fixed,
+    /// Everything but the distance between its anchors.
+    Distance,
+    /// All but those of its frames' axes and planes that are `true`. The planes are in the order of [`Plane::ALL`].
+    Locking {
+        /// x, y, z and w.
+        axes: [bool; 4],
+        /// xy, xz, xw, yz, yw and zw.
+        planes: [bool; 6],
+    },
+}
+
+impl JointKind {
+    /// The axes and the planes that it locks.
+    pub(crate) fn locks(self) -> ([bool; 4], [bool; 6]) {
+        match self {
+            Self::Ball => ([true; 4], [false; 6]),
+            Self::Axle => ([true; 4], [true, true, true, false, false, false]),
+            Self::Hinge => ([true; 4], [false, true, true, true, true, true]),
+            Self::Slider => ([false, true, true, true], [true; 6]),
+            Self::Fixed => ([true; 4], [true; 6]),
+            Self::Distance => ([false; 4], [false; 6]),
+            Self::Locking { axes, planes } => (axes, planes),
+        }
+    }
+
+    /// Whether the turn of its frames matters.
+    pub(crate) fn has_axes(self) -> bool {
+        !matches!(self, Self::Ball | Self::Distance)
+    }
+
+    pub(crate) fn has_coordinate(self) -> bool {
+        matches!(self, Self::Hinge | Self::Slider | Self::Distance)
+    }
+
+    /// For a locked plane: the axis of the first frame and the axis of the second that stay at right angles.
+    ///
+    /// The first's must be one that the free turns leave alone, if either is. So a half turn, or a turn in two planes at
+    /// once, is nothing special, as it would be if the error were read from the turn between the frames.
+    pub(crate) fn square_axes(self, plane: Plane) -> [usize; 2] {
+        let ([i, j], (_, locked)) = (plane.axes(), self.locks());
+        let stays = |axis| {
+            Plane::ALL
+                .iter()
+                .zip(locked)
+                .all(|(plane, locked)| locked || !plane.axes().contains(&axis))
+        };
+        if stays(i) { [i, j] } else { [j, i] }
+    }
+}
+
+/// The forces that a joint bore as the last step ended, from which the next one starts.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Strain {
+    /// For each axis and plane that is locked, in turn.
+    pub(crate) locks: [f32; 10],
+    /// Those of the drive, the lower limit and the upper.
+    pub(crate) coordinate: [f32; 3],
+}
+
+/// A joint in a [`World`](crate::World), made from a [`JointBuilder`].
+///
+/// All that it tells is of its first body, as seen from the second. A change wakes both.
+#[derive(Debug)]
+#[doc(alias = "ImpulseJoint", alias = "Constraint")]
+pub struct Joint {
+    pub(crate) kind: JointKind,
+    pub(crate) bodies: (BodyHandle, Option<BodyHandle>),
+    pub(crate) frames: [Pose; 2],
+    pub(crate) tuning: Tuning,
+    pub(crate) position: f32,
+    pub(crate) speed: f32,
+    pub(crate) force: Vec4,
+    pub(crate) torque: Bivector,
+    pub(crate) strain: Strain,
+}
+
+impl Joint {
+    /// What it leaves free.
+    pub fn kind(&self) -> JointKind {
+        self.kind
+    }
+
+    /// Its first body, and its second unless that is the world.
+    pub fn bodies(&self) -> (BodyHandle, Option<BodyHandle>) {
+        self.bodies
+    }
+
+    /// Its frame in that of each body's shape, or of the world. The position of each is its anchor.
+    pub fn local_frames(&self) -> [Pose; 2] {
+        self.frames
+    }
+
+    /// A hinge's angle from its start, in radians and past any number of turns; a slider's travel from its start; or
+    /// the distance between a distance joint's anchors. Zero for the other kinds. It is that of the last step's end.
+    #[doc(alias = "angle")]
+    pub fn position(&self) -> f32 {
+        self.position
+    }
+
+    /// How fast its [`position`](Self::position) changes.
+    pub fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    /// The mean force that it put on its first body in the last step, at the anchor. That of its motor is included.
+    pub fn force(&self) -> Vec4 {
+        self.force
+    }
+
+    /// The mean torque that it put on its first body in the last step, besides that of the force.
+    pub fn torque(&self) -> Bivector {
+        self.torque
+    }
+
+    /// The least and the greatest [`position`](Self::position).
+    pub fn limits(&self) -> Option<[f32; 2]> {
+        self.tuning.limits
+    }
+
+    /// Its motor.
+    pub fn motor(&self) -> Option<Motor> {
+        if let Drive::Motor(motor) = self.tuning.drive { Some(motor) } else { None }
+    }
+
+    /// The rest position, frequency and damping ratio of its [spring](JointBuilder::spring).
+    pub fn spring(&self) -> Option<[f32; 3]> {
+        if let Drive::Spring { rest, frequency, damping } = self.tuning.drive {
+            Some([rest, frequency, damping])
+        } else {
+            None
+        }
+    }
+
+    /// The force and the torque at which it breaks.
+    pub fn breaks_at(&self) -> [Option<f32>; 2] {
+        self.tuning.breaks_at
+    }
+
+    /// Whether its two bodies collide.
+    pub fn collides(&self) -> bool {
+        self.tuning.collides
+    }
+
+    /// The caller's own number.
+    pub fn user_data(&self) -> u64 {
+        self.tuning.user_data
+    }
+
+    /// Sets the caller's own number.
+    pub fn set_user_data(&mut self, data: u64) {
+        self.tuning.user_data = data;
+    }
+
+    /// Sets or takes away its [limits](JointBuilder::limits).
+    pub fn set_limits(&mut self, limits: Option<[f32; 2]>) -> Result<(), PhysicsError> {
+        self.tune(Tuning { limits, ..self.tuning })
+    }
+
+    /// Sets its [motor](JointBuilder::motor) in place of any motor or spring, or takes either away.
+    pub fn set_motor(&mut self, motor: Option<Motor>) -> Result<(), PhysicsError> {
+        self.tune(Tuning { drive: motor.map_or(Drive::Free, Drive::Motor), ..self.tuning })
+    }
+
+    /// Sets a [spring](JointBuilder::spring) that pulls to the position `rest`, in place of any motor or spring.
+    pub fn set_spring(
+        &mut self,
+        rest: f32,
+        frequency: f32,
+        damping: f32,
+    ) -> Result<(), PhysicsError> {
+        self.tune(Tuning { drive: Drive::Spring { rest, frequency, damping }, ..self.tuning })
+    }
+
+    /// Sets the force and the torque at which it breaks.
+    pub fn set_breaks_at(
+        &mut self,
+        force: Option<f32>,
+        torque: Option<f32>,
+    ) -> Result<(), PhysicsError> {
+        self.tune(Tuning { breaks_at: [force, torque], ..self.tuning })
+    }
+
+    /// Sets whether its two bodies collide.
+    pub fn set_collides(&mut self, collides: bool) {
+        self.tuning.collides = collides;
+    }
+
+    fn tune(&mut self, tuning: Tuning) -> Result<(), PhysicsError> {
+        self.tuning = tuning.checked(self.kind)?;
+        Ok(())
+    }
+
+    pub(crate) fn is_overloaded(&self) -> bool {
+        let [force, torque] = self.tuning.breaks_at;
+        force.is_some_and(|most| self.force.length() > most)
+            || torque.is_some_and(|most| self.torque.length() > most)
+    }
+
+    /// One of its frames in the world, where its position is from `body`'s center of mass.
+    #[inline]
+    pub(crate) fn frame(&self, side: usize, body: Option<&Body>) -> Frame {
+        let local = self.frames[side];
+        let Some(body) = body else { return Frame { position: Vec4::ZERO, ..local.into() } };
+        let axes = body.pose.rotation.to_matrix();
+        let position = axes * (local.position - body.local_center);
+        Frame {
+            axes: if self.kind.has_axes() {
+                (body.pose.rotation * local.rotation).to_matrix()
+            } else {
+                axes
+            },
+            position,
+        }
+    }
+
+    /// The two frames, and the way from the second's anchor to the first's.
+    #[inline]
+    pub(crate) fn place(&self, first: &Body, second: Option<&Body>) -> ([Frame; 2], Vec4) {
+        let [a, b] = [self.frame(0, Some(first)), self.frame(1, second)];
+        let center = second.map_or(self.frames[1].position, |body| body.center);
+        ([a, b], (first.center - center) + (a.position - b.position))
+    }
+
+    /// Reads its position and speed from its bodies. A hinge is taken to be within half a turn of `position`.
+    pub(crate) fn measure(&mut self, first: &Body, second: Option<&Body>) {
+        if !self.kind.has_coordinate() {
+            return;
+        }
+        let ([a, b], apart) = self.place(first, second);
+        let point = first.center + a.position;
+        let velocity = first.velocity_at_point(point)
+            - second.map_or(Vec4::ZERO, |body| body.velocity_at_point(point));
+        (self.position, self.speed) = match self.kind {
+            JointKind::Hinge => {
+                let ([x, y], along) = ([0, 1].map(|axis| b.axes.col(axis)), a.axes.col(0));
+                let angle = libm::atan2f(along.dot(y), along.dot(x));
+                let spin = first.spin - second.map_or(Bivector::ZERO, |body| body.spin);
+                (angle + TAU * libm::roundf((self.position - angle) / TAU), spin.dot(x.wedge(y)))
+            }
+            JointKind::Slider => (apart.dot(b.axes.col(0)), velocity.dot(b.axes.col(0))),
+            _ => (apart.length(), velocity.dot(apart.normalize_or_zero())),
+        };
+    }
+}
+
+impl Duplicate for Joint {
+    fn duplicate(&self) -> Self {
+        Self { ..*self }
+    }
+}

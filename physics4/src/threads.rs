@@ -1,0 +1,29 @@
+//! Work that may be shared among the threads of the caller's rayon pool. Without `parallel` it is done in order.
+
+/// Does both.
+#[inline]
+pub(crate) fn join(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    #[cfg(feature = "parallel")]
+    if rayon::current_num_threads() > 1 {
+        rayon::join(first, second);
+        return;
+    }
+    first();
+    second();
+}
+
+/// Does `work` on a thread of the pool if it `is_large`, so that its many joins need not each cross over to one.
+pub(crate) fn enter(is_large: bool, work: impl FnOnce() + Send) {
+    if is_large { join(work, || ()) } else { work() }
+}
+
+pub(crate) fn for_each<T: Send>(items: &mut [T], work: &(impl Fn(&mut T) + Sync)) {
+    match items {
+        [] => {}
+        [item] => work(item),
+        _ => {
+            let (first, second) = items.split_at_mut(items.len() / 2);
+            join(|| for_each(first, work), || for_each(second, work));
+        }
+    }
+}

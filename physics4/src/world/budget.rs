@@ -1,0 +1,128 @@
+//! No island leaves a step with more energy than it brought, beyond the work of the forces on it.
+//!
+//! Pushing overlaps apart adds energy, which the rigid pass takes back only in part where bodies turn fast or are wedged.
+//! What is left is taken back here. An island that a kinematic body, a joint or a spring drives is let be.
+
+use super::bodies::Bodies;
+use super::collide::{Constraint, Link};
+use super::islands::Islands;
+use super::outcome::Outcome;
+use crate::solver::{MAX_PUSH_SPEED, Motion};
+use alloc::vec::Vec;
+use sdf4::Vec4;
+
+/// The share of its kinetic energy that an island may gain in a step, as by rounding.
+const LEEWAY: f32 = 1e-3;
+
+/// An island in which nothing moves by more than this in a step, in meters, is not worth the sums.
+const STILL: f32 = 1e-4;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Account {
+    touches: bool,
+    is_moored: bool,
+    is_driven: bool,
+    /// The farthest that any of its bodies was to go, and did go.
+    foreseen: f32,
+    moved: f32,
+    mass: f32,
+    momentum: Vec4,
+    /// Its kinetic energy, and the most that it may have.
+    energy: f32,
+    allowed: f32,
+}
+
+impl Account {
+    fn is_checked(&self) -> bool {
+        self.touches && !self.is_driven && self.moved > STILL
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Budget {
+    /// By island.
+    accounts: Vec<Account>,
+}
+
+impl Budget {
+    /// `outcomes` are by place among the awake.
+    pub(super) fn enforce(
+        &mut self,
+        bodies: &Bodies,
+        (islands, links): (&Islands, &[Link]),
+        outcomes: &mut [Outcome],
+        gravity: Vec4,
+        step: f32,
+    ) {
+        self.accounts.clear();
+        self.accounts.resize(islands.sizes.len(), Account::default());
+        for (place, (&index, outcome)) in bodies.awake.iter().zip(&*outcomes).enumerate() {
+            let account = &mut self.accounts[islands.of(place)];
+            account.moved = account.moved.max(outcome.moved.linear().length() + outcome.swing);
+            account.foreseen = account.foreseen.max(bodies.track(index).stride);
+        }
+        if self.accounts.iter().all(|account| account.moved <= STILL) {
+            return;
+        }
+        for link in links {
+            let [a, b] = islands.places(bodies, link.bodies);
+            let Some(account) = a.or(b).map(|place| &mut self.accounts[islands.of(place as usize)])
+            else {
+                continue;
+            };
+            let is_moored = a.is_none() || b.is_none();
+            (account.touches, account.is_moored) = (true, account.is_moored | is_moored);
+            account.is_driven |= matches!(link.constraint, Constraint::Joint(_))
+                || is_moored && link.bodies.iter().all(|&end| bodies.slot(end) > 0);
+        }
+
+        for (place, (&index, outcome)) in bodies.awake.iter().zip(&*outcomes).enumerate() {
+            let (body, account) = (&bodies[index], &mut self.accounts[islands.of(place)]);
+            if account.is_checked() {
+                let (velocity, acceleration) =
+                    (outcome.velocity.linear(), body.acceleration(gravity));
+                let work = body.mass * acceleration.dot(outcome.moved.linear())
+                    + body.torque.dot(outcome.moved.angular());
+                // The velocity of a body that slides is half a substep older than its position.
+                let gain = acceleration
+                    .dot(velocity - body.velocity)
+                    .abs()
+                    .min(4.0 * acceleration.length_squared() * step);
+                let lag = 0.125 * step * body.mass * gain;
+                account.allowed += (1.0 + LEEWAY)
+                    * body.energy_at(body.pose.rotation, body.velocity, body.spin)
+                    + work
+                    + lag;
+                account.energy +=
+                    body.energy_at(outcome.rotation, velocity, outcome.velocity.angular());
+                (account.mass, account.momentum) =
+                    (account.mass + body.mass, account.momentum + velocity * body.mass);
+                account.is_driven |= body.spring.is_some();
+                account.is_moored |= body.free_axes != Vec4::ONE && body.has_locks();
+            }
+        }
+        for (place, (&index, outcome)) in bodies.awake.iter().zip(outcomes).enumerate() {
+            let (body, account) = (&bodies[index], &self.accounts[islands.of(place)]);
+            if account.is_checked() && account.energy > account.allowed {
+                // One that touches nothing fixed keeps its momentum.
+                let drift =
+                    if account.is_moored { Vec4::ZERO } else { account.momentum / account.mass };
+                let bulk = 0.5 * account.mass * drift.length_squared();
+                let share = libm::sqrtf(
+                    ((account.allowed - bulk) / (account.energy - bulk)).clamp(0.0, 1.0),
+                );
+                let drift = Motion::new(drift * body.free_axes, Default::default());
+                outcome.velocity = drift.plus(outcome.velocity.plus(drift, -1.0), share.max(0.0));
+
+                // A wedge multiplies the speed at which overlaps are pushed apart.
+                let (shift, most) = (
+                    outcome.moved.linear(),
+                    (MAX_PUSH_SPEED + body.acceleration(gravity).length() * step) * step,
+                );
+                if account.foreseen < 0.1 * most && shift.length() > 1.1 * most {
+                    outcome.cut_to(body, shift.normalize() * most, outcome.moved.angular());
+                }
+            }
+        }
+    }
+}

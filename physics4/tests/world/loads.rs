@@ -1,0 +1,171 @@
+//! Towers, anvils, crowds and odd steps, all with default settings.
+
+use crate::*;
+use physics4::Spring;
+use sdf4::Cube;
+
+/// A column on a floor, each cube shifted by up to `shift` of its size. Gives the top one.
+fn column(
+    world: &mut World,
+    noise: &mut Noise,
+    (count, size): (u32, f32),
+    shift: f32,
+    flat: bool,
+) -> BodyHandle {
+    let shape = if flat { Cube::new([size; 3]).unwrap().into() } else { hypercube([size; 4]) };
+    let (foot, yaw) =
+        (noise.level() * 5.0 * size, if flat { sdf4::Rotor::IDENTITY } else { noise.yaw() });
+    let place = |level| foot + (noise.level() * shift + Vec4::Y * (level as f32 + 0.5)) * size;
+    let bodies = (0..count)
+        .map(place)
+        .map(|place| BodyBuilder::dynamic(shape.clone()).position(place).rotation(yaw));
+    bodies.map(|body| add(world, body)).last().unwrap()
+}
+
+#[test]
+fn towers_of_large_and_of_small_cubes_stand_for_a_minute() {
+    let mut noise = Noise(50);
+    for (trial, stack @ (count, size)) in [
+        (100, 1.0),
+        (100, 1.0),
+        (10, 0.01),
+        (10, 0.01),
+        (10, 0.05),
+        (40, 0.2),
+        (30, 1.0),
+        (24, 1.0),
+        (17, 1.0),
+        (20, 100.0),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let mut world = floored();
+        let top = column(&mut world, &mut noise, stack, 0.02, trial % 2 == 1);
+        let start = world[top].position();
+        run(&mut world, 60.0);
+        let (moved, height) = (world[top].position() - start, count as f32 * size);
+        assert!(
+            moved.y.abs() < 0.003 * height && moved.length() < 0.25 * size,
+            "{count} of {size} m moved {moved}"
+        );
+    }
+}
+
+#[test]
+fn a_small_cube_bears_a_thousand_times_its_mass() {
+    let mut noise = Noise(51);
+    for trial in 0..12 {
+        let (mut world, size) = (floored(), if trial < 4 { 0.1 } else { noise.between(0.1, 2.0) });
+        let light = column(&mut world, &mut noise, (1, size), 0.0, false);
+        let start = world[light].position() + (Vec4::Y + noise.level() * 0.1) * size;
+        let mass =
+            world[light].mass() * if trial % 2 == 0 { 1000.0 } else { noise.between(30.0, 1000.0) };
+        let heavy =
+            add(&mut world, BodyBuilder::dynamic(hypercube([size; 4])).position(start).mass(mass));
+        run(&mut world, 10.0);
+        let (moved, speed) = (world[heavy].position() - start, world[heavy].velocity().length());
+        assert!(
+            moved.length() < 0.05 * size && speed < 0.01,
+            "trial {trial} moved {moved}, at {speed}"
+        );
+    }
+}
+
+#[test]
+fn a_cube_a_hundred_times_as_heavy_lands_on_another_from_three_meters() {
+    let mut noise = Noise(52);
+    for trial in 0..16 {
+        let (mut world, size) = (floored(), if trial < 8 { 1.0 } else { noise.between(0.5, 2.0) });
+        let light = column(&mut world, &mut noise, (1, size), 0.0, false);
+        let rest = world[light].position() + (Vec4::Y + noise.level() * 0.1) * size;
+        let heavy = BodyBuilder::dynamic(hypercube([size; 4]))
+            .position(rest + Vec4::Y * 3.0)
+            .rotation(noise.yaw());
+        let heavy = heavy.mass(100.0 * world[light].mass());
+        let heavy = add(&mut world, heavy);
+        run(&mut world, 5.0);
+        assert!(
+            world[heavy].position().distance(rest) < 0.05 * size,
+            "trial {trial}: {}",
+            world[heavy].position() - rest
+        );
+    }
+}
+
+#[test]
+fn a_stack_stands_through_steps_of_any_lengths() {
+    let mut noise = Noise(53);
+    for trial in 0..12 {
+        let (mut world, size) = (floored(), [1.0, 0.1, 3.0][trial % 3]);
+        let top = column(&mut world, &mut noise, (10, size), 0.02, trial % 2 == 1);
+        let mut steady = world.clone();
+        run(&mut steady, 10.0);
+        let mut time = 0.0;
+        while time < 10.0 {
+            let length = if noise.next() > 0.5 {
+                [1e-6, 0.05][usize::from(noise.next() > 0.0)]
+            } else {
+                noise.between(1e-6, 0.05)
+            };
+            for _ in 0..if length < 1e-3 && noise.next() > 0.5 { 50 } else { 1 } {
+                world.step(length).unwrap();
+                time += length;
+            }
+            // No faster than one step of falling, as the stack first settles.
+            assert!(
+                world[top].velocity().length() < if time < 2.0 { 0.05 * G } else { 0.02 },
+                "trial {trial} at {time}: {}",
+                world[top].velocity()
+            );
+        }
+        let apart = world[top].position() - steady[top].position();
+        assert!(apart.length() < 0.01 * size, "trial {trial} is {apart} off");
+    }
+}
+
+#[test]
+fn a_body_on_a_spring_with_no_damping_gains_no_energy() {
+    let mut noise = Noise(54);
+    for trial in 0..24 {
+        let (mut world, size) =
+            (if trial % 2 == 0 { wakeful() } else { space() }, noise.between(0.1, 2.0));
+        let sides = if trial % 4 < 2 { [1.0; 4] } else { [0.3, 0.7, 1.0, 1.5] };
+        let body = BodyBuilder::dynamic(hypercube(sides.map(|side| side * size)))
+            .spin(noise.bivector() * 6.0)
+            .mass(1.0);
+        let (body, held) = (add(&mut world, body), Vec4::from(sides) * noise.vector() * 0.5 * size);
+        let spring = Spring {
+            angular_damping: 0.0,
+            frequency: noise.between(1.0, 30.0),
+            ..Spring::new(held, held)
+        };
+        world[body].set_spring(spring).unwrap();
+        // From as low as it can hang.
+        let bottom = world.gravity().length() * (held.y - held.length());
+        let (first, sag) = (energy(&world) - bottom, 0.005);
+        watch(&mut world, 20.0, |world| {
+            assert!(
+                energy(world) - bottom < (1.0 + sag) * first,
+                "trial {trial}: {first} became {}",
+                energy(world) - bottom
+            )
+        });
+    }
+}
+
+#[test]
+fn two_thousand_bodies_at_one_point_come_apart_in_little_memory() {
+    let mut world = space();
+    let memory = allocation_counter::measure(|| {
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build().unwrap();
+        (0..2000).for_each(|_| _ = add(&mut world, ball()));
+        pool.install(|| run(&mut world, 5.0));
+    });
+    assert!(memory.bytes_max < 500 << 20, "{memory:?}");
+    let places: Vec<_> = world.iter().map(|(_, body)| body.position()).collect();
+    let pairs = (0..places.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let nearest = pairs.map(|(a, b)| places[a].distance(places[b])).fold(f32::MAX, f32::min);
+    assert!(nearest > 0.99, "{nearest}");
+}
