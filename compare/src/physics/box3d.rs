@@ -54,7 +54,12 @@ impl Box3d {
                 }
             };
             for blocks in &stage.fixed {
-                add(b3CreateBody(world, &b3DefaultBodyDef()), blocks);
+                let mut body = b3DefaultBodyDef();
+                if stage.turning != 0.0 {
+                    body.type_ = b3BodyType_b3_kinematicBody;
+                    body.angularVelocity = vector(Vec4::Z * stage.turning);
+                }
+                add(b3CreateBody(world, &body), blocks);
             }
             b3World_RebuildStaticTree(world);
             let mut moving = Vec::new();

@@ -6,8 +6,8 @@ use super::stage::{
 use anyhow::{Result, bail};
 use physics4::{BodyBuilder, BodyKind, World};
 use sdf4::{
-    Capsule, Csg, Cube, Hypercube, Hypersphere, IntoShape, Operation, Polytope, Regular, Rotor,
-    Shape, Vec4,
+    Bivector, Capsule, Csg, Cube, Hypercube, Hypersphere, IntoShape, Operation, Plane, Polytope,
+    Regular, Rotor, Shape, Vec4,
 };
 
 pub fn build(stage: &Stage) -> Result<World> {
@@ -39,6 +39,8 @@ pub fn build(stage: &Stage) -> Result<World> {
     world.set_sleeping(false);
     for blocks in &stage.fixed {
         world.insert(match blocks[..] {
+            _ if stage.turning != 0.0 => BodyBuilder::kinematic(union(blocks)?)
+                .spin(Bivector::from(Plane::XY) * stage.turning),
             [lone] => BodyBuilder::fixed(cuboid(lone.size)?).position(lone.center),
             _ => BodyBuilder::fixed(union(blocks)?),
         })?;

@@ -39,10 +39,12 @@ pub fn build(stage: &Stage) -> Result<PhysicsWorld> {
             [lone] => (lone.center, cuboid(lone.size)),
             _ => (Vec4::ZERO, compound(blocks)),
         };
-        world.insert(
-            RigidBodyBuilder::fixed().translation(vector(center)),
-            ColliderBuilder::new(shape),
-        );
+        let body = if stage.turning == 0.0 {
+            RigidBodyBuilder::fixed()
+        } else {
+            RigidBodyBuilder::kinematic_velocity_based().angvel(Vector::Z * stage.turning)
+        };
+        world.insert(body, ColliderBuilder::new(shape).translation(vector(center)));
     }
     for &(position, turn) in &stage.drops {
         let body = RigidBodyBuilder::dynamic().translation(vector(position));

@@ -1,7 +1,7 @@
 //! Scenes as plain numbers, which each engine builds in its own way.
 
 use anyhow::{Result, ensure};
-use sdf4::{Bivector, Vec4};
+use sdf4::{Bivector, Plane, Rotor, Vec4};
 use std::array::from_fn;
 
 pub const STEP: f32 = 1.0 / 60.0;
@@ -66,6 +66,8 @@ pub struct Stage {
     pub pit: Pit,
     /// The boxes of each fixed body.
     pub fixed: Vec<Vec<Block>>,
+    /// If it is not zero, those bodies are kinematic and turn about the origin at this rate in xy, in rad/s.
+    pub turning: f32,
     pub form: Form,
     /// Each moving body's position and turn.
     pub drops: Vec<(Vec4, Bivector)>,
@@ -92,11 +94,52 @@ impl Stage {
         stage
     }
 
-    /// Fails unless every body is in the pit. Gives twice their mean height, and their mean speed.
-    pub fn depth_and_speed(&self, engine: &dyn Engine) -> Result<(f32, f32)> {
+    /// 1,000 boxes in a closed cube of walls, which turns about its middle. They start nearly upright.
+    pub fn drum(pit: Pit) -> Self {
+        let mut stage = pit.filled(Form::Box, 1000);
+        let wall = |axis: usize, side: f32| {
+            let mut size = Vec4::splat(pit.width + 2.0);
+            size[axis] = 1.0;
+            vec![Block { center: Vec4::AXES[axis] * side * (pit.width + 1.0), size }]
+        };
+        stage.fixed =
+            (0..pit.dimensions).flat_map(|axis| [wall(axis, -0.5), wall(axis, 0.5)]).collect();
+        for (position, turn) in &mut stage.drops {
+            (position.y, *turn) = (position.y - 0.5 * pit.width, *turn * 0.02);
+        }
+        Self { turning: 0.25, ..stage }
+    }
+
+    /// `count` pyramids on a floor, each one box deep and `width` wide at its foot.
+    pub fn pyramids(dimensions: usize, count: usize, width: usize) -> Self {
+        let pit = Pit { dimensions, width: 200.0, spacing: 1.0 };
+        let boxes = (0..count).flat_map(|pyramid| {
+            (0..width).flat_map(move |level| {
+                (0..width - level).map(move |index| {
+                    let x = index as f32 - 0.5 * (width - level) as f32;
+                    (
+                        Vec4::new(
+                            x,
+                            level as f32 + 0.5,
+                            3.0 * pyramid as f32 - 1.5 * count as f32,
+                            0.0,
+                        ),
+                        Bivector::ZERO,
+                    )
+                })
+            })
+        });
+        let fixed = vec![pit.walls().take(1).collect()];
+        Self { pit, fixed, turning: 0.0, form: Form::Box, drops: boxes.collect() }
+    }
+
+    /// Fails unless every body is in the pit after `steps`. Gives twice their mean height over the floor, and their mean speed.
+    pub fn depth_and_speed(&self, engine: &dyn Engine, steps: usize) -> Result<(f32, f32)> {
         let inside = |(position, _): &(Vec4, f32)| {
-            position.y > 0.0
-                && self.pit.across().all(|axis| position[axis].abs() < 0.5 * self.pit.width)
+            let turn = Rotor::from_plane_angle(Plane::XY, -self.turning * STEP * steps as f32);
+            let (place, half) = (turn * *position, 0.5 * self.pit.width);
+            let floored = if self.turning == 0.0 { place.y > 0.0 } else { place.y.abs() < half };
+            floored && self.pit.across().all(|axis| place[axis].abs() < half)
         };
         let (bodies, count): (Vec<_>, _) =
             (engine.bodies().into_iter().filter(inside).collect(), self.drops.len());
@@ -104,7 +147,8 @@ impl Stage {
         let (heights, speeds) = bodies
             .iter()
             .fold((0.0, 0.0), |sum, (position, speed)| (sum.0 + position.y, sum.1 + speed));
-        Ok((2.0 * heights / count as f32, speeds / count as f32))
+        let floor = if self.turning == 0.0 { 0.0 } else { -0.5 * self.pit.width };
+        Ok((2.0 * (heights / count as f32 - floor), speeds / count as f32))
     }
 }
 
@@ -143,7 +187,7 @@ impl Pit {
             )
         };
         let fixed = self.walls().map(|wall| vec![wall]).collect();
-        Stage { pit: self, fixed, form, drops: (0..count).map(drop).collect() }
+        Stage { pit: self, fixed, turning: 0.0, form, drops: (0..count).map(drop).collect() }
     }
 
     fn across(self) -> impl Iterator<Item = usize> {

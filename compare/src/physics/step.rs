@@ -11,9 +11,19 @@ const fn row(name: &'static str, goal: f64, run: fn() -> Result<Times>) -> Row {
 }
 
 pub const ROWS: &[Row] = &[
-    row("step/hyperspheres", 0.67, || settled(Form::Ball, HYPERSPHERES, BALLS)),
-    row("step/hypercubes", 0.4, || settled(Form::Box, HYPERCUBES, Pit::BOXES)),
-    row("step/cubes", 0.67, || settled(Form::Box, Pit::BOXES, Pit::BOXES)),
+    row("step/hyperspheres", 1.5, || settled(Form::Ball, HYPERSPHERES, BALLS)),
+    row("step/hypercubes", 1.0, || settled(Form::Box, HYPERCUBES, Pit::BOXES)),
+    row("step/cubes", 2.0, || settled(Form::Box, Pit::BOXES, Pit::BOXES)),
+    row("step/falling", 1.2, || dropped(Form::Box, 1000, Pit::BOXES, Pit::BOXES)),
+    row("step/falling4", 0.5, || dropped(Form::Box, 1000, HYPERCUBES, Pit::BOXES)),
+    row("step/drum", 1.2, || beside_peers(&Stage::drum(DRUM), &Stage::drum(DRUM))),
+    row("step/drum4", 0.5, || beside_peers(&Stage::drum(DRUM4), &Stage::drum(DRUM))),
+    row("step/pyramid", 1.2, || pyramids(3, 1, 50)),
+    row("step/pyramid4", 0.5, || pyramids(4, 1, 50)),
+    row("step/pyramids", 2.0, || pyramids(3, 50, 10)),
+    row("step/pyramids4", 1.0, || pyramids(4, 50, 10)),
+    #[cfg(feature = "threads")]
+    row("step/threads", 1.5, threads),
     row("step/level", 1.0, || beside_peers(&Stage::level(), &Stage::level())),
     row("step/compounds", 1.0, || dropped(Form::Compound, 200, TABLES, TABLES)),
     row("step/compounds4", 0.4, || dropped(Form::Compound, 200, TABLES4, TABLES)),
@@ -49,22 +59,42 @@ const CAPSULES4: Pit = Pit { dimensions: 4, width: 4.55, spacing: 1.5 };
 const POLYTOPES: Pit = Pit { dimensions: 3, width: 15.3, spacing: 1.5 };
 const POLYTOPES4: Pit = Pit { dimensions: 4, width: 6.05, spacing: 1.5 };
 
-/// 1,000 bodies at rest about 7 deep, beside rapier.
-fn settled(form: Form, our_pit: Pit, peer_pit: Pit) -> Result<Times> {
-    let stages = [our_pit, peer_pit].map(|pit| pit.filled(form, 1000));
-    let (mut ours, mut peer) = (ours::build(&stages[0])?, rapier::build(&stages[1])?);
-    let advance = |engine: &mut dyn Engine, steps| (0..steps).try_for_each(|_| engine.step());
-    advance(&mut ours, SETTLING_STEPS)?;
-    advance(&mut peer, SETTLING_STEPS)?;
-    let times =
-        race(61, || advance(&mut ours, STEPS_IN_A_TURN), || advance(&mut peer, STEPS_IN_A_TURN));
+const DRUM: Pit = Pit { dimensions: 3, width: 19.0, spacing: 1.25 };
+const DRUM4: Pit = Pit { dimensions: 4, width: 8.0, spacing: 1.25 };
 
-    for (stage, engine) in stages.iter().zip([&ours as &dyn Engine, &peer]) {
-        let (depth, speed) = stage.depth_and_speed(engine)?;
+/// 1,000 bodies at rest about 7 deep.
+fn settled(form: Form, our_pit: Pit, peer_pit: Pit) -> Result<Times> {
+    let [own, theirs] = [our_pit, peer_pit].map(|pit| pit.filled(form, 1000));
+    let (mut ours, mut rapier, mut box3d) =
+        (ours::build(&own)?, rapier::build(&theirs)?, Box3d::new(&theirs)?);
+    let advance = |engine: &mut dyn Engine, steps| (0..steps).try_for_each(|_| engine.step());
+    for (stage, engine) in
+        [(&own, &mut ours as &mut dyn Engine), (&theirs, &mut rapier), (&theirs, &mut box3d)]
+    {
+        advance(engine, SETTLING_STEPS)?;
+        let (depth, speed) = stage.depth_and_speed(engine, SETTLING_STEPS)?;
         ensure!((6.0..8.0).contains(&depth), "the pile in {} is {depth} deep", engine.name());
         ensure!(speed < 0.05, "the pile in {} still moves at {speed} m/s", engine.name());
     }
-    Ok(times.per(STEPS_IN_A_TURN))
+    let [first, second] = [&mut rapier as &mut dyn Engine, &mut box3d].map(|peer| {
+        race(61, || advance(&mut ours, STEPS_IN_A_TURN), || advance(peer, STEPS_IN_A_TURN))
+    });
+    Ok(if first.peer < second.peer { first } else { second }.per(STEPS_IN_A_TURN))
+}
+
+fn pyramids(dimensions: usize, count: usize, width: usize) -> Result<Times> {
+    beside_peers(&Stage::pyramids(dimensions, count, width), &Stage::pyramids(3, count, width))
+}
+
+/// 10,000 boxes that fall into one heap, on two threads, beside rapier.
+#[cfg(feature = "threads")]
+fn threads() -> Result<Times> {
+    let stage = Pit { width: 57.9, ..Pit::BOXES }.filled(Form::Box, 10_000);
+    rayon::ThreadPoolBuilder::new().num_threads(2).build()?.install(|| {
+        let ([ours, peer], _) =
+            fall([(&stage, &mut ours::build(&stage)?), (&stage, &mut rapier::build(&stage)?)])?;
+        Ok(Times { ours, peer })
+    })
 }
 
 /// Steps the engines in turns. Gives the mean time of each one's step, and how deep its pile has become.
@@ -79,8 +109,12 @@ fn fall<const N: usize>(mut runs: [(&Stage, &mut dyn Engine); N]) -> Result<([f6
     }
     for ((stage, engine), depth) in runs.into_iter().zip(&mut depths) {
         let speed;
-        (*depth, speed) = stage.depth_and_speed(engine)?;
-        ensure!(speed < 0.5, "the pile in {} still moves at {speed} m/s", engine.name());
+        (*depth, speed) = stage.depth_and_speed(engine, FALLING_STEPS)?;
+        ensure!(
+            speed < 0.5 || stage.turning != 0.0,
+            "the pile in {} still moves at {speed} m/s",
+            engine.name()
+        );
     }
     Ok((times, depths))
 }
