@@ -4,6 +4,7 @@
 //! and a plane crosses each of them once. Between each two it may also cross the one edge that joins them.
 
 use core::array::from_fn;
+use core::hint::select_unpredictable;
 
 use super::merge::Merged;
 use super::mesh::tangents;
@@ -45,16 +46,18 @@ static RINGS: [Ring; 64] = {
 };
 
 /// How a slice meets the boxes that face one way.
-struct Knife {
+pub(super) struct Knife {
     /// The boxes' axes, in the order that makes a ring run counter-clockwise.
     axes: [usize; 3],
     /// Along each, the slice's normal, and minus one over that.
     slopes: [i32; 3],
     runs: [f64; 3],
+    /// For each corner of a box, all ones for the grid's axes along which it is on the high side.
+    highs: [[i32; 4]; 8],
 }
 
 impl Knife {
-    fn new(plane: Plane, face: Face4) -> Self {
+    pub(super) fn new(plane: Plane, face: Face4) -> Self {
         let mut axes = tangents(face);
         // Each of these mirrors the polygon.
         let falling = axes.iter().filter(|&&axis| plane.normal[axis] < 0).count();
@@ -63,7 +66,10 @@ impl Knife {
             axes.swap(0, 1);
         }
         let slopes = axes.map(|axis| plane.normal[axis]);
-        Self { axes, slopes, runs: slopes.map(|slope| -1.0 / f64::from(slope)) }
+        let highs = from_fn(|corner| {
+            from_fn(|axis| -i32::from((0..3).any(|i| axes[i] == axis && corner >> i & 1 == 1)))
+        });
+        Self { axes, slopes, highs, runs: slopes.map(|slope| -1.0 / f64::from(slope)) }
     }
 }
 
@@ -72,7 +78,7 @@ pub(super) fn cut<T: Voxel>(
     wide: Wide,
     merged: &Merged<T>,
     key: [i32; 4],
-    plane: Plane,
+    (plane, knives): (Plane, &[Knife; 8]),
     mesh: &mut SliceMesh<T>,
 ) {
     mesh.origin = Bounds4::of_chunk(key).min;
@@ -83,10 +89,7 @@ pub(super) fn cut<T: Voxel>(
         merged.non_cubes.iter().filter(|&&(cell, _)| plane.cuts(Bounds4 { min: cell, max: cell })),
     );
     let (base, normal) = (plane.height(mesh.origin) as i32, plane.normal);
-    let (knives, lower) = (
-        Face4::ALL.map(|face| Knife::new(plane, face)),
-        normal.map(|slope| usize::from(slope < 0)),
-    );
+    let lower = normal.map(|slope| usize::from(slope < 0));
     wide.run(
         #[inline(always)]
         || {
@@ -133,25 +136,27 @@ fn cut_box(
     height: i32,
     points: &mut alloc::vec::Vec<[f32; 4]>,
 ) -> u8 {
-    let Knife { axes, slopes, runs } = *knife;
+    let Knife { axes, slopes, runs, .. } = knife;
     let rises: [i32; 3] = from_fn(|i| slopes[i] * (high[axes[i] % 4] - low[axes[i] % 4]));
     let heights: [i32; 8] =
         from_fn(|corner| height + (0..3).map(|i| rises[i] * (corner >> i & 1) as i32).sum::<i32>());
     let ring = &RINGS
         [(1..7).map(|corner| usize::from(heights[corner] > 0) << (corner - 1)).sum::<usize>()];
     let first = points.len();
-    points.extend(ring.edges[..ring.len.into()].iter().map(|&(corner, along)| {
+    let sides = [low, high].map(|corner| corner.map(|c| c as f32));
+    for &(corner, along) in &ring.edges[..ring.len.into()] {
         let (corner, along) = (usize::from(corner) % 8, usize::from(along));
-        let mut point = low.map(|c| c as f32);
-        for (i, axis) in axes.into_iter().enumerate() {
-            point[axis % 4] = [low, high][corner >> i & 1][axis % 4] as f32;
-        }
         // From the chunk's side and not the box's, so that all the boxes on this edge get the same bits.
         let axis = axes[along] % 4;
-        point[axis] =
+        let crossing =
             (f64::from(heights[corner] - slopes[along] * low[axis]) * runs[along]) as f32 + 0.0;
-        point
-    }));
+        // Choosing each lane is far quicker than storing to one and loading them all.
+        let [is_high, is_crossed] = [&knife.highs[corner], &knife.highs[1 << along & 7]];
+        points.push(from_fn(|i| {
+            let side = select_unpredictable(is_high[i] != 0, sides[1][i], sides[0][i]);
+            select_unpredictable(is_crossed[i] != 0, crossing, side)
+        }));
+    }
     if heights.contains(&0) {
         // Several edges are cut at a corner that is on the slice.
         let ring: [_; 6] = from_fn(|n| points.get(first + n).copied());

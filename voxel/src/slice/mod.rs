@@ -18,7 +18,7 @@ use plane::Plane;
 pub use plane::Slice;
 
 use crate::wide::Wide;
-use crate::{Bounds4, ChangeTracker4, Grid4, Voxel};
+use crate::{Bounds4, ChangeTracker4, Face4, Grid4, Voxel};
 
 /// Keeps the mesh of a slice of one [`Grid4`] up to date, a chunk at a time.
 ///
@@ -86,6 +86,8 @@ impl<T: Voxel> Slicer<T> {
             keys.dedup();
         }
         let (wide, mut merger, mut spare) = (Wide::detect(), None, Vec::new());
+        let knives =
+            core::cell::LazyCell::new(|| Face4::ALL.map(|face| cut::Knife::new(plane, face)));
         keys.retain(|&key| {
             let old = self.meshes.remove(&key);
             let had_mesh = old.is_some();
@@ -95,7 +97,7 @@ impl<T: Voxel> Slicer<T> {
                 return had_mesh;
             }
             let mut mesh = spare.pop().unwrap_or_else(SliceMesh::new);
-            cut::cut(wide, self.merge(grid, key, &mut merger), key, plane, &mut mesh);
+            cut::cut(wide, self.merge(grid, key, &mut merger), key, (plane, &knives), &mut mesh);
             let has_mesh = !(mesh.polygons.is_empty() && mesh.non_cubes.is_empty());
             if has_mesh {
                 self.meshes.insert(key, mesh);

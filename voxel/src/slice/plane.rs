@@ -128,7 +128,10 @@ impl Slice {
         self.axes.map(|axis| axis[face.axis()] as f32 * face.normal()[face.axis()] as f32)
     }
 
-    /// Whether it differs from `other` only by a move or a turn within itself, so that the two have the same mesh.
+    /// Whether the two are one plane once rounded, and so have the same mesh.
+    ///
+    /// A slice that is not along the grid's axes may round otherwise when its own axes turn within it. So to look about
+    /// with no new cut, keep the slice and turn the camera in its coordinates.
     pub fn coincides(self, other: Self) -> bool {
         self.plane == other.plane
     }
