@@ -38,6 +38,9 @@ impl Bearings<'_> {
     }
 
     fn hint(&self) -> String {
+        if self.hidden.y.abs() > 0.3 {
+            return "The slice is turned through the floor. Press R to level it.".into();
+        }
         let &[here, next, ..] = &self.route[..] else { return "You have reached the goal!".into() };
         let (way, axis) = ((next - here).normalize(), (next - here).abs().max_position());
         let name =
