@@ -87,9 +87,28 @@ impl<'a> Picture<'a> {
             .filter(move |object| object.visible && !left_out.contains(&object.handle))
     }
 
-    /// Those that the GPU traces. Models of voxels are meshes to it.
-    fn traced(&self) -> impl Iterator<Item = &'a Object> + use<'a> {
-        self.shown().filter(|object| object.voxels().is_none())
+    /// Those that the GPU traces, each as one object or as one for each of its colors. Plain models are meshes to it.
+    fn traced(&self) -> impl Iterator<Item = (&'a Object, render_wgpu::Object<'a>)> {
+        self.shown().filter(|object| object.voxels().is_none()).flat_map(move |object| {
+            let whole = self.object(object);
+            let is_cut =
+                |shape| matches!(self.camera.slice_range(shape, whole.pose), [low, high] if low <= 0.0 && high >= 0.0);
+            // A coat that the slice misses would have a ghost of its own.
+            let coats = object
+                .coats
+                .iter()
+                .flat_map(|coats| coats.iter())
+                .filter(|(_, shape)| is_cut(shape));
+            let mut parts: Vec<_> = coats
+                .map(|(color, shape)| render_wgpu::Object {
+                    geometry: render_wgpu::Object::new(shape, whole.pose).geometry,
+                    color: color.unwrap_or(whole.color),
+                    ..whole
+                })
+                .collect();
+            parts.extend(parts.is_empty().then_some(whole));
+            parts.into_iter().map(move |part| (object, part))
+        })
     }
 
     /// Says why the GPU refused it, with the object at fault by its name.
@@ -97,14 +116,14 @@ impl<'a> Picture<'a> {
         match *error {
             RenderError::TooComplex { object, cost, limit } => format!(
                 "{:?} is too complex to draw: its parts and planes cost {cost}, and the limit is {limit}",
-                self.traced().nth(object).map_or("", |object| &object.name)
+                self.traced().nth(object).map_or("", |(object, _)| &object.name)
             ),
             _ => error.to_string(),
         }
     }
 
     pub(crate) fn objects(&self) -> impl Iterator<Item = render_wgpu::Object<'a>> {
-        self.traced().map(|object| self.object(object))
+        self.traced().map(|(_, object)| object)
     }
 
     pub(crate) fn object(&self, object: &'a Object) -> render_wgpu::Object<'a> {
@@ -166,7 +185,8 @@ impl Painter {
         self.with_frame(picture, resolution, |renderer, frame| {
             match renderer.render(frame, Target::new(target)) {
                 Err(error @ RenderError::TooComplex { object, .. }) => {
-                    let culprit = picture.traced().nth(object).expect("it is one of the frame's");
+                    let (culprit, _) =
+                        picture.traced().nth(object).expect("it is one of the frame's");
                     Ok(Some((culprit.handle, error)))
                 }
                 result => result.map(|_| None),

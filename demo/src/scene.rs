@@ -124,6 +124,7 @@ impl Scene {
             handle,
             walker: None,
             previous,
+            coats: None,
             recipe: None,
         };
         Ok(self.objects.push_mut(object))

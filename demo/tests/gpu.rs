@@ -16,6 +16,7 @@ fn main() {
         a_turned_model_of_voxels_is_drawn_alike_in_its_own_colors,
         turned_slices_of_voxels_are_drawn_alike_even_through_their_corners,
         the_glass_of_a_model_is_seen_through_alike,
+        a_model_keeps_its_colors_when_it_is_cut_joined_or_modified,
         the_floor_keeps_its_pattern_after_a_quarter_turn,
         the_cpu_takes_over_what_the_gpu_refuses,
         a_picture_of_several_tiles_is_whole,
@@ -143,4 +144,38 @@ fn the_glass_of_a_model_is_seen_through_alike() {
         "{red}, {blue}, {}",
         gpu.difference(&cpu, 32)
     );
+}
+
+fn a_model_keeps_its_colors_when_it_is_cut_joined_or_modified() {
+    let cells = voxel::Bounds::new([0; 3], [5, 3, 1]);
+    let halves = |[x, _, _]: [i32; 3]| Some(if x < 3 { [255, 0, 0] } else { [0, 0, 255] });
+    let file =
+        voxel::vox::write(&voxel::Grid::from_fn(cells, halves).unwrap(), |color| color).unwrap();
+    let model = "type = 'voxels', file = 'a.vox', size = 0.5";
+    let ball = "{ shape = { type = 'sphere', radius = 0.4 }, position = [0, 0, 0.5] }";
+    let shapes = [
+        (format!("{model}, extrude = 1, round = 0.1"), false),
+        (format!("type = 'subtract', parts = [{{ shape = {{ {model} }} }}, {ball}]"), false),
+        (
+            format!(
+                "type = 'intersect', parts = [{{ shape = {{ type = 'sphere', radius = 1.3 }} }}, {{ shape = {{ {model} }} }}]"
+            ),
+            false,
+        ),
+        (
+            format!("type = 'union', scale = 1.1, parts = [{ball}, {{ shape = {{ {model} }} }}]"),
+            true,
+        ),
+    ];
+    for (shape, has_ball) in shapes {
+        let scene = format!(
+            "camera = {{ position = [0, 0, 4], target = [0, 0, 0] }}\n[[object]]\nshape = {{ {shape} }}\ncolor = '#0f0'"
+        );
+        let folder = Folder::new().with("a.vox", &file).with("a.toml", scene);
+        for flag in ["", "--cpu"] {
+            let image = folder.render(&format!("a.toml --size 96x96 {flag}"));
+            let hue = |x| (0..3).max_by_key(|&i| image.at([x, 48])[i]).unwrap();
+            assert_eq!((hue(28), hue(68), hue(45) == 1), (0, 2, has_ball), "{shape} {flag}");
+        }
+    }
 }

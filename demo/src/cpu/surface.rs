@@ -1,7 +1,7 @@
 //! What a ray has met, before it is lit.
 
 use render_wgpu::{Finish, Lighting, Surface, SurfacePoint};
-use sdf4::Vec4;
+use sdf4::{Sdf, Shape, Vec4};
 use voxel::{Face, Face4, Voxel};
 
 use super::color::from_color;
@@ -45,12 +45,21 @@ pub(super) fn surface(picture: &Picture, sight: Sight) -> Option<SurfacePoint> {
                 let cell = voxels.nearest_cell(object.pose.inverse_transform_point(hit.point))?;
                 voxels.grid().get(cell)
             });
+            let distance_to =
+                |shape: &Shape| shape.distance(object.pose.inverse_transform_point(hit.point));
+            let coats = hit
+                .object
+                .coats
+                .iter()
+                .flat_map(|coats| coats.iter())
+                .map(|(color, shape)| (*color, distance_to(shape)));
+            let coat = coats.min_by(|a, b| a.1.total_cmp(&b.1)).and_then(|(color, _)| color);
             let color = match object.surface {
                 _ if let Some(paint) = paint => from_color(rgb(paint)).into(),
                 Surface::Cells => {
                     Lighting::cell_color(object.pose.inverse_transform_vector(hit.normal))
                 }
-                Surface::Plain | Surface::Floor => from_color(object.color).into(),
+                Surface::Plain | Surface::Floor => from_color(coat.unwrap_or(object.color)).into(),
             };
             let finish = match object.surface {
                 _ if paint.is_some() => Finish::Matte,

@@ -158,6 +158,7 @@ fn object(table: Table, shapes: &mut Shapes, scene: &mut Scene) -> Result<()> {
         None => format!("object {}", scene.objects().len() + 1),
     };
     let shape = shapes.read(table.required("shape")?)?;
+    let coats = shapes.read_coats(table.required("shape")?, &shape);
     let walks = table.get("character").is_some();
     if walks {
         character::check(table, &shape)?;
@@ -215,6 +216,7 @@ fn object(table: Table, shapes: &mut Shapes, scene: &mut Scene) -> Result<()> {
     object.edges = table.optional("edges", Value::flag)?.unwrap_or(false);
     object.walker =
         walks.then(|| character::read(table, object.handle, gravity)).transpose()?.map(Box::new);
+    object.coats = coats;
     object.recipe = Some(table.to_toml(&STATE_KEYS).into());
     Ok(())
 }

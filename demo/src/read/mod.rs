@@ -21,6 +21,7 @@ use std::path::Path;
 pub(crate) use self::document::add_object;
 pub use self::error::ReadError;
 use self::files::{Format, Named, read_file};
+pub(crate) use self::shape::Coats;
 use crate::Scene;
 
 /// The name and text of each built-in scene. The first is the default.

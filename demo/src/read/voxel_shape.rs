@@ -1,6 +1,6 @@
 //! The `voxels` shape: a `.vox` model as one body.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use physics4::Voxels;
 use sdf4::{Csg, IntoShape, Operation, Parts, Region, Shape};
@@ -8,7 +8,9 @@ use voxel::vox::{Document, Paint};
 
 use super::error::ReadError;
 use super::files::Named;
+use super::shape::Coats;
 use super::value::{Result, Table, Value};
+use crate::terrain::rgb;
 
 /// The models of one scene file, by their file and the bits of a voxel's side.
 #[derive(Default)]
@@ -37,15 +39,40 @@ impl Models {
 
     /// The same solid as a union of cubes, which the GPU can combine and modify as it cannot a mesh.
     pub(super) fn read_cubes(&mut self, table: Table, files: &mut Named) -> Result<Shape> {
-        let (model, mut cubes) = (self.read(table, 1.0, files)?, Vec::new());
-        let voxels = model.as_custom::<Voxels<Paint>>().expect("it was made of these");
-        voxels.visit(&Region::ALL, &mut |part| {
-            let cube = part.shape().structure().primitive().map(Shape::from);
-            cubes.extend(cube.map(|cube| cube.posed(part.pose()).and_then(IntoShape::build)));
-        });
-        let cubes = cubes.into_iter().collect::<std::result::Result<Vec<_>, _>>();
-        cubes
-            .and_then(|cubes| Shape::combine(Operation::Union, 0.0, cubes))
-            .map_err(|error| table.fault(error))
+        let model = self.read(table, 1.0, files)?;
+        cubes(model.as_custom().expect("it was made of these"), table)
     }
+
+    /// Likewise for each of its colors.
+    pub(super) fn read_colors(&mut self, table: Table, files: &mut Named) -> Result<Coats> {
+        let model = self.read(table, 1.0, files)?;
+        let voxels = model.as_custom::<Voxels<Paint>>().expect("it was made of these");
+        let colors: BTreeSet<_> =
+            voxels.grid().chunks().flat_map(|chunk| chunk.values().map(rgb)).collect();
+        let coat = |color| {
+            let mut grid = voxels.grid().clone();
+            grid.replace(voxel::Bounds::LIMIT, |paint| paint.filter(|&paint| rgb(paint) == color))
+                .expect("it adds no voxel");
+            let part = Voxels::new(&grid, voxels.side())
+                .and_then(|part| part.with_origin(voxels.origin()));
+            Ok((Some(color), cubes(&part.map_err(|error| table.fault(error))?, table)?))
+        };
+        colors.into_iter().map(coat).collect()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+fn cubes(voxels: &Voxels<Paint>, table: Table) -> Result<Shape> {
+    let mut cubes = Vec::new();
+    voxels.visit(&Region::ALL, &mut |part| {
+        let cube = part.shape().structure().primitive().map(Shape::from);
+        cubes.extend(cube.map(|cube| cube.posed(part.pose()).and_then(IntoShape::build)));
+    });
+    let cubes = cubes.into_iter().collect::<std::result::Result<Vec<_>, _>>();
+    cubes
+        .and_then(|cubes| Shape::combine(Operation::Union, 0.0, cubes))
+        .map_err(|error| table.fault(error))
 }

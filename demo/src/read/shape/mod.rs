@@ -1,14 +1,20 @@
 //! Shape tables: primitives, polytopes, the operators that combine them and the keys that modify them.
 
+mod coats;
+
 use std::collections::HashMap;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
+use physics4::Voxels;
 use sdf4::{
     Capsule, Csg, Cube, Cubinder, Cylinder, Ditorus, Duocylinder, HalfSpace, Hypercone, Hypercube,
     Hypersphere, IntoShape, Operation, Polytope, Pose, Regular, Shape, ShapeError, Sphere,
     Spherinder, Spheritorus, Tiger, Torisphere, Torus, Vec4,
 };
+use voxel::vox::Paint;
 
+pub(crate) use self::coats::Coats;
 use super::files::{self, Named};
 use super::value::{Result, Table, Value};
 use super::voxel_shape::Models;
@@ -92,11 +98,19 @@ pub(super) struct Shapes<'a> {
     /// By the hash of their tables. Objects that share one are weighed once.
     known: HashMap<u64, Shape>,
     models: Models,
+    /// The coats of the shapes that have been asked about, by the hash of their tables.
+    coated: HashMap<u64, Arc<Coats>>,
 }
 
 impl<'a> Shapes<'a> {
     pub(super) fn new(files: Named<'a>) -> Self {
-        Self { files, polytopes: HashMap::new(), known: HashMap::new(), models: Models::default() }
+        Self {
+            files,
+            polytopes: HashMap::new(),
+            known: HashMap::new(),
+            models: Models::default(),
+            coated: HashMap::new(),
+        }
     }
 
     pub(super) fn read(&mut self, value: Value) -> Result<Shape> {
@@ -104,6 +118,20 @@ impl<'a> Shapes<'a> {
         let hash = self.known.hasher().hash_one(value);
         let known = self.known.entry(hash).or_insert_with(|| shape.clone());
         Ok(if *known == shape { known.clone() } else { shape })
+    }
+
+    /// The parts of `shape`, which was read from `value`, that have the colors of its models.
+    pub(super) fn read_coats(&mut self, value: Value, shape: &Shape) -> Option<Arc<Coats>> {
+        if self.models.is_empty() || shape.as_custom::<Voxels<Paint>>().is_some() {
+            return None;
+        }
+        let hash = self.known.hasher().hash_one(value);
+        if !self.coated.contains_key(&hash) {
+            // The whole was sound. If a part is past a limit, the whole is drawn in one color.
+            let coats = self.coats(value, 0).unwrap_or_default();
+            self.coated.insert(hash, coats.into());
+        }
+        self.coated.get(&hash).filter(|coats| !coats.is_empty()).cloned()
     }
 
     fn nested(&mut self, value: Value, depth: usize) -> Result<Shape> {
