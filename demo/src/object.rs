@@ -28,7 +28,6 @@ pub struct Object {
     /// What moves it, if it is a character.
     pub walker: Option<Box<Walker>>,
     /// Its shape divided by color, if it is built from models of voxels.
-    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only pictures have colors"))]
     pub(crate) coats: Option<Arc<crate::read::Coats>>,
     /// Its pose before the last step.
     pub(crate) previous: Pose,
