@@ -17,7 +17,7 @@ const FEW_CELLS: usize = 64;
 /// A cone whose height is under this share of its length has no volume.
 const THINNEST: f64 = 1e-6;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Blocks {
     planes: Vec<(Vec4, f32)>,
     vertices: Vec<Vec4>,

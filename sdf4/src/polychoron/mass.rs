@@ -20,6 +20,9 @@ const CROSSINGS: f64 = 1e6;
 /// Space that is wound around wrongly is only rounding if it is less than this share of the solid.
 const ROUNDING: f64 = 1e-4;
 
+/// A tetrahedron's shadow of less than this many cubes of the grid may be only rounding, which reaches 1e-10.
+const LEAST_SHADOW: f64 = 1e-8;
+
 /// Space squeezed so that the bound is a cube, and turned askew. The lines run along the last axis.
 struct Scan {
     center: DVec4,
@@ -131,6 +134,11 @@ impl Grid {
     fn draw(self, corners: [DVec4; 4], crossings: &mut Vec<Crossing>) {
         let start = self.start();
         let flat = corners.map(|corner| DVec::<3>(from_fn(|i| corner.0[i] / self.step - start[i])));
+        // Rounding would give a flat one's sides any signs, and so a shadow without end.
+        let [a, b, c] = [1, 2, 3].map(|corner| flat[corner] - flat[0]);
+        if a.cross(b).dot(c).abs() < LEAST_SHADOW {
+            return;
+        }
         let range = |axis: usize| {
             let places = flat.map(|corner| corner.0[axis]).into_iter();
             places.clone().fold(f64::MAX, f64::min) as u32 + 1
@@ -150,7 +158,7 @@ impl Grid {
             let (mut low, mut high) = (0.0, f64::from(self.side - 1));
             for (share, slope) in row {
                 let end = -share / slope;
-                // A tetrahedron with no shadow gives NaN, and no crossings.
+                // A row that lies in a side gives NaN, and no crossings.
                 (low, high) = match () {
                     _ if end.is_nan() => (1.0, 0.0),
                     _ if slope.is_sign_positive() => (end.max(low), high),

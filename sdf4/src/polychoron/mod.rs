@@ -40,6 +40,7 @@ use blocks::Blocks;
 /// assert_eq!(dented.moments().volume, 1.0 / 48.0);
 /// # Ok::<(), sdf4::PolytopeError>(())
 /// ```
+#[derive(Clone)]
 pub struct Polychoron {
     vertices: Vec<Vec4>,
     faces: Vec<Vec<u32>>,
@@ -58,6 +59,7 @@ pub struct Polychoron {
     blocks: OnceBox<Option<Blocks>>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Cell {
     /// Of unit length, and outward if the polychoron is simple.
     pub(crate) normal: Vec4,
@@ -84,13 +86,18 @@ impl Polychoron {
             faces.into_iter().map(|face| face.as_ref().to_vec()).collect();
         let mut lists: Vec<Vec<u32>> =
             cells.into_iter().map(|cell| cell.as_ref().to_vec()).collect();
-        Polytope::check_counts(vertices.len(), lists.len())?;
+        // Where too few cells are open, that says more than their count.
+        let too_few = match Polytope::check_counts(vertices.len(), lists.len()) {
+            few @ Err(PolytopeError::TooFewCells(1..)) => few,
+            counts => Ok(counts?),
+        };
         Polytope::check_coordinates(&vertices)?;
         check_indices(vertices.len(), &mut faces, &lists)?;
         let vertices = weld(&vertices, &mut faces);
         let faces = orient::distinct_faces(faces, &mut lists);
         let aabb = Aabb::from_points(vertices.iter().copied()).ok_or(PolytopeError::NoVolume)?;
         let orient::Orientation { cells, shells, is_odd } = orient::orient(&faces, &lists)?;
+        too_few?;
 
         let center = DVec4::mean(vertices.iter().map(|&v| v.into()));
         let radius =
