@@ -43,6 +43,8 @@ pub enum PolytopeError {
     NoVolume,
     /// This cell has no volume.
     DegenerateCell(usize),
+    /// The points of a hull are rounded too coarsely, for their spread, to tell its cells apart.
+    TooCoarse,
     /// This cell's vertices do not lie in one hyperplane.
     CellNotFlat(usize),
     /// There are vertices on both sides of this cell.
@@ -89,6 +91,9 @@ impl fmt::Display for PolytopeError {
             }
             Self::NoVolume => write!(f, "the polytope is flat: it has no 4D volume"),
             Self::DegenerateCell(cell) => write!(f, "cell {cell} has no volume"),
+            Self::TooCoarse => f.write_str(
+                "rounding leaves the cells of the hull in doubt; center the points on the origin, or give fewer",
+            ),
             Self::CellNotFlat(cell) => {
                 write!(f, "cell {cell} is bent: its vertices are not in one hyperplane")
             }

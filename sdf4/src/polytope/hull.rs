@@ -4,15 +4,28 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::quickhull::{Tetrahedron, quickhull};
-use super::{Convexity, Polytope, PolytopeError};
+use super::{Convexity, FLATNESS, Polytope, PolytopeError};
 use crate::Vec4;
 use crate::precise::DVec4;
 
 /// How far rounding may have put a point off its cell's plane, as a share of the largest coordinate.
 const ROUNDING: f64 = 16.0 * f32::EPSILON as f64;
 
-/// Multiples of that to merge by. Points that are off a plane by just about the first may leave slivers, and need another.
-const ATTEMPTS: [f64; 5] = [1.0, 8.0, 0.0, 64.0, 512.0];
+/// Multiples of that: the margin by which a corner must be [`outstanding`], and the tolerance to merge by. Points that are
+/// off a plane by just about one tolerance may leave slivers, and need another.
+const ATTEMPTS: [[f64; 2]; 11] = [
+    [0.0, 1.0],
+    [1.0, 1.0],
+    [0.0, 8.0],
+    [8.0, 1.0],
+    [0.0, 0.0],
+    [8.0, 0.0],
+    [8.0, 8.0],
+    [64.0, 1.0],
+    [64.0, 0.0],
+    [0.0, 64.0],
+    [0.0, 512.0],
+];
 
 /// The sine under which a cell's normal lies in the span of others.
 const DEPENDENT: f64 = 2e-5;
@@ -25,7 +38,8 @@ impl Polytope {
     ///
     /// Cells that are in one plane but for rounding are merged. Points that are repeated, inside, or on a cell, face or
     /// edge are dropped, and the rest keep their order. Points that all lie in one hyperplane are refused with
-    /// [`PolytopeError::NoVolume`].
+    /// [`PolytopeError::NoVolume`]. Rounding grows with the distance from the origin, and points whose cells it blurs past
+    /// telling are refused with [`PolytopeError::TooCoarse`].
     ///
     /// ```
     /// use sdf4::{Aabb, Polytope, Vec4};
@@ -45,38 +59,72 @@ impl Polytope {
         let magnitude = points.iter().map(|point| point.abs().max_element()).fold(0.0, f32::max);
         let rounding = ROUNDING * f64::from(magnitude);
         let tetrahedra = quickhull(&points, rounding)?;
-        let attempt = |tolerance: f64| {
-            let mut cells = merge(&points, &tetrahedra, tolerance);
-            let (is_corner, mut points) = (corners(points.len(), &cells), points.clone());
-            // Rounding lifts some points of a face off it, and they would stay as vertices.
-            if tolerance > 0.0
-                && cells.iter().flat_map(|cell| &cell.1).any(|&v| !is_corner[v as usize])
-            {
-                points = points
-                    .into_iter()
-                    .zip(is_corner)
-                    .filter(|pair| pair.1)
-                    .map(|pair| pair.0)
-                    .collect();
-                cells = merge(&points, &quickhull(&points, rounding)?, tolerance);
-            }
-            Self::assemble(
-                &points,
-                cells.into_iter().map(|cell| cell.1).collect(),
-                Convexity::Known,
-            )
-        };
-        let mut result = Err(PolytopeError::NoVolume);
-        for factor in ATTEMPTS {
-            result = attempt(factor * rounding);
+        let center = DVec4::mean(points.iter().map(|&point| point.into()));
+        let radius =
+            points.iter().map(|&point| (DVec4::from(point) - center).length()).fold(0.0, f64::max);
+        for factors in ATTEMPTS {
+            let [margin, tolerance] =
+                factors.map(|factor| (factor * rounding).min(FLATNESS * radius));
+            let result = if margin == 0.0 {
+                Self::from_merged(&points, &tetrahedra, tolerance, rounding)
+            } else {
+                let points = outstanding(&points, center, radius, margin)?;
+                Self::from_merged(&points, &quickhull(&points, rounding)?, tolerance, rounding)
+            };
             if let Ok(_) | Err(PolytopeError::TooManyVertices(_) | PolytopeError::TooManyCells(_)) =
                 result
             {
-                break;
+                return result;
             }
         }
-        result
+        Err(PolytopeError::TooCoarse)
     }
+
+    fn from_merged(
+        points: &[Vec4],
+        tetrahedra: &[Tetrahedron],
+        tolerance: f64,
+        rounding: f64,
+    ) -> Result<Self, PolytopeError> {
+        let assemble = |points: &[Vec4], cells: Vec<Cell>| {
+            Self::assemble(points, cells.into_iter().map(|cell| cell.1).collect(), Convexity::Known)
+        };
+        let cells = merge(points, tetrahedra, tolerance);
+        let is_corner = corners(points.len(), &cells);
+        if tolerance == 0.0 || cells.iter().flat_map(|cell| &cell.1).all(|&v| is_corner[v as usize])
+        {
+            return assemble(points, cells);
+        }
+        // Rounding lifts some points of a face off it, and they would stay as vertices.
+        let points = select(points, is_corner);
+        assemble(&points, merge(&points, &quickhull(&points, rounding)?, tolerance))
+    }
+}
+
+fn select(points: &[Vec4], is_kept: Vec<bool>) -> Vec<Vec4> {
+    points.iter().zip(is_kept).filter(|pair| pair.1).map(|pair| *pair.0).collect()
+}
+
+/// The points that are still corners once each is pushed from `center` by up to `margin`, the farthest most.
+///
+/// That sinks the middle of every edge, face and cell, and with it what rounding had lifted off them. No point that is
+/// dropped lies more than `margin` outside the hull of the rest.
+fn outstanding(
+    points: &[Vec4],
+    center: DVec4,
+    radius: f64,
+    margin: f64,
+) -> Result<Vec<Vec4>, PolytopeError> {
+    let push = |&point: &Vec4| {
+        let arm = (DVec4::from(point) - center) * radius.recip();
+        (arm * (radius + margin * arm.dot(arm))).round()
+    };
+    let tetrahedra = quickhull(&points.iter().map(push).collect::<Vec<_>>(), 0.0)?;
+    let mut is_corner = vec![false; points.len()];
+    for corner in tetrahedra.iter().filter(|cell| !cell.is_gone).flat_map(|cell| cell.corners) {
+        is_corner[corner as usize] = true;
+    }
+    Ok(select(points, is_corner))
 }
 
 /// A unit normal, and vertices in rising order.

@@ -91,6 +91,25 @@ fn a_hull_holds_all_its_points_and_can_be_made_again_from_its_cells() {
 }
 
 #[test]
+fn a_hull_far_from_the_origin_is_the_same_polytope() {
+    let cases = Regular::ALL.into_iter().flat_map(|kind| (1..9).map(move |seed| (kind, seed)));
+    for ((kind, seed), place) in cases.zip(scatter(7)) {
+        let regular = Polytope::regular(kind, 1.0).unwrap();
+        let middle = |edge: &[u32; 2]| {
+            edge.iter().map(|&v| regular.vertices()[v as usize] * 0.5).sum::<Vec4>()
+        };
+        let points = regular.edges().iter().map(middle).chain(regular.vertices().iter().copied());
+        let far = [30.0, 100.0, 300.0, 1000.0][seed as usize % 4];
+        let hull = Polytope::hull(points.map(|point| turn(seed) * point + place * far)).unwrap();
+        let counts = |p: &Polytope| [p.vertices().len(), p.cells().len()];
+        assert_eq!(counts(&hull), counts(&regular), "{kind:?}, {seed}");
+        // A vertex moves by up to `far` epsilons, and the volume by 4 times that over the inradius of 1/4 or more.
+        let error = 16.0 * far * f32::EPSILON;
+        assert_relative_eq!(hull.moments().volume, regular.moments().volume, max_relative = error);
+    }
+}
+
+#[test]
 fn flat_points_are_refused_by_name() {
     for keep in [v(1.0, 1.0, 1.0, 0.0), v(1.0, 1.0, 0.0, 0.0), Vec4::X, Vec4::ZERO] {
         let error =
@@ -124,6 +143,28 @@ fn a_product_has_the_product_of_the_areas() {
             && star.cast(ray(Vec4::ZERO, Vec4::X), March::default()) == Cast::Inside(())
     );
     assert_relative_eq!(star.closest_point(Vec4::ZERO).length(), 0.381_966, max_relative = 0.05);
+}
+
+#[test]
+fn lobes_that_wind_opposite_ways_both_have_mass() {
+    let bow = [[-1.0, -1.0], [1.0, 1.0], [1.0, -1.0], [-1.0, 1.0]];
+    for (other, area) in [(bow, 2.0), (SQUARE, 4.0)] {
+        let moments = Polychoron::product(&bow, &other).unwrap().clone().moments();
+        assert_relative_eq!(moments.volume, 2.0 * area, max_relative = 0.01);
+        assert!(moments.centroid.length() < 0.01, "{moments:?}");
+        assert_relative_eq!(moments.covariance.col(0).x, 0.5, max_relative = 0.01);
+        assert_relative_eq!(moments.covariance.col(1).y, 1.0 / 6.0, max_relative = 0.01);
+    }
+}
+
+#[test]
+fn a_simplex_less_a_cell_is_open() {
+    let vertices = [Vec4::ZERO, Vec4::X, Vec4::Y, Vec4::Z, Vec4::W];
+    let cells = [[0, 1, 2, 3], [0, 1, 2, 4], [0, 1, 3, 4], [0, 2, 3, 4]];
+    let open = Polychoron::from_tetrahedra(vertices, cells);
+    assert!(matches!(open, Err(PolytopeError::NotClosed(_))), "{open:?}");
+    let doubled = Polychoron::from_tetrahedra(vertices, [cells[0]; 2]);
+    assert_eq!(doubled, Err(PolytopeError::TooFewCells(2)));
 }
 
 /// The lists of some polytopes, one after another.
