@@ -211,8 +211,10 @@ impl Cutter<'_> {
                 return;
             };
             let (curve, Survey { error, change, .. }) = (&sides.curves[index], grid.surveys[index]);
-            let (allowed, is_field) =
-                (self.tolerance / length * change + 0.25 * sides[side].slop, sides.is_field(side));
+            let (allowed, is_field) = (
+                self.tolerance.min(curve.leeway) / length * change + 0.25 * sides[side].slop,
+                sides.is_field(side),
+            );
             // Where sides meet, what is trimmed must be right already. A lone one need only have the right shape.
             let will_refine = || {
                 node.kind == Kind::Side(side)

@@ -195,23 +195,28 @@ impl Cutter<'_> {
         {
             self.push_plane(like, frame, index, plane);
         }
-        let push_curve =
-            |cutter: &mut Self, cell: u32, form: Form, scale: f32, level: f32, thickness: f32| {
-                let sides = &mut cutter.work.sides;
-                let side = Side {
-                    curve: Some(sides.curves.len() as u32),
-                    source: Source { cell, ..like.source },
-                    ..like
-                };
-                sides.curves.push(Curve {
-                    form,
-                    frame,
-                    scale,
-                    level,
-                    cubes: [0.25 * thickness, f32::INFINITY],
-                });
-                cutter.work.formula.pending.push(Node::new(Kind::Side(sides.push(side))));
+        let push_curve = |cutter: &mut Self,
+                          cell: u32,
+                          form: Form,
+                          scale: f32,
+                          level: f32,
+                          thickness: f32| {
+            let sides = &mut cutter.work.sides;
+            let side = Side {
+                curve: Some(sides.curves.len() as u32),
+                source: Source { cell, ..like.source },
+                ..like
             };
+            sides.curves.push(Curve {
+                form,
+                frame,
+                scale,
+                level,
+                leeway: if let Form::Field(_) = form { f32::INFINITY } else { 0.125 * thickness },
+                cubes: [0.25 * thickness, f32::INFINITY],
+            });
+            cutter.work.formula.pending.push(Node::new(Kind::Side(sides.push(side))));
+        };
         let thickness = term.bounds().size().min_element();
         match term {
             _ if term.is_flat() => {}

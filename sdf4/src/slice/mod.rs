@@ -34,7 +34,8 @@ pub struct Slice {
     /// The slice is where this pose's own w is zero, and the mesh is given in its x, y and z. A camera's pose gives the
     /// mesh in eye space.
     pub pose: Pose,
-    /// How far the mesh may be from a curved surface. The number of triangles goes with its inverse.
+    /// How far the mesh may be from a curved surface. The number of triangles goes with its inverse, down to what
+    /// the shape itself needs: about 1,500 for a ball, and far more where the slice is thin or pinched.
     pub tolerance: f32,
     /// The low and the high corner of a box of the slice to crop the solid to. An endless shape needs one.
     pub crop: Option<[[f32; 3]; 2]>,
@@ -87,9 +88,10 @@ pub enum SliceError {
 
 /// The slice of a shape as indexed triangles, which are counter-clockwise from outside.
 ///
-/// Flat cells are cut exactly. Curved ones are within the [tolerance](Slice::tolerance), with their vertices on the
-/// surface. Edges between the sides of primitives and of sharp CSG are sharp, and walls between them are kept however
-/// thin. Within a blend or a bare field, edges are followed to the tolerance, and what is thinner than that may be lost.
+/// Flat cells are cut exactly. Curved ones are within the [tolerance](Slice::tolerance). Edges between the sides of
+/// primitives and of sharp CSG are sharp, and walls between them are kept however thin. Within a blend or a bare field,
+/// edges are followed to the tolerance. What is thinner than that may be lost there, and where the slice only grazes a
+/// curved primitive.
 ///
 /// The mesh is closed: each edge has one that runs the other way between the same two positions, to the bit. A vertex
 /// on a sharp edge is there once for each side, with that side's normal.

@@ -68,6 +68,8 @@ pub(super) struct Curve {
     pub(super) frame: Frame,
     pub(super) scale: f32,
     pub(super) level: f32,
+    /// How far from it the grid may stray, whatever the tolerance, if its thinnest part is to be kept.
+    pub(super) leeway: f32,
     /// How small a cube of the grid may be made for its sake, and how large one may be trusted to show all of it.
     pub(super) cubes: [f32; 2],
 }

@@ -140,6 +140,23 @@ fn check(shape: &Shape, pose: Pose, slice: Slice, error: f32) -> Result<(), Test
     Ok(())
 }
 
+#[test]
+fn a_primitive_thinner_than_the_tolerance_is_kept() {
+    let (pole, ring) = (Capsule::new(0.05, 4.0).unwrap(), Spheritorus::new(1.0, 0.05).unwrap());
+    let section = PI * 0.05 * 0.05;
+    let shapes: [(&dyn Sdf, f32); 2] = [(&pole, 4.0 + 0.2 / 3.0), (&ring, 2.0 * PI)];
+    for ((shape, length), angle) in
+        shapes.into_iter().flat_map(|shape| [(shape, 0.0), (shape, 0.6)])
+    {
+        let pose = Pose::from_rotation(Rotor::from_plane_angle(Plane::XY, angle));
+        for tolerance in [0.1, 10.0] {
+            // It strays by a quarter of the radius at most.
+            let share = cut(shape, pose, Slice::at_w(0.0, tolerance)).volume() / (section * length);
+            assert!((0.75 * 0.75..1.25 * 1.25).contains(&share), "{share} at {angle}, {tolerance}");
+        }
+    }
+}
+
 /// Points spread evenly over the unit cube.
 fn spread(index: u32) -> DVec<3> {
     DVec(
