@@ -88,6 +88,13 @@ pub trait Sdf {
         moments::weigh_parts(&Borrowed(self), visit);
     }
 
+    /// The center and the radius of a large ball inside the solid, by a local search. A `Shape` searches once.
+    ///
+    /// `None` if it is endless, or no solid is found.
+    fn inner_ball(&self) -> Option<(Vec4, f32)> {
+        moments::inner_ball(&Borrowed(self))
+    }
+
     /// A bound on the solid. Endless by default.
     fn extent(&self) -> Extent {
         Extent::Endless
@@ -156,6 +163,7 @@ macro_rules! forward_sdf {
             is_exact() -> bool;
             ignores_w() -> bool;
             part_moments(visit: &mut dyn FnMut(u32, $crate::Moments)) -> ();
+            inner_ball() -> Option<($crate::Vec4, f32)>;
             structure() -> $crate::Structure<'_>;
         }
     };

@@ -4,9 +4,6 @@ use sdf4::{Aabb, Extent, Frame, Piece, Pose, Sdf, Vec4};
 /// The radius that stands for an endless shape's, in meters.
 const FAR: f32 = 1e6;
 
-/// The steps of each climb into the solid. They grow from a ten-thousandth of its size as long as the depth does.
-const CLIMB_STEPS: u32 = 40;
-
 /// What a world needs to know of a shape without evaluating it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Outline {
@@ -63,22 +60,9 @@ impl Outline {
 
     /// The same with a core that is truly inside the shape, whose center of mass may lie in a hollow.
     pub(crate) fn with_core(self, shape: &dyn Sdf) -> Self {
-        let aabb = self.extent.aabb().unwrap_or_default();
-        let mut best = (self.core, -shape.distance(self.core));
-        // From the surface nearest to each of a few places, climb against the gradient to the ridge of the field.
-        let starts =
-            aabb.corners().step_by(3).map(|corner| corner.midpoint(self.core)).chain([self.core]);
-        for start in starts.filter(|_| self.surface == Surface::Any) {
-            let mut point =
-                if shape.distance(start) < 0.0 { start } else { shape.closest_point(start) };
-            for _ in 0..CLIMB_STEPS {
-                let (distance, gradient) = shape.distance_and_gradient(point);
-                if -distance > best.1 {
-                    best = (point, -distance);
-                }
-                point -= gradient * (-0.7 * distance).max(1e-4 * self.radius);
-            }
-        }
+        let own = (self.core, -shape.distance(self.core));
+        let found = (self.surface == Surface::Any).then(|| shape.inner_ball()).flatten();
+        let best = found.filter(|found| found.1 > own.1).unwrap_or(own);
         Self { core: best.0, thickness: best.1.max(1e-3 * self.thickness), ..self }
     }
 

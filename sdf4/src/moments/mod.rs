@@ -1,7 +1,10 @@
 //! Volumes, centroids and second moments.
 
+mod inner_ball;
 mod integrals;
 mod sampler;
+
+pub(crate) use inner_ball::inner_ball;
 
 pub(crate) use integrals::Integrals;
 

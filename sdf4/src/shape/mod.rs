@@ -31,7 +31,7 @@ const MAX_BATCH_LEAVES: usize = 256;
 
 /// Any shape in one type: primitives, polytopes, shapes of [your own](Self::custom) and the operators on them.
 ///
-/// Clones share it, and what it works out when first asked: the trees of bounds of its unions, and its moments.
+/// Clones share it, and what it works out when first asked: the trees of bounds of its unions, its moments and its inner ball.
 ///
 /// ```
 /// use sdf4::{Csg, Hypercube, Hypersphere, IntoShape, Operation, Sdf, Shape, Vec4};
@@ -56,6 +56,7 @@ struct Built {
     size: Size,
     program: OnceBox<Vec<Instruction>>,
     moments: OnceBox<Vec<(u32, Moments)>>,
+    inner_ball: OnceBox<Option<(Vec4, f32)>>,
 }
 
 /// What its program takes.
@@ -312,6 +313,7 @@ impl Shape {
             size,
             program: OnceBox::new(),
             moments: OnceBox::new(),
+            inner_ball: OnceBox::new(),
         }))
     }
 
@@ -403,6 +405,13 @@ impl Sdf for Shape {
             Box::new(parts)
         });
         parts.iter().for_each(|&(part, moments)| visit(part, moments));
+    }
+
+    fn inner_ball(&self) -> Option<(Vec4, f32)> {
+        *self
+            .0
+            .inner_ball
+            .get_or_init(|| Box::new(with_node!(&self.0.node, sdf => sdf.inner_ball())))
     }
 
     #[inline]
