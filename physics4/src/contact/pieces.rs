@@ -8,6 +8,16 @@ use sdf4::{Piece, PieceKind, Vec4};
 /// A direction that no symmetry favors.
 const ASKEW: Vec4 = Vec4::new(0.36, 0.48, 0.8, 0.17);
 
+/// Where a search ends depends on which piece it takes first, so the pieces themselves settle that.
+#[inline]
+pub(super) fn goes_before(a: &Piece<'_>, b: &Piece<'_>) -> bool {
+    let key = |piece: &Piece<'_>| {
+        let bounds = piece.local_bounds().size().map(|side| side.min(f32::MAX / 4.0));
+        (bounds.dot(ASKEW), piece.frame.position.dot(ASKEW), (piece.frame.axes * ASKEW).dot(ASKEW))
+    };
+    a.kind() < b.kind() || a.kind() == b.kind() && a.kind() != PieceKind::Ball && key(a) < key(b)
+}
+
 /// Replaces `out` by the contacts of `a` and `b` whose distance is at most `margin`.
 ///
 /// `hint` is the normal that they had a moment ago. Swapping the pieces only flips the contacts.
@@ -20,13 +30,7 @@ pub(crate) fn collide(
     out: &mut Manifold,
 ) {
     out.clear();
-    // Where a search ends depends on which piece it takes first, so the pieces themselves settle that.
-    let key = |piece: &Piece<'_>| {
-        let bounds = piece.local_bounds().size().map(|side| side.min(f32::MAX / 4.0));
-        (bounds.dot(ASKEW), piece.frame.position.dot(ASKEW), (piece.frame.axes * ASKEW).dot(ASKEW))
-    };
-    let swap = b.kind() < a.kind()
-        || b.kind() == a.kind() && a.kind() != PieceKind::Ball && key(b) < key(a);
+    let swap = goes_before(b, a);
     let (first, second, hint) =
         if swap { (b, a, hint.map(|normal| -normal)) } else { (a, b, hint) };
     if second.kind() == PieceKind::Field {

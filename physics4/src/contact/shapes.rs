@@ -1,13 +1,14 @@
 //! The contacts of two whole shapes, from those of their pieces.
 
+use super::field::nearer;
 use super::manifold::Manifold;
-use super::pieces::collide;
+use super::pieces::{collide, goes_before};
 use super::placed::Placed;
 use super::point::Contact;
 use super::seam::{Footing, Slider};
 use super::tolerance::{SLACK, SPACING};
 use core::cell::Cell;
-use sdf4::{Piece, Vec4};
+use sdf4::{Piece, PieceKind, Vec4};
 
 /// The most pairs of pieces among which seams are looked for.
 const MAX_FOOTINGS: usize = 16;
@@ -38,10 +39,13 @@ impl Manifold {
         hint: Option<Vec4>,
     ) {
         collide(a, b, margin, hint, self);
-        shapes[0].unbury(a, b, false, self);
-        shapes[1].unbury(b, a, true, self);
-        shapes[0].uncrease(a, b, false, self);
-        shapes[1].uncrease(b, a, true, self);
+        let first = usize::from(a.is_split() && b.is_split() && goes_before(b, a));
+        for side in [first, 1 - first] {
+            shapes[side].unbury([a, b][side], [b, a][side], side == 1, self);
+        }
+        for side in [first, 1 - first] {
+            shapes[side].uncrease([a, b][side], [b, a][side], side == 1, self);
+        }
     }
 
     fn gather(&mut self, a: &Placed<'_>, b: &Placed<'_>, margin: f32) {
@@ -132,10 +136,25 @@ pub(super) fn closest(a: &Placed<'_>, b: &Placed<'_>) -> Option<Contact> {
         return deepest(a, b, f32::INFINITY);
     }
     // A search may end elsewhere with another margin, so an overlap is looked for just as `touching_pairs` does.
-    let overlap = deepest(a, b, 0.0);
-    if overlap.is_some() || wholes.is_some() {
-        return overlap.or_else(|| deepest(a, b, f32::INFINITY));
+    if let Some(overlap) = deepest(a, b, 0.0) {
+        return Some(overlap);
     }
+    let mut best =
+        if wholes.is_some() { deepest(a, b, f32::INFINITY) } else { nearest_parts(a, b) };
+    let margin = Cell::new(best.map_or(f32::INFINITY, |best| best.distance));
+    if margin.get() > 0.0 {
+        a.piece_pairs(b, Vec4::ZERO, &margin, &mut |first, second| {
+            if first.kind().max(second.kind()) == PieceKind::Field {
+                best = nearer(first, second, best).or(best);
+                margin.set(best.map_or(f32::INFINITY, |best| best.distance));
+            }
+        });
+    }
+    best
+}
+
+/// The closest contact of two shapes that are apart.
+fn nearest_parts(a: &Placed<'_>, b: &Placed<'_>) -> Option<Contact> {
     // The margin grows until it holds an answer, so that far parts are never looked at.
     let [own, other] = [a.bounds(), b.bounds()];
     let apart = (own.min - other.max).max(other.min - own.max).max(Vec4::ZERO).length();

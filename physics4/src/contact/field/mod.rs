@@ -6,8 +6,11 @@
 
 mod ball;
 mod descent;
+mod nearer;
 mod overlap;
 mod witness;
+
+pub(super) use nearer::nearer;
 
 use super::manifold::Manifold;
 use super::pair::{

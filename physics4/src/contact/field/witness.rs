@@ -5,14 +5,14 @@
 //! only the most promising are followed.
 
 use super::overlap::Overlap;
-use sdf4::{Piece, Sdf, Vec4};
+use sdf4::{Sdf, Vec4};
 
 /// The most cells that are followed at each depth.
 const BEAM: usize = 96;
 
-/// A point that is more than `depth` inside both pieces, and that `is_new` accepts.
+/// A point that is more than `depth` inside both solids, and that `is_new` accepts.
 pub(super) fn find(
-    [a, b]: [&Piece<'_>; 2],
+    [a, b]: [&dyn Sdf; 2],
     overlap: &Overlap,
     depth: f32,
     is_new: impl Fn(Vec4) -> bool,

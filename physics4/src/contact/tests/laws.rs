@@ -77,8 +77,27 @@ fn tolerance(a: &Shape, b: &Shape) -> f32 {
     1e-3 * size(a).min(size(b)) + 1e-5
 }
 
+#[test]
+fn the_gap_to_a_blend_is_that_of_its_nearest_lobe_and_not_of_its_least_field() {
+    // Beyond a vertex a 5-cell's field is a quarter of the distance.
+    let cell = Polytope::regular(Regular::Cell5, 1.0).unwrap();
+    let (tip, way) = (cell.vertices()[0], cell.vertices()[0].normalize());
+    let (center, aside) = (tip + way * 3.0, way.any_orthonormal_triple()[0]);
+    let crumb = block([0.02; 4]).posed(Pose::from_position(center + aside * 2.7)).unwrap();
+    let blend = cell.union(crumb).blend(0.02).unwrap();
+    for other in [&ball(0.5) as &dyn Sdf, &block([0.5; 4])] {
+        let pose = Pose::from_position(center);
+        let expected = distance(&crumb, Pose::IDENTITY, other, pose).unwrap();
+        assert_near(
+            distance(&blend, Pose::IDENTITY, other, pose).unwrap(),
+            expected,
+            1e-3 * size(other),
+        );
+    }
+}
+
 proptest! {
-    #![proptest_config(config(400))]
+ #![proptest_config(config(400))]
 
     #[test]
     fn a_union_collides_as_its_parts_do_apart(parts in prop::collection::vec(leaves(), 2..12), (other, _) in leaves()) {
