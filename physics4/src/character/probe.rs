@@ -90,7 +90,10 @@ impl Probe<'_> {
         if shift != Vec4::ZERO {
             self.pairs(from, shift, self.skin, &mut |pair| {
                 let range = first.map_or(1.0, |(share, _)| (share + 1e-3).min(1.0));
-                let hit = pair.cast(shift, range, self.skin);
+                let hit = pair
+                    .may_meet(shift, self.skin)
+                    .then(|| pair.cast(shift, range, self.skin))
+                    .flatten();
                 let hit = hit.and_then(|(share, contact)| {
                     Some((share, pair.on_side(contact, shift, share, clearance)?))
                 });
@@ -147,6 +150,19 @@ impl Pair<'_> {
             collide(&own, self.other, margin, None, &mut manifold);
             manifold.points().iter().map(|point| point.contact).for_each(visit);
         }
+    }
+
+    /// False if one side of the other's bound keeps the character out all the way, as it does for most pairs.
+    #[inline]
+    fn may_meet(&self, shift: Vec4, skin: f32) -> bool {
+        let (frame, other) = (self.other.frame, self.other.local_bounds());
+        let (own, shift) = (
+            frame.local_frame(self.own.frame).bound(self.own.local_bounds()),
+            frame.local_vector(shift),
+        );
+        let gaps = (own.min + shift.min(Vec4::ZERO) - other.max)
+            .max(other.min - own.max - shift.max(Vec4::ZERO));
+        !gaps.to_array().into_iter().any(|gap| gap > skin - self.give)
     }
 
     /// A hit at `share` of `shift`, as one of a flat side if the character has `clearance` from that side's whole plane.

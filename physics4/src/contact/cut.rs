@@ -17,6 +17,9 @@ const ROUNDS: usize = 12;
 /// The most starts on the rims of one pair.
 const STARTS: usize = 32;
 
+/// The most balls along a capsule from which rims are looked for.
+const MAX_BALLS: f32 = 16.0;
+
 /// A curved piece's point is pulled toward a wall from this many sizes away. Farther settles sooner, but slides more.
 const PULL: f32 = 4.0;
 
@@ -72,6 +75,9 @@ pub(super) fn collide(a: &Piece<'_>, b: &Piece<'_>, margin: f32, out: &mut Manif
     let lost = outer.points().iter().map(|point| point.contact).filter(is_lost);
     for side in (0..2).filter(|&side| search.pieces[side].kind() == PieceKind::Cut) {
         let (cut, other) = (search.pieces[side].filled(), search.pieces[1 - side].filled());
+        if search.pieces[1 - side].kind() == PieceKind::Capsule {
+            search.pass_rims(side, &mut starts);
+        }
         if search.touch_walls(side, &mut starts, out) {
             lost.clone()
                 .for_each(|contact| starts.add(&cut, contact.point_a.midpoint(contact.point_b)));
@@ -164,7 +170,9 @@ impl Starts {
 
 /// A place near `point` at which the piece's convex share is not empty.
 fn share_near(piece: &Piece<'_>, point: Vec4) -> Option<Vec4> {
-    if piece.kind() != PieceKind::Cut || piece.flattened_at(point).nearest(point).is_some() {
+    if piece.kind() != PieceKind::Cut
+        || piece.flattened_at(point, |share| share.nearest(point).is_some())
+    {
         return Some(point);
     }
     piece.nearest(point).map(|foot| foot.point)
@@ -224,15 +232,51 @@ impl Search<'_> {
         leaves
     }
 
+    /// Shows `visit` the convex share of each piece at its point.
+    fn shares<R>(&self, points: [Vec4; 2], visit: impl FnOnce(&Piece<'_>, &Piece<'_>) -> R) -> R {
+        let [a, b] = self.pieces;
+        a.flattened_at(points[0], |a| b.flattened_at(points[1], |b| visit(a, b)))
+    }
+
+    /// Notes the places of the cut piece on `side` that are nearest to balls along a capsule. Its ends tell nothing of a
+    /// rim that its middle passes.
+    fn pass_rims(&self, side: usize, starts: &mut Starts) {
+        let (cut, capsule) = (self.pieces[side], self.pieces[1 - side]);
+        let (core, radius) = (capsule.core_box(), capsule.radius());
+        let (ends, length) =
+            ([core.min, core.max].map(|end| capsule.frame.to_world(end)), core.size().y);
+        let count = libm::ceilf(length / radius).clamp(1.0, MAX_BALLS);
+        let range = self.margin.max(0.0) + radius + 0.5 * length / count;
+        let spacing =
+            core::mem::replace(&mut starts.spacing, (STRIDE * self.size).min(0.5 * range));
+        for index in 0..count as u32 {
+            let center = ends[0].lerp(ends[1], (index as f32 + 0.5) / count);
+            if cut.distance(center) <= range {
+                cut.for_each_foot(center, 2.0 * range, |foot| {
+                    // On the open wall of a hollow the ends are the nearer.
+                    let is_on_rim = cut.filled().distance(foot.point) > -SPACING * self.size
+                        || cut
+                            .hollows(foot.point)
+                            .filter(|wall| wall.value > -SPACING * self.size)
+                            .count()
+                            != 1;
+                    if foot.point.distance(center) <= range && is_on_rim {
+                        starts.add(&cut.filled(), foot.point);
+                    }
+                });
+            }
+        }
+        starts.spacing = spacing;
+    }
+
     /// Adds the contacts that the convex–concave procedure finds from a point of each piece.
     fn touch_rim(&self, mut points: [Vec4; 2], id: u32, out: &mut Manifold) {
-        let shares =
-            |points: [Vec4; 2]| [0, 1].map(|side| self.pieces[side].flattened_at(points[side]));
         let (mut last, mut reach): (Option<Contact>, _) =
             (None, self.margin.max(0.0) + 2.0 * STRIDE * self.size);
         for _ in 0..ROUNDS {
-            let [a, b] = shares(points);
-            let Some(contact) = convex::deepest(&a, &b, reach, last.map(|last| last.normal)) else {
+            let hint = last.map(|last| last.normal);
+            let Some(contact) = self.shares(points, |a, b| convex::deepest(a, b, reach, hint))
+            else {
                 return;
             };
             let gain = last.map_or(f32::INFINITY, |last| last.distance - contact.distance);
@@ -249,8 +293,8 @@ impl Search<'_> {
                 break;
             }
         }
-        let ([a, b], mut patch) = (shares(points), Manifold::new());
-        convex::collide(&a, &b, self.margin, last.map(|last| last.normal), &mut patch);
+        let (mut patch, hint) = (Manifold::new(), last.map(|last| last.normal));
+        self.shares(points, |a, b| convex::collide(a, b, self.margin, hint, &mut patch));
         let depth = |piece: &Piece<'_>, point: Vec4| piece.distance(point).abs();
         let lowest = patch.deepest();
         for point in patch.points() {

@@ -112,17 +112,18 @@ impl Piece<'_> {
             );
             Span { normal: frame.axes * span.normal, ..span }
         };
-        let mut span = self.limits().fold(self.base.span(ray, range), |span, limit| match limit {
-            Limit::Behind(plane) => {
-                span.intersect(Span::half_space(plane.normal, plane.offset, ray))
-            }
-            Limit::Inside(term, frame) => span.intersect(through(&term, frame, range)),
-            Limit::Outside(..) => span,
-        });
+        let mut span =
+            self.limits().copied().fold(self.base.span(ray, range), |span, limit| match limit {
+                Limit::Behind(plane) => {
+                    span.intersect(Span::half_space(plane.normal, plane.offset, ray))
+                }
+                Limit::Inside(term, frame) => span.intersect(through(&term, frame, range)),
+                Limit::Outside(..) => span,
+            });
         // Leaving one hollow may put the ray in another. Each is convex, and so is left only once.
         let mut moved = self.kind == PieceKind::Cut;
         while core::mem::take(&mut moved) && span.is_within(range) {
-            for limit in self.limits() {
+            for limit in self.limits().copied() {
                 let Limit::Outside(term, frame) = limit else { continue };
                 let hollow = through(&term, frame, FAR);
                 if (hollow.enter..hollow.exit).contains(&span.enter.max(0.0)) {

@@ -6,6 +6,7 @@
 
 use super::term::{Hyperplane, Term};
 use super::{Clip, Limit, Piece, PieceKind, mix};
+use crate::precise::{DVec4, project};
 use crate::primitive::Product;
 use crate::{Aabb, Frame, Mat4, Vec4};
 
@@ -113,35 +114,31 @@ impl Piece<'_> {
 
     /// Goes on with what it shares with `term`, which lies in `frame`.
     pub(super) fn intersect(&self, term: &Term<'_>, frame: Frame, next: Next<'_>) {
-        self.clip_sides(
-            term,
-            frame,
-            0,
-            false,
-            &mut |_| {},
-            &mut |piece| match curved_sides(term) {
-                [Some(first), Some(second)] => {
-                    piece.inside(first, frame, &mut |piece| piece.inside(second, frame, next))
-                }
-                [Some(only), None] => piece.inside(only, frame, next),
-                [None, _] => next(piece),
-            },
-        );
+        self.clip_sides(term, frame, 0, None, &mut |_| {}, &mut |piece| match curved_sides(term) {
+            [Some(first), Some(second)] => {
+                piece.inside(first, frame, &mut |piece| piece.inside(second, frame, next))
+            }
+            [Some(only), None] => piece.inside(only, frame, next),
+            [None, _] => next(piece),
+        });
     }
 
     /// Goes on with each piece of what is left when `term`, which lies in `frame`, is taken out. `name` is its id.
     ///
-    /// If `sparing`, it is split only where that gives boxes.
+    /// If `sparing`, it is split only where that gives boxes. Only what lies in `region` matters.
     pub(super) fn subtract(
         &self,
         term: &Term<'_>,
         frame: Frame,
         name: u32,
-        sparing: bool,
+        (sparing, region): (bool, Aabb),
         next: Next<'_>,
     ) {
         let mut overlaps = false;
-        self.intersect(term, frame, &mut |_| overlaps = true);
+        let mut sides = (0..flat_sides(term)).filter_map(|index| term.side(index));
+        if !sides.any(|side| self.is_turned(side, frame) && self.keeps_out(side, frame, region)) {
+            self.intersect(term, frame, &mut |_| overlaps = true);
+        }
         if !overlaps {
             return next(self);
         }
@@ -160,7 +157,7 @@ impl Piece<'_> {
         // Both closures go on with `next`, but never both at once.
         let next = core::cell::RefCell::new(next);
         let emit = |piece: &Piece<'_>| next.borrow_mut()(piece);
-        named.clip_sides(term, frame, 0, true, &mut |piece| emit(piece), &mut |rest| {
+        named.clip_sides(term, frame, 0, Some(region), &mut |piece| emit(piece), &mut |rest| {
             let [first, second] = curved_sides(term);
             if let Some(first) = first {
                 rest.outside(first, frame, &mut |piece| emit(piece));
@@ -209,29 +206,77 @@ impl Piece<'_> {
         }
     }
 
-    /// Clips by the flat sides of `term` from `start` on, and shows `within` what is left. If `splits`, it shows
-    /// `beyond` what each side cuts off.
+    /// Clips by the flat sides of `term` from `start` on, and shows `within` what is left. If it `splits` within a region,
+    /// it shows `beyond` what each side cuts off there.
     fn clip_sides(
         &self,
         term: &Term<'_>,
         frame: Frame,
         start: usize,
-        splits: bool,
+        splits: Option<Aabb>,
         beyond: Next<'_>,
         within: Next<'_>,
     ) {
-        let count = if term.side_count() <= MAX_PLANES { term.side_count() } else { 0 };
-        let Some((index, side)) = (start..count).find_map(|index| Some((index, term.side(index)?)))
-        else {
-            return within(self);
+        // A side that the whole region is behind would cut off nothing there, and only burden the later shares.
+        let matters = |&(_, side): &(usize, Hyperplane)| {
+            splits.is_none_or(|region| {
+                !(self.is_turned(side, frame) && self.keeps_out(side.flipped(), frame, region))
+            })
         };
+        let mut sides =
+            (start..flat_sides(term)).filter_map(|index| Some((index, term.side(index)?)));
+        let Some((index, side)) = sides.find(matters) else { return within(self) };
         let blade = self.blade(side, frame);
-        if splits {
+        if splits.is_some() {
             Piece { id: mix(self.id, index as u32), ..*self }.clip(blade.flipped(), beyond);
         }
         self.clip(blade, &mut |rest| {
             rest.clip_sides(term, frame, index + 1, splits, beyond, within)
         });
+    }
+
+    /// Whether `plane`, which is given in `frame`, lies across its axes, so that cutting by it leaves no box.
+    fn is_turned(&self, plane: Hyperplane, frame: Frame) -> bool {
+        self.frame.local_vector(frame.axes * plane.normal).abs().max_element() < 1.0 - ALIGNED
+    }
+
+    /// Whether all of `region` is well in front of `plane`, which is given in `frame`.
+    fn keeps_out(&self, plane: Hyperplane, frame: Frame, region: Aabb) -> bool {
+        let normal = frame.axes * plane.normal;
+        -region.reach(-normal)
+            > plane.offset + normal.dot(frame.position) + 4.0 * self.slop(frame, plane.offset.abs())
+    }
+
+    /// False if its planes keep it out of `region`, which its bound cannot tell once they are turned.
+    pub(super) fn may_reach(&self, region: Aabb) -> bool {
+        let mut planes = self
+            .clips()
+            .filter_map(|limit| if let Limit::Behind(plane) = *limit { Some(plane) } else { None });
+        if self.clips.is_none() || !region.size().is_finite() {
+            return true;
+        } else if planes.clone().any(|plane| self.keeps_out(plane, self.frame, region)) {
+            return false;
+        } else if planes.nth(1).is_none() {
+            return true;
+        }
+        let slop = f64::from(4.0 * self.slop(Frame::IDENTITY, region.magnitude()));
+        let separate = |point: DVec4| {
+            let own = self
+                .highest_plane(point, slop)
+                .map(|(plane, height)| (plane.normal, height - 0.5 * slop));
+            own.or_else(|| {
+                let offset = self.frame.to_world(point.round()) - region.center();
+                let beyond = offset.abs() - region.half_size();
+                let (axis, height) = (beyond.max_position(), f64::from(beyond.max_element()));
+                (height > slop).then(|| {
+                    (
+                        self.frame.local_vector(Vec4::AXES[axis].copysign(offset)),
+                        height - 0.5 * slop,
+                    )
+                })
+            })
+        };
+        project(self.frame.to_local(region.center()).into(), separate).is_some()
     }
 
     /// Whether splitting it gives pieces that are simpler, and not only more.
@@ -255,6 +300,11 @@ impl Piece<'_> {
         }
         Term::Product(product, 0.0)
     }
+}
+
+/// How many places a term has for the flat sides that it is taken by.
+fn flat_sides(term: &Term<'_>) -> usize {
+    if term.side_count() <= MAX_PLANES { term.side_count() } else { 0 }
 }
 
 /// What bounds a term besides the flat sides that it is taken by.

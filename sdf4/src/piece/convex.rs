@@ -77,11 +77,13 @@ impl Piece<'_> {
             let point = frame.to_world(point);
             (point.is_finite() && self.local_sample(point).0 <= rounding).then_some(point)
         };
-        let of_limit = |limit| {
-            if let Limit::Inside(term, frame) = limit { of_term(&term, frame) } else { None }
+        let of_limit = |limit: &Limit<'_>| {
+            if let Limit::Inside(term, frame) = limit { of_term(term, *frame) } else { None }
         };
-        let found =
-            of_term(&self.base, Frame::IDENTITY).or_else(|| self.limits().find_map(of_limit));
+        let found = self
+            .clipped_support(across, rounding.into())
+            .or_else(|| of_term(&self.base, Frame::IDENTITY))
+            .or_else(|| self.limits().find_map(of_limit));
         let point = found.unwrap_or_else(|| {
             let bounds = self.section_bounds();
             let far = DVec4::from(across) * (FAR * f64::from(bounds.size().max_element()));
@@ -127,11 +129,9 @@ impl Piece<'_> {
             }
         };
         let separate = |point: DVec4| {
-            let over = |plane: Hyperplane| {
-                (plane.normal, point.dot(plane.normal.into()) - f64::from(plane.offset))
-            };
             // Planes come first. They are exact however far off the point is, and bring it near enough for `f32`.
-            let flat = self.planes().map(|(_, plane)| over(plane)).fold(None, highest);
+            let flat = self.highest_plane(point, rounding - f64::from(inset));
+            let flat = flat.map(|(plane, height)| (plane.normal, height + f64::from(inset)));
             flat.or_else(|| {
                 let near = point.round();
                 let own =
@@ -153,7 +153,7 @@ impl Piece<'_> {
         let bounds = (0..8).filter_map(|index| Some((index, self.bounds.side(index)?.into())));
         let clips = self
             .limits()
-            .filter_map(|limit| if let Limit::Behind(plane) = limit { Some(plane) } else { None });
+            .filter_map(|limit| if let Limit::Behind(plane) = *limit { Some(plane) } else { None });
         let cells = if let Term::Level { .. } = self.base { self.base.side_count() } else { 0 };
         bounds.chain((8..).zip(clips.chain((0..cells).filter_map(|index| self.base.side(index)))))
     }

@@ -74,7 +74,7 @@ impl Piece<'_> {
 
     /// Whether its core is bounded by planes alone, and so has [facets](Self::facet).
     pub fn has_flat_core(&self) -> bool {
-        let behind = |limit| matches!(limit, Limit::Behind(_));
+        let behind = |limit: &Limit<'_>| matches!(limit, Limit::Behind(_));
         self.kind == PieceKind::Box || self.base.is_flat() && self.limits().all(behind)
     }
 

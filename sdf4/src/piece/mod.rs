@@ -6,6 +6,7 @@
 mod cast;
 mod cell;
 mod clip;
+mod clipped;
 mod convex;
 mod facet;
 mod moments;
@@ -41,7 +42,8 @@ pub struct Piece<'a> {
     pub frame: Frame,
     base: Term<'a>,
     clips: Option<&'a Clip<'a>>,
-    hollows: Hollows,
+    /// Whether its [`Limit::Outside`]s are passed over.
+    is_filled: bool,
     /// In its frame. Sides are infinite until it is cropped.
     bounds: Aabb,
     kind: PieceKind,
@@ -87,15 +89,6 @@ enum Limit<'a> {
     Outside(Term<'a>, Frame),
 }
 
-/// What stands for a piece's [`Limit::Outside`]s.
-#[derive(Clone, Copy, PartialEq)]
-enum Hollows {
-    Kept,
-    Filled,
-    /// Their tangent planes at this point of the piece's frame.
-    Flattened(Vec4),
-}
-
 impl Limit<'_> {
     /// The field and its gradient.
     #[inline]
@@ -136,7 +129,7 @@ impl<'a> Piece<'a> {
             frame,
             base,
             clips: None,
-            hollows: Hollows::Kept,
+            is_filled: false,
             bounds,
             kind,
             is_prism: false,
@@ -177,31 +170,16 @@ impl<'a> Piece<'a> {
         (self.kind, self.is_prism) = (kind, is_prism && kind != PieceKind::HalfSpace);
     }
 
-    fn with_hollows(&self, hollows: Hollows) -> Self {
-        let mut piece = Self { hollows, ..*self };
-        if self.clips.is_some() {
-            piece.classify();
-        }
-        piece
-    }
-
     #[inline]
-    fn clips(&self) -> impl Iterator<Item = &'a Limit<'a>> + use<'a> {
+    fn clips(&self) -> impl Iterator<Item = &'a Limit<'a>> + Clone + use<'a> {
         core::iter::successors(self.clips, |clip| clip.next).map(|clip| &clip.limit)
     }
 
-    /// Its clips, with what stands for the hollows in their place.
+    /// Its clips, less the hollows if they are filled.
     #[inline]
-    fn limits(&self) -> impl Iterator<Item = Limit<'a>> + use<'a> {
-        let hollows = self.hollows;
-        self.clips().filter_map(move |limit| match (limit, hollows) {
-            (Limit::Outside(..), Hollows::Filled) => None,
-            (limit @ Limit::Outside(..), Hollows::Flattened(point)) => {
-                let (value, normal) = limit.sample(point);
-                Some(Limit::Behind(Hyperplane { normal, offset: normal.dot(point) - value }))
-            }
-            (limit, _) => Some(*limit),
-        })
+    fn limits(&self) -> impl Iterator<Item = &'a Limit<'a>> + use<'a> {
+        let is_filled = self.is_filled;
+        self.clips().filter(move |limit| !(is_filled && matches!(limit, Limit::Outside(..))))
     }
 
     /// Whether it is its leaf and nothing else.
@@ -355,15 +333,54 @@ impl<'a> Piece<'a> {
     /// The piece with its hollows filled in. That of a cut piece is convex.
     #[must_use]
     pub fn filled(&self) -> Self {
-        self.with_hollows(Hollows::Filled)
+        let mut piece = Self { is_filled: true, ..*self };
+        if self.clips.is_some() {
+            piece.classify();
+        }
+        piece
     }
 
-    /// The convex share of a cut piece that lies behind the tangent planes of its hollows at `point`. It may be empty.
+    /// Shows `visit` the convex share of a cut piece that lies behind the tangent planes of its hollows at `point`. It
+    /// may be empty.
     ///
     /// The piece is the union of all of these. Taking them anew at each answer is the convex–concave procedure.
-    #[must_use]
-    pub fn flattened_at(&self, point: Vec4) -> Self {
-        self.with_hollows(Hollows::Flattened(self.frame.to_local(point)))
+    #[inline]
+    pub fn flattened_at<R>(&self, point: Vec4, visit: impl FnOnce(&Piece<'_>) -> R) -> R {
+        self.flattened(self.frame.to_local(point), visit)
+    }
+
+    /// Likewise for a point of its own frame.
+    fn flattened<R>(&self, point: Vec4, visit: impl FnOnce(&Piece<'_>) -> R) -> R {
+        if self.kind < PieceKind::Cut {
+            return visit(self);
+        }
+        self.flatten(self.clips, self.clips, point, visit)
+    }
+
+    /// Puts the planes of the hollows among `left` before `clips`, but for those that cut nothing off.
+    fn flatten<R>(
+        &self,
+        mut left: Option<&Clip<'_>>,
+        clips: Option<&Clip<'_>>,
+        point: Vec4,
+        visit: impl FnOnce(&Piece<'_>) -> R,
+    ) -> R {
+        while let Some(Clip { limit, next }) = left.filter(|_| !self.is_filled) {
+            left = *next;
+            if let Limit::Outside(..) = limit {
+                let (value, normal) = limit.sample(point);
+                let plane = Hyperplane { normal, offset: normal.dot(point) - value };
+                if self.bounds.reach(normal) > plane.offset {
+                    return self.flatten(
+                        left,
+                        Some(&Clip { limit: Limit::Behind(plane), next: clips }),
+                        point,
+                        visit,
+                    );
+                }
+            }
+        }
+        visit(&Piece { clips, ..*self }.filled())
     }
 
     /// The field of each hollow's wall at `point`: positive within the hollow, and growing toward its middle.
@@ -393,10 +410,6 @@ impl Sdf for Piece<'_> {
     fn distance(&self, point: Vec4) -> f32 {
         let point = self.frame.to_local(point);
         let own = self.base.distance(point);
-        if self.hollows == Hollows::Kept {
-            // The same as below, without copying the limits.
-            return self.clips().map(|limit| limit.distance(point)).fold(own, Real::greater);
-        }
         self.limits().map(|limit| limit.distance(point)).fold(own, Real::greater)
     }
 
@@ -416,7 +429,7 @@ impl Sdf for Piece<'_> {
             let along = |term: Term<'_>, frame: Frame| {
                 term.distance_bounds(frame.to_local(from), frame.to_local(to))
             };
-            let [a, b] = match limit {
+            let [a, b] = match *limit {
                 Limit::Behind(plane) => [plane.height(from), plane.height(to)],
                 Limit::Inside(term, frame) => along(term, frame),
                 Limit::Outside(term, frame) => along(term, frame).map(|bound| -bound),

@@ -13,7 +13,7 @@ impl Piece<'_> {
         let ends_w = |limit| matches!(limit, Limit::Behind(plane) if plane.normal.abs() == Vec4::W);
         let own = match self.base.moments() {
             moments if self.is_lone() => moments,
-            Some(section) if self.base.ignores_w() && self.limits().all(ends_w) => {
+            Some(section) if self.base.ignores_w() && self.limits().copied().all(ends_w) => {
                 Some(section.extruded(self.bounds.min.w, self.bounds.max.w))
             }
             _ => None,
@@ -27,7 +27,7 @@ impl Piece<'_> {
 
     /// The moments of a product with one hollow that only its flat sides cut, as in a shell, a pipe or a cup.
     fn hollowed_moments(&self) -> Option<Moments> {
-        let mut limits = self.limits();
+        let mut limits = self.limits().copied();
         let (
             Term::Product(outer, 0.0),
             Some(Limit::Outside(Term::Product(hollow, slop), frame)),

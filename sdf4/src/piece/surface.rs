@@ -5,7 +5,7 @@
 //! each sample gives a plane that the solid lies behind, at least nearby, and the nearest point behind them is sampled
 //! next.
 
-use super::{Hollows, Piece, PieceKind};
+use super::{Piece, PieceKind};
 use crate::Vec4;
 use crate::precise::{ActiveSet, DVec4};
 use crate::sdf::Sdf;
@@ -209,10 +209,9 @@ impl Piece<'_> {
         let mut found = false;
         // Where little is left, as of a cage, only the corners lead to it.
         for (index, start) in [on_hull].into_iter().chain(aside).chain(corners).enumerate() {
-            let nearest_plane =
-                self.with_hollows(Hollows::Flattened(start)).local_sample(from.point).0;
+            let nearest_plane = || self.flattened(start, |share| share.local_sample(from.point).0);
             if (index <= 8 || !found || range == f32::INFINITY)
-                && nearest_plane <= range
+                && nearest_plane() <= range
                 && let Some(foot) = self.convex_concave(from.point, start)
             {
                 (range, found) = (visit(foot), true);
@@ -223,7 +222,7 @@ impl Piece<'_> {
     fn convex_concave(&self, target: Vec4, mut point: Vec4) -> Option<Vec4> {
         let size = self.bounds.finite_magnitude();
         for _ in 0..ROUNDS {
-            let next = self.with_hollows(Hollows::Flattened(point)).project(target.into(), 0.0)?;
+            let next = self.flattened(point, |share| share.project(target.into(), 0.0))?;
             let step = next.distance(core::mem::replace(&mut point, next));
             if step <= 4.0 * Tangent::rounding(point, size) {
                 break;

@@ -206,12 +206,32 @@ fn edge_axis<const D: usize>(
     offset: Vec4,
     least: f32,
 ) -> Option<(Vec4, f32)> {
+    let mut scores = [Vec4::splat(f32::NEG_INFINITY); 6];
+    score_edges::<D>(&axes, &[half_p, half_q, offset], &mut scores);
+    let best = scores.iter().fold(scores[0], |best, &score| best.max(score)).max_element();
+    if best <= least * least.abs() {
+        return None;
+    }
+    let plane = scores.iter().position(|score| score.max_element() == best)?;
+    let ((l, m), edge) = (PLANES[plane], scores[plane].max_position());
+    let entry = |column: usize| axes.col(column).to_array()[edge];
+    let normal = Vec4::AXES[l] * entry(m) - Vec4::AXES[m] * entry(l);
+    Some((normal / normal.length(), libm::sqrtf(best.abs()).copysign(best)))
+}
+
+/// For each plane of q and each edge of p, the separation times its own magnitude, which orders them with no square root.
+///
+/// It reads and writes whole vectors in memory. Inlined among scalars, it is compiled to half as fast code.
+#[inline(never)]
+fn score_edges<const D: usize>(
+    axes: &Mat4,
+    [half_p, half_q, offset]: &[Vec4; 3],
+    scores: &mut [Vec4; 6],
+) {
     let next = |v: Vec4| Vec4::new(v.y, v.z, v.w, v.x);
     let across = |v: Vec4| Vec4::new(v.z, v.w, v.x, v.y);
     let previous = |v: Vec4| Vec4::new(v.w, v.x, v.y, v.z);
-    let (half_q, offset) = (half_q.to_array(), offset.to_array());
-    // Each is a separation times its own magnitude, which orders them with no square root.
-    let mut scores = [Vec4::splat(f32::NEG_INFINITY); 6];
+    let (half_p, half_q, offset) = (*half_p, half_q.to_array(), offset.to_array());
     for (score, &(l, m)) in scores.iter_mut().zip(&PLANES[..3 * (D - 2)]) {
         let (u, v) = (axes.col(l), axes.col(m));
         let near = (v * next(u) - u * next(v)).abs();
@@ -223,15 +243,6 @@ fn edge_axis<const D: usize>(
         let penalty = squared.map(|squared| if squared > ALONG { 0.0 } else { f32::INFINITY });
         *score = apart * apart.abs() / squared.max(Vec4::splat(ALONG)) - penalty;
     }
-    let best = scores.iter().fold(scores[0], |best, &score| best.max(score)).max_element();
-    if best <= least * least.abs() {
-        return None;
-    }
-    let plane = scores.iter().position(|score| score.max_element() == best)?;
-    let ((l, m), edge) = (PLANES[plane], scores[plane].max_position());
-    let entry = |column: usize| axes.col(column).to_array()[edge];
-    let normal = Vec4::AXES[l] * entry(m) - Vec4::AXES[m] * entry(l);
-    Some((normal / normal.length(), libm::sqrtf(best.abs()).copysign(best)))
 }
 
 /// The center of a box's cell on the side of `sign` along `axis`, and its half edges. The one along w comes last.

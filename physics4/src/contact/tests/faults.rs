@@ -155,3 +155,26 @@ fn a_set_yields_the_pairs_at_zero_or_less() {
     let pairs: Vec<_> = touching_pairs(&objects).map(|(a, b, c)| (a, b, c.distance)).collect();
     assert_eq!(pairs, [(0, 1, -0.25), (0, 2, 0.0)]);
 }
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    /// A capsule is the union of the balls along it, whose contacts come from another search.
+    #[test]
+    fn the_middle_of_a_capsule_meets_the_rim_of_a_hole(
+        turns in [rotors(), rotors()],
+        offsets in [directions(), directions()],
+        width in 0.4_f32..3.0,
+        bore in 0.3_f32..0.6,
+    ) {
+        let drill = Capsule::new(bore, 1.5)?.posed(Pose::new(offsets[0] * 0.2, turns[0]))?;
+        let plate = block([3.0, 0.02, width, 3.0]).subtract(drill);
+        let (capsule, pose) = (Capsule::new(0.2, 1.0)?, Pose::new(offsets[1] * 0.3, turns[1]));
+        let centers = (-32..=32).map(|step| pose.transform_point(Vec4::Y * (step as f32 / 64.0)));
+        let gaps = centers.map(|center| distance(&plate, Pose::IDENTITY, &ball(0.2), Pose::from_position(center)));
+        let least = gaps.flatten().fold(f32::MAX, f32::min);
+        let found = manifold(&plate, Pose::IDENTITY, &capsule, pose, 0.05).deepest();
+        // A core that passes through the plate has a longer way out than any one ball.
+        prop_assert!(least > 0.04 || found.is_some_and(|found| found.distance <= least.max(-0.1) + 1e-3), "{found:?}, not {least}");
+    }
+}

@@ -23,8 +23,8 @@ const MAX_HOLLOWS: usize = 96;
 
 /// Shows `visit` pieces whose union is `shape`, as far as `region` goes. Both are in the shape's own frame.
 ///
-/// Only parts and cutters that reach into the region are looked at, so outside it a piece may lack a cut. The pieces of
-/// one part do not overlap unless it is a star, and a cutter that ends flush with a surface leaves nothing there.
+/// Only parts and cutters that reach into the region are looked at, so outside it a piece may lack a cut. Within it the
+/// pieces of one part do not overlap unless it is a star, and a cutter that ends flush with a surface leaves nothing there.
 ///
 /// ```
 /// use sdf4::{Csg, Cube, PieceKind, Region, for_each_piece};
@@ -222,7 +222,7 @@ impl<'r> Splitter<'r> {
         let leaf = leaf.filter(|(term, frame)| meets(*frame, term.bounds()));
         let part = |piece: &Piece<'_>| scope.parts.map_or(piece.part, |[first, _]| first);
         let mut if_near = |piece: &Piece<'_>| {
-            if meets(piece.frame, piece.bounds) {
+            if meets(piece.frame, piece.bounds) && piece.may_reach(self.region.aabb()) {
                 next(&Piece {
                     part: if scope.outside { piece.part } else { part(piece) },
                     ..*piece
@@ -244,7 +244,8 @@ impl<'r> Splitter<'r> {
                 );
             }
             (Some((term, frame)), Some(piece)) => {
-                piece.subtract(&term, frame, scope.id, self.mode == Mode::Crowded, &mut if_near)
+                let how = (self.mode == Mode::Crowded, self.region.aabb());
+                piece.subtract(&term, frame, scope.id, how, &mut if_near)
             }
         }
     }
