@@ -9,6 +9,8 @@ mod probe;
 mod push;
 mod settings;
 mod slide;
+#[cfg(feature = "serde")]
+mod stored;
 mod stride;
 
 pub use settings::CharacterSettings;
@@ -26,6 +28,11 @@ const MAX_STRIDES: f32 = 256.0;
 
 /// Where a [`Character`] touches a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct CharacterContact {
     /// The body.
     pub body: BodyHandle,
@@ -63,6 +70,11 @@ pub struct CharacterContact {
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[doc(alias = "KinematicCharacterController", alias = "CharacterController")]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(into = "stored::Stored", try_from = "stored::Stored")
+)]
 pub struct Character {
     body: BodyHandle,
     settings: CharacterSettings,
@@ -76,6 +88,11 @@ pub struct Character {
 
 /// The ground as the last move left it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 struct Foothold {
     contact: CharacterContact,
     /// The ground's.

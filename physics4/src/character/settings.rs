@@ -64,7 +64,13 @@ impl CharacterSettings {
         let slice = self.slice.map(|normal| direction("the slice's normal", normal)).transpose()?;
         let lean = slice.map_or(0.0, |normal| normal.dot(up));
         number("the cosine between up and the slice's normal", lean, [-1e-3, 1e-3])?;
-        let slice = slice.map(|normal| normal.reject_from_normalized(up));
+        let slice = slice.map(|normal| {
+            if lean.abs() > 8.0 * f32::EPSILON {
+                normal.reject_from_normalized(up).normalize()
+            } else {
+                normal
+            }
+        });
         Ok(Self { up, slice, ..self })
     }
 }

@@ -1,0 +1,48 @@
+//! The stored form of a character. It goes with a stored world, whose handles it holds.
+
+use super::{Character, CharacterContact, CharacterSettings, Foothold};
+use crate::BodyHandle;
+use crate::error::{PhysicsError, number, vector};
+use alloc::vec::Vec;
+use sdf4::Vec4;
+use serde::{Deserialize, Serialize};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Character", deny_unknown_fields)]
+pub(super) struct Stored {
+    version: u32,
+    body: BodyHandle,
+    settings: CharacterSettings,
+    flight: Vec4,
+    velocity: Vec4,
+    foothold: Option<Foothold>,
+    hits: Vec<CharacterContact>,
+    is_stuck: bool,
+}
+
+impl From<Character> for Stored {
+    fn from(character: Character) -> Self {
+        let Character { body, settings, flight, velocity, foothold, hits, is_stuck } = character;
+        Self { version: VERSION, body, settings, flight, velocity, foothold, hits, is_stuck }
+    }
+}
+
+impl TryFrom<Stored> for Character {
+    type Error = PhysicsError;
+
+    fn try_from(stored: Stored) -> Result<Self, PhysicsError> {
+        let Stored { version, body, settings, flight, velocity, foothold, hits, is_stuck } = stored;
+        number("a stored character's version", version as f32, [VERSION as f32; 2])?;
+        if let Some(Foothold { contact, pose, position }) = foothold {
+            for place in [contact.point, contact.normal, pose.position, position] {
+                vector("a character's foothold", place)?;
+            }
+        }
+        let mut character =
+            Self { velocity, foothold, hits, is_stuck, ..Self::with_settings(body, settings)? };
+        character.set_flight(flight)?;
+        Ok(character)
+    }
+}
