@@ -29,6 +29,8 @@ mod export;
 #[cfg(feature = "app")]
 mod gpu;
 #[cfg(feature = "app")]
+mod joint_lines;
+#[cfg(feature = "app")]
 mod models;
 mod object;
 #[cfg(all(feature = "app", not(target_arch = "wasm32")))]
@@ -49,6 +51,8 @@ mod window;
 mod worlds4;
 mod write;
 
+use physics4::JointKind;
+
 pub use object::Object;
 pub use read::{BUILT_IN, ReadError};
 pub use scene::Scene;
@@ -61,6 +65,16 @@ pub type Color = [u8; 3];
 
 /// The names of `sdf4::Plane::ALL` in files and output.
 const PLANE_NAMES: [&str; 6] = ["xy", "xz", "xw", "yz", "yw", "zw"];
+
+/// The `type` of each joint in files.
+const JOINT_TYPES: [(&str, JointKind); 6] = [
+    ("ball", JointKind::Ball),
+    ("axle", JointKind::Axle),
+    ("hinge", JointKind::Hinge),
+    ("slider", JointKind::Slider),
+    ("fixed", JointKind::Fixed),
+    ("distance", JointKind::Distance),
+];
 
 /// The examples in the repository's own pages run as doctests here, where every crate is at hand.
 #[cfg(all(doctest, feature = "app"))]

@@ -47,7 +47,7 @@ pub(crate) struct Picture<'a> {
     pub(crate) left_out: &'a [BodyHandle],
     pub(crate) highlight: Option<(Cell, Face4)>,
     pub(crate) loose_voxels: Vec<LooseVoxel>,
-    /// Lines besides the objects' edges.
+    /// Lines besides the objects' edges and the joints.
     pub(crate) guides: Vec<Line>,
 }
 
@@ -271,7 +271,7 @@ impl Painter {
             objects: &picture.objects().collect::<Vec<_>>(),
             voxels: &voxels,
             loose_voxels: &picture.loose_voxels,
-            lines: &picture.guides,
+            lines: &[&picture.guides[..], &picture.joint_lines()].concat(),
             // Averaged normals would be no surface's.
             resolution: if picture.look.shading == Shading::Lit {
                 resolution

@@ -1,6 +1,6 @@
 //! A scene: named objects in a physics world, voxels, and a view to start from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use physics4::{Body, BodyBuilder, BodyHandle, BodyKind, PhysicsError, VoxelsN, World};
@@ -82,6 +82,15 @@ impl Scene {
         self.objects.iter().find(|object| object.handle == handle)
     }
 
+    /// The bodies of the objects of each name.
+    pub(crate) fn handles_by_name(&self) -> HashMap<&str, Vec<BodyHandle>> {
+        let mut names = HashMap::<_, Vec<_>>::new();
+        for object in &self.objects {
+            names.entry(&*object.name).or_default().push(object.handle);
+        }
+        names
+    }
+
     /// The body of one of this scene's objects.
     pub fn body(&self, object: &Object) -> &Body {
         &self.world[object.handle]
@@ -130,7 +139,7 @@ impl Scene {
         Ok(self.objects.push_mut(object))
     }
 
-    /// Removes an object, if it is there.
+    /// Removes an object and its joints, if it is there.
     pub fn remove(&mut self, handle: BodyHandle) {
         self.objects.retain(|object| object.handle != handle);
         self.world.remove(handle);

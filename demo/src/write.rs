@@ -3,20 +3,20 @@
 //! What play does not change, such as shapes, is written as it was read. So a new key of that kind is saved with no
 //! change here.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use physics4::BodyKind;
-use sdf4::{Orbit, Rotor, Vec4};
+use physics4::{BodyKind, Joint, JointKind, Motor};
+use sdf4::{Orbit, Pose, Rotor, Vec4};
 use toml_writer::{ToTomlKey, ToTomlValue};
 use voxel::ChunkN;
 use voxel::vox::Paint;
 
 use crate::read::limits;
 use crate::terrain::rgb;
-use crate::{Color, Object, PLANE_NAMES, Scene, TerrainN, View, Walker};
+use crate::{Color, JOINT_TYPES, Object, PLANE_NAMES, Scene, TerrainN, View, Walker};
 
 impl Scene {
     /// The scene as it stands, as a scene file that needs no other file.
@@ -38,6 +38,7 @@ impl Scene {
         for object in &self.objects {
             write!(text, "\n[[object]]\n{}", self.object_keys(object)?)?;
         }
+        text += &self.joint_tables()?;
         if self.terrain.is_some() || self.terrain4.is_some() {
             let table = format!("\n[voxels]\n{}", self.voxel_recipe);
             let pristine = self.read_back(&table)?;
@@ -102,6 +103,71 @@ impl Scene {
         }
         Ok(keys)
     }
+
+    /// A `[[joint]]` table for each of its joints, which starts from where the bodies are now.
+    pub(crate) fn joint_tables(&self) -> Result<String> {
+        let mut text = String::new();
+        if self.world.joints().next().is_none() {
+            return Ok(text);
+        }
+        let names = self.handles_by_name();
+        let objects = self.objects.iter().zip(1_usize..);
+        let objects: HashMap<_, _> = objects.map(|item| (item.0.handle, item)).collect();
+        for (_, joint) in self.world.joints() {
+            let (first, second) = joint.bodies();
+            let bodies = [Some(first), second];
+            let labels = bodies.iter().flatten().map(|body| match objects[body] {
+                (object, _) if names[&*object.name].len() == 1 => object.name.to_toml_value(),
+                (_, number) => number.to_string(),
+            });
+            let labels = labels.collect::<Vec<_>>().join(", ");
+            let frames = [0, 1].map(|side| {
+                let pose = bodies[side].map_or(Pose::IDENTITY, |body| self.world[body].pose());
+                pose * joint.local_frames()[side]
+            });
+            let kind = JOINT_TYPES.iter().find(|(_, kind)| *kind == joint.kind());
+            let (kind, _) = kind.context("a joint was not read from a file")?;
+            writeln!(text, "\n[[joint]]\ntype = \"{kind}\"\nbodies = [{labels}]")?;
+            joint_keys(joint, frames, &mut text)?;
+        }
+        Ok(text)
+    }
+}
+
+/// Writes the keys of its type, for a joint whose frames in the world are these.
+fn joint_keys(joint: &Joint, [first, second]: [Pose; 2], text: &mut String) -> std::fmt::Result {
+    let (kind, anchor) = (joint.kind(), vector(second.position));
+    let [x, y] = [Vec4::X, Vec4::Y].map(|axis| vector(second.transform_vector(axis)));
+    match kind {
+        JointKind::Ball => writeln!(text, "anchor = {anchor}")?,
+        JointKind::Axle => writeln!(text, "anchor = {anchor}\naxis = {x}")?,
+        JointKind::Hinge => writeln!(text, "anchor = {anchor}\nplane = [{x}, {y}]")?,
+        JointKind::Slider => writeln!(text, "axis = {x}")?,
+        JointKind::Distance => writeln!(text, "anchors = [{}, {anchor}]", vector(first.position))?,
+        _ => {}
+    }
+    let unit = if kind == JointKind::Hinge { 1_f32.to_degrees() } else { 1.0 };
+    match joint.limits() {
+        Some(limits) if kind != JointKind::Distance => {
+            writeln!(text, "limits = {:?}", limits.map(|limit| (limit - joint.position()) * unit))?;
+        }
+        Some([least, most]) if least == most && joint.spring().is_none() => {
+            writeln!(text, "length = {most:?}")?;
+        }
+        Some(limits) => writeln!(text, "length = {limits:?}")?,
+        None => {}
+    }
+    if let Some(Motor::Speed { speed, strength }) = joint.motor() {
+        writeln!(text, "motor = {{ speed = {:?}, strength = {strength:?} }}", speed * unit)?;
+    }
+    if let Some([rest, frequency, damping]) = joint.spring() {
+        let spring = format!("frequency = {frequency:?}, damping = {damping:?}, rest = {rest:?}");
+        writeln!(text, "spring = {{ {spring} }}")?;
+    }
+    if let [Some(force), _] = joint.breaks_at() {
+        writeln!(text, "breaks_at = {force:?}")?;
+    }
+    Ok(())
 }
 
 /// `{:?}` gives the fewest digits that are read back as the same `f32`. Adding zero drops the sign of a zero.

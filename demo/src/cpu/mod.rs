@@ -50,7 +50,8 @@ pub(crate) fn render(picture: &Picture, size: [u32; 2]) -> Vec<Color> {
     for (index, color) in indices.filter(on_edge).map(smooth).collect::<Vec<_>>() {
         pixels[index] = color;
     }
-    for line in picture.objects().flat_map(|object| object.edge_lines(&picture.camera, size[1])) {
+    let edges = picture.objects().flat_map(|object| object.edge_lines(&picture.camera, size[1]));
+    for line in edges.chain(picture.joint_lines()) {
         sampler.draw_line(line, &mut pixels);
     }
     pixels

@@ -12,10 +12,11 @@ use super::files::Named;
 use super::limits::{self, MAX_OBJECTS};
 use super::shape::Shapes;
 use super::value::{Result, Table, Value};
-use super::{camera, character, pieces, voxels};
+use super::{camera, character, joint, pieces, voxels};
 use crate::Scene;
 
-const KEYS: [&str; 7] = ["description", "gravity", "sleep", "camera", "object", "voxels", "files"];
+const KEYS: [&str; 8] =
+    ["description", "gravity", "sleep", "camera", "object", "joint", "voxels", "files"];
 const OBJECTS: &str = "tables, each headed [[object]]";
 const OBJECT_KEYS: [&str; 18] = [
     "name",
@@ -75,6 +76,19 @@ pub(crate) fn add_object(scene: &mut Scene, keys: &str) -> std::result::Result<(
     added.map_err(|fault| ReadError { line: None, ..fault.locate(path, &[]) })
 }
 
+/// Puts the `[[joint]]` tables of `text` in place of the scene's joints.
+#[cfg(feature = "app")]
+pub(crate) fn set_joints(scene: &mut Scene, text: &str) -> std::result::Result<(), ReadError> {
+    for handle in scene.world.joints().map(|(handle, _)| handle).collect::<Vec<_>>() {
+        scene.world.remove_joint(handle);
+    }
+    let set = DeTable::parse(text).map_err(|error| invalid(text, &error)).and_then(|document| {
+        Table::root(document.get_ref()).optional("joint", |joints| joint::read(joints, scene))
+    });
+    set.map(drop)
+        .map_err(|fault| ReadError { line: None, ..fault.locate(Path::new("the joints"), &[]) })
+}
+
 fn invalid(text: &str, error: &toml::de::Error) -> Fault {
     let offset = error.span().map_or(0, |span| span.start);
     // Quoted, so that a character which cannot be seen shows.
@@ -126,6 +140,7 @@ fn scene(text: &str, mut files: Named) -> Result<Scene> {
             return Err(Fault::new(piece.start, format!("`object`: expected {OBJECTS}")));
         }
     }
+    root.optional("joint", |joints| joint::read(joints, &mut scene))?;
     if let Some(table) = root.optional("voxels", Value::table)? {
         voxels::read(table, &mut shapes.files, &mut scene)?;
     }

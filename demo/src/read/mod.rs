@@ -6,6 +6,7 @@ mod character;
 mod document;
 mod error;
 pub(crate) mod files;
+mod joint;
 pub(crate) mod limits;
 mod model;
 mod pieces;
@@ -18,7 +19,7 @@ use std::io;
 use std::path::Path;
 
 #[cfg(feature = "app")]
-pub(crate) use self::document::add_object;
+pub(crate) use self::document::{add_object, set_joints};
 pub use self::error::ReadError;
 use self::files::{Format, Named, read_file};
 pub(crate) use self::shape::Coats;

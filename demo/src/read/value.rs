@@ -180,7 +180,7 @@ impl<'a> Value<'a> {
         Ok(items.iter().map(move |value| Self { key: self.key, value }))
     }
 
-    fn items<const N: usize>(self, what: &str) -> Result<[Self; N]> {
+    pub(super) fn items<const N: usize>(self, what: &str) -> Result<[Self; N]> {
         match self.value.get_ref().as_array() {
             Some(items) if items.len() == N => {
                 Ok(std::array::from_fn(|i| Self { key: self.key, value: &items[i] }))

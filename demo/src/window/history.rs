@@ -136,6 +136,9 @@ pub(super) enum Change {
     /// Only ever part of undoing a restart, and so never stored.
     #[serde(skip)]
     ViewBox(Option<Bounds>),
+    /// All the joints, as tables of a scene file. Only ever part of undoing, after the bodies have been put back.
+    #[serde(skip)]
+    Joints(String),
 }
 
 impl Change {
@@ -291,9 +294,14 @@ impl History {
             }
             Change::Remove(id) => {
                 let index = id.index_in(scene)?;
-                let inverse = Change::add(scene, index)?;
-                scene.remove(scene.objects[index].handle);
-                inverse
+                let handle = scene.objects[index].handle;
+                let mut inverse = vec![Change::add(scene, index)?];
+                if scene.world.joints_of(handle).next().is_some() {
+                    inverse.push(Change::Move(Motion::all(scene).collect()));
+                    inverse.push(Change::Joints(scene.joint_tables()?));
+                }
+                scene.remove(handle);
+                return Ok(inverse);
             }
             Change::Move(motions) => Change::Move(Motion::restore(motions, scene)),
             Change::Style { id, tint_cells, edges } => {
@@ -307,6 +315,11 @@ impl History {
                 let grid = &mut scene.terrain_mut().context("the voxels are gone")?.grid;
                 let inverse = Change::ViewBox(grid.view());
                 grid.set_view(view);
+                inverse
+            }
+            Change::Joints(tables) => {
+                let inverse = Change::Joints(scene.joint_tables()?);
+                read::set_joints(scene, tables)?;
                 inverse
             }
             Change::Restart => {
@@ -338,6 +351,7 @@ impl History {
         // Removed first, so that the others go to their places.
         changes.splice(0..0, first.into_keys().map(Change::Remove));
         changes.push(Change::Move(Motion::all(scene).collect()));
+        changes.push(Change::Joints(scene.joint_tables()?));
         changes.extend(scene.terrain().map(|terrain| Change::ViewBox(terrain.grid.view())));
         Ok(changes)
     }

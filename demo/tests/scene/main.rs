@@ -1,6 +1,7 @@
 //! Scene files and their simulation, through the library.
 
 mod built_in;
+mod joints;
 mod reading;
 mod refusing;
 mod saving;
