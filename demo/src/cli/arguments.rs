@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::Scene;
 use crate::read::limits::MAX_NUMBER;
 
-pub(super) const SCENE_HELP: &str = "A .toml, .vox or .off file, or gallery, tesseract, sandbox, maze, big-maze, marbles, hill, maze4 or hills";
+pub(super) const SCENE_HELP: &str = "A .toml, .vox or .off file, or gallery, tesseract, sandbox, maze, big-maze, marbles, hill, maze4, hills or playground";
 
 /// A scene at one moment.
 #[derive(Args)]

@@ -26,7 +26,7 @@ pub(crate) use self::shape::Coats;
 use crate::Scene;
 
 /// The name and text of each built-in scene. The first is the default.
-pub const BUILT_IN: [(&str, &str); 9] = [
+pub const BUILT_IN: [(&str, &str); 10] = [
     ("gallery", include_str!("../../scenes/gallery.toml")),
     ("tesseract", include_str!("../../scenes/tesseract.toml")),
     ("sandbox", include_str!("../../scenes/sandbox.toml")),
@@ -36,6 +36,7 @@ pub const BUILT_IN: [(&str, &str); 9] = [
     ("hill", include_str!("../../scenes/hill.toml")),
     ("maze4", include_str!("../../scenes/maze4.toml")),
     ("hills", include_str!("../../scenes/hills.toml")),
+    ("playground", include_str!("../../scenes/playground.toml")),
 ];
 
 impl Scene {

@@ -2,6 +2,7 @@
 
 use demo::{BUILT_IN, Scene};
 use physics4::BodyKind;
+use sdf4::Vec4;
 
 use crate::body;
 
@@ -48,4 +49,54 @@ fn the_big_maze_shows_only_its_view_box() {
     let grid = &scene.terrain().unwrap().grid;
     assert_eq!(grid.bounds().unwrap().size(), [1024, 4, 1024]);
     assert!(grid.shown_bounds().unwrap().volume() < 100_000);
+}
+
+/// Walks the player to each of `stops` in turn, for at most five seconds each. Returns the lowest that it was.
+fn walk(scene: &mut Scene, stops: &[[f32; 3]], jumps: bool) -> f32 {
+    let mut lowest = f32::MAX;
+    for &[x, z, w] in stops {
+        for _ in 0..300 {
+            let place = body(scene, "player").position();
+            let way = Vec4::new(x, place.y, z, w) - place;
+            lowest = lowest.min(place.y);
+            if way.length() < 0.05 {
+                break;
+            }
+            let walker = scene.player_mut().unwrap();
+            walker.walk = way.normalize() * 3.0;
+            if jumps {
+                walker.leap();
+            }
+            scene.step();
+        }
+    }
+    lowest
+}
+
+#[test]
+fn the_playgrounds_gold_is_reached_only_through_w() {
+    let mut scene = open("playground");
+    let gap = |scene: &Scene| {
+        (body(scene, "player").position() - body(scene, "gold").position()).with_y(0.0).length()
+    };
+    walk(&mut scene, &[[5.5, 2.6, 0.0]], true);
+    assert!(gap(&scene) > 2.0);
+    walk(&mut scene, &[[2.5, 2.6, 1.6], [4.6, 2.6, 1.6], [4.6, 2.6, 0.0]], false);
+    assert!(gap(&scene) < 1.0 && scene.view.orbit.target.w.abs() < 0.05);
+}
+
+#[test]
+fn the_playgrounds_bridge_bears_the_player_while_its_toys_move() {
+    let mut scene = open("playground");
+    scene.run_until(1.0);
+    assert!(body(&scene, "door").position().w > 0.4);
+    walk(
+        &mut scene,
+        &[[0.0, -2.0, 0.0], [-5.5, -2.0, 0.0], [-5.5, -5.0, 0.0], [-3.0, -5.0, 0.0]],
+        false,
+    );
+    // On the floor its middle is 0.8 m up.
+    assert!(walk(&mut scene, &[[3.0, -5.0, 0.0]], false) > 1.2);
+    assert!((body(&scene, "player").position().x - 3.0).abs() < 0.05);
+    assert!(body(&scene, "cart").velocity().length() > 0.5);
 }

@@ -5,6 +5,8 @@ use egui::{Key, Modifiers, vec2};
 use sdf4::Vec4;
 
 use super::rig::{Home, PHONE, SIZES, Window, key_event};
+use crate::window::play::Play;
+use crate::window::source::Source;
 
 /// The camera looks along −x. The player would walk off by itself.
 const YARD: &str = "camera = { position = [6, 3, 0], target = [0, 1, 0] }
@@ -78,4 +80,29 @@ fn one_finger_walks_while_another_jumps_and_neither_turns_the_camera() {
     assert!(second(&mut window).0.distance(Vec4::W * -2.0) < 1e-3);
     let now = window.play.rig.view().orbit;
     assert_eq!((now.yaw, now.pitch, now.distance), (orbit.yaw, orbit.pitch, orbit.distance));
+}
+
+#[test]
+fn undoing_a_removal_or_a_restart_brings_the_joints_back_as_they_were() {
+    let home = Home::new();
+    let mut window = home.window(&Source::new("playground"), SIZES[2]);
+    let play = &mut window.play;
+    let joints = |play: &Play| play.scene.world.joints().count();
+    let all = joints(play);
+    let plank = play.scene.objects().iter().find(|object| object.name == "plank 3").unwrap().handle;
+    let place = play.scene.world[plank].position();
+    play.selected = Some(plank);
+    play.delete_selected();
+    (0..30).for_each(|_| play.step());
+    assert_eq!(joints(play), all - 2);
+    play.restart();
+    assert_eq!(joints(play), all);
+    play.undo();
+    assert_eq!(joints(play), all - 2);
+    play.undo();
+    (0..30).for_each(|_| play.step());
+    assert_eq!(joints(play), all);
+    // Loose, it would have fallen to the floor.
+    let plank = play.scene.objects().iter().find(|object| object.name == "plank 3").unwrap();
+    assert!(play.scene.body(plank).position().distance(place) < 0.1);
 }
