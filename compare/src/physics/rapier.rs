@@ -44,7 +44,8 @@ pub fn build(stage: &Stage) -> Result<PhysicsWorld> {
         } else {
             RigidBodyBuilder::kinematic_velocity_based().angvel(Vector::Z * stage.turning)
         };
-        world.insert(body, ColliderBuilder::new(shape).translation(vector(center)));
+        // A body turns about its center of mass, which must not follow the wall.
+        world.insert(body, ColliderBuilder::new(shape).translation(vector(center)).density(0.0));
     }
     for &(position, turn) in &stage.drops {
         let body = RigidBodyBuilder::dynamic().translation(vector(position));
