@@ -38,6 +38,26 @@ pub(super) struct Narrow<'a> {
 pub(super) struct Scratch {
     pub(super) manifold: Manifold,
     drafts: Vec<Patch>,
+    index: PatchIndex,
+}
+
+/// Finds patches by their pieces. On fine terrain a pair may have thousands.
+#[derive(Clone, Debug, Default)]
+struct PatchIndex(Vec<([u32; 2], usize)>);
+
+impl PatchIndex {
+    #[inline]
+    fn build(&mut self, patches: &[Patch]) {
+        self.0.clear();
+        self.0.extend(patches.iter().map(|patch| patch.pieces.map(|piece| piece.id)).zip(0..));
+        self.0.sort_unstable();
+    }
+
+    #[inline]
+    fn find(&self, pieces: [u32; 2]) -> impl Iterator<Item = usize> {
+        let later = &self.0[self.0.partition_point(|entry| entry.0 < pieces)..];
+        later.iter().take_while(move |entry| entry.0 == pieces).map(|entry| entry.1)
+    }
 }
 
 /// A cheap lower bound on the distance between two bodies.
@@ -165,11 +185,11 @@ impl Narrow<'_> {
         let unseen =
             margin + if placed.iter().all(|shape| shape.whole.is_some()) { length } else { 0.0 };
         let mut fit = Fit { slack: unseen - 0.5 * NEAR, thickness: f32::MAX, ..Fit::default() };
-        let Scratch { manifold, drafts } = scratch;
+        let Scratch { manifold, drafts, index } = scratch;
+        index.build(patches);
         placed[0].piece_pairs(placed[1], path, &Cell::new(margin), &mut |a, b| {
             let couple = Couple::new(bodies, placed, [a, b], moves, sweep);
-            let before =
-                patches.iter().find(|patch| patch.pieces.map(|piece| piece.id) == [a.id(), b.id()]);
+            let before = index.find([a.id(), b.id()]).next().map(|place| &patches[place]);
             let time = couple.approach(margin, before.map(|patch| patch.normal_from(0)), manifold);
             if time > 0.0 || couple.whirls() {
                 fit.slack = 0.0;
@@ -197,9 +217,10 @@ impl Narrow<'_> {
                 (fit.thickness.min(couple.thickness), fit.curved | curved);
         });
 
-        for old in patches.iter() {
-            if let Some(heir) = heir(old, drafts) {
-                heir.inherit(old);
+        index.build(drafts);
+        for old in patches.iter().filter(|old| old.impulse > 0.0 || old.force() > 0.0) {
+            if let Some(heir) = heir(old, drafts, index) {
+                drafts[heir].inherit(old);
             }
         }
         for patch in drafts.iter_mut() {
@@ -245,11 +266,17 @@ impl Narrow<'_> {
 ///
 /// A piece's id changes when a cutter comes near, so failing that it is one between the same parts.
 #[inline]
-fn heir<'a>(old: &Patch, drafts: &'a mut [Patch]) -> Option<&'a mut Patch> {
-    let cosine = |new: &Patch| new.normal_from(0).dot(old.normal_from(0));
-    let rank = |new: &Patch| {
-        (new.pieces.map(|piece| piece.id) == old.pieces.map(|piece| piece.id), cosine(new))
+fn heir(old: &Patch, drafts: &[Patch], index: &PatchIndex) -> Option<usize> {
+    let nearest = |places: &mut dyn Iterator<Item = usize>| {
+        let cosines =
+            places.map(|place| (place, drafts[place].normal_from(0).dot(old.normal_from(0))));
+        cosines
+            .filter(|&(_, cosine)| cosine > 0.5)
+            .reduce(|best, new| if new.1 > best.1 { new } else { best })
     };
-    let heirs = drafts.iter_mut().filter(|new| new.parts == old.parts && cosine(new) > 0.5);
-    heirs.reduce(|best, new| if rank(new) > rank(best) { new } else { best })
+    let same_parts =
+        || nearest(&mut (0..drafts.len()).filter(|&place| drafts[place].parts == old.parts));
+    nearest(&mut index.find(old.pieces.map(|piece| piece.id)))
+        .or_else(same_parts)
+        .map(|(place, _)| place)
 }

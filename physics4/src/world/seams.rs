@@ -10,6 +10,9 @@ use alloc::vec::Vec;
 /// Loose tiles never lie quite level. Normals within this cosine of each other are not ghosts of one another.
 const LEVEL: f32 = 0.9998;
 
+/// Only the planes of so many of a piece's nearest patches hide others. On fine terrain it may have thousands.
+const MAX_COVERS: usize = 12;
+
 /// A patch, as the footing of one of its pieces on the other.
 #[derive(Clone, Copy, Debug)]
 struct Stance {
@@ -19,7 +22,8 @@ struct Stance {
     /// The tile's body, and which side of the pair that is.
     tile: u32,
     side: usize,
-    covered: bool,
+    /// The first of the planes that hides it.
+    cover: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -30,6 +34,10 @@ pub(super) struct Seams {
     /// The pairs in which the seams of a dynamic body, on this side, slide over one that is not.
     undersides: Vec<(u32, usize)>,
     stances: Vec<Stance>,
+    /// The stances of one piece whose planes may hide the others.
+    covers: Vec<usize>,
+    /// The tile and the pair of each that was hidden.
+    leveled: Vec<(u32, u32)>,
 }
 
 impl Seams {
@@ -80,12 +88,16 @@ impl Seams {
                 part: patch.parts[side],
                 slider: patch.pieces[1 - side],
             };
-            self.stances.push(Stance { footing, pair, patch: index, tile, side, covered: false });
+            self.stances.push(Stance { footing, pair, patch: index, tile, side, cover: None });
         }
     }
 
     /// Levels those of `stances` that others cover, and empties it.
     fn hide_listed(&mut self, bodies: &Bodies, graph: &mut Graph, shapes: Lookup<'_>) -> bool {
+        if self.stances.len() < 2 {
+            self.stances.clear();
+            return false;
+        }
         let tile = |stance: &Stance| Placed::new(shapes.of(stance.tile), bodies[stance.tile].pose);
         let covers = |cover: &Stance, stance: &Stance| {
             let is_rigid = || {
@@ -96,18 +108,63 @@ impl Seams {
                 && (stance.footing.normal.dot(cover.footing.normal) < LEVEL || is_rigid())
                 && stance.footing.is_covered(&tile(stance), &cover.footing, &tile(cover))
         };
-        // A plane that is itself a ghost hides nothing, so those are found first.
         let (stances, mut emptied) = (&mut self.stances, false);
-        for index in 0..stances.len() {
-            stances[index].covered = stances.iter().any(|cover| covers(cover, &stances[index]));
+        stances.sort_unstable_by(|a, b| {
+            let (order, seat) = (
+                |own: &Stance| (own.footing.slider.id, own.footing.gap),
+                |own: &Stance| (own.tile, own.patch),
+            );
+            order(a)
+                .0
+                .cmp(&order(b).0)
+                .then(order(a).1.total_cmp(&order(b).1))
+                .then(seat(a).cmp(&seat(b)))
+        });
+        for stances in stances.chunk_by_mut(|a, b| a.footing.slider.id == b.footing.slider.id) {
+            self.covers.clear();
+            for (index, stance) in stances.iter().enumerate() {
+                let is_like =
+                    |&known: &usize| stances[known].footing.normal == stance.footing.normal;
+                if self.covers.len() < MAX_COVERS
+                    && (stances.len() <= MAX_COVERS || !self.covers.iter().any(is_like))
+                {
+                    self.covers.push(index);
+                }
+            }
+            // A plane that is itself a ghost hides nothing, so those are found first.
+            for index in 0..stances.len() {
+                stances[index].cover = self
+                    .covers
+                    .iter()
+                    .map(|&cover| &stances[cover])
+                    .position(|cover| covers(cover, &stances[index]));
+            }
+            for stance in stances.iter().filter(|stance| stance.cover.is_some()) {
+                let planes = self.covers.iter().map(|&cover| &stances[cover]).enumerate();
+                let mut planes = planes.filter(|(_, cover)| cover.cover.is_none());
+                if let Some((_, cover)) = planes
+                    .find(|&(place, cover)| Some(place) == stance.cover || covers(cover, stance))
+                {
+                    level(
+                        bodies,
+                        graph,
+                        stance,
+                        cover,
+                        stance.footing.rise(&tile(stance), &cover.footing),
+                    );
+                    self.leveled.push((stance.tile, stance.pair));
+                }
+            }
         }
-        // From the last, so that dropping a patch moves none that is yet to come.
-        for stance in stances.iter().rev().filter(|stance| stance.covered) {
-            if let Some(cover) =
-                stances.iter().find(|cover| !cover.covered && covers(cover, stance))
-            {
-                let top = stance.footing.rise(&tile(stance), &cover.footing);
-                emptied |= level(bodies, graph, stance, cover, top);
+        self.leveled.sort_unstable();
+        self.leveled.dedup();
+        for (_, id) in self.leveled.drain(..) {
+            let pair = &mut graph.pairs[id];
+            pair.patches.retain(|patch| patch.len > 0);
+            if pair.patches.is_empty() {
+                (pair.force, emptied) = (0.0, true);
+                graph.expire(id);
+                graph.set_touching(bodies, id, false);
             }
         }
         stances.clear();
@@ -115,9 +172,9 @@ impl Seams {
     }
 }
 
-/// Turns a covered patch to face as the cover does if it bears on a flat side, and else drops it. Its tile stands
-/// `top` in front of the cover's plane. Says whether its pair is left with no patch.
-fn level(bodies: &Bodies, graph: &mut Graph, stance: &Stance, cover: &Stance, top: f32) -> bool {
+/// Turns a covered patch to face as the cover does if it bears on a flat side, and else empties it. Its tile stands
+/// `top` in front of the cover's plane.
+fn level(bodies: &Bodies, graph: &mut Graph, stance: &Stance, cover: &Stance, top: f32) {
     let least_cosine = match stance.footing.slider.surface {
         Surface::Flat => 0.7,
         Surface::Ball => f32::INFINITY,
@@ -125,7 +182,7 @@ fn level(bodies: &Bodies, graph: &mut Graph, stance: &Stance, cover: &Stance, to
     };
     let (plane, pair) = (cover.footing, &mut graph.pairs[stance.pair]);
     if stance.footing.normal.dot(plane.normal) < least_cosine {
-        pair.patches.swap_remove(stance.patch);
+        pair.patches[stance.patch].len = 0;
     } else {
         let (patch, mover) = (&mut pair.patches[stance.patch], 1 - stance.side);
         let (before, center) = (*patch, bodies[pair.bodies[mover]].center);
@@ -138,14 +195,8 @@ fn level(bodies: &Bodies, graph: &mut Graph, stance: &Stance, cover: &Stance, to
             point.offset = point.offset.reject_from_normalized(plane.normal);
         }
     }
-    let emptied = pair.patches.is_empty();
-    if emptied {
-        pair.force = 0.0;
-        graph.set_touching(bodies, stance.pair, false);
-    }
     // It was judged by its cover, which may be gone by the next step unless they expire together.
     if stance.pair != cover.pair {
         graph.expire(stance.pair);
     }
-    emptied
 }
