@@ -57,6 +57,8 @@ const FAMILIES: &[&[Row]] = &[
     #[cfg(feature = "step")]
     physics::step::ROWS,
     #[cfg(feature = "step")]
+    physics::joints::ROWS,
+    #[cfg(feature = "step")]
     physics::query::ROWS,
     #[cfg(feature = "step")]
     physics::walk::ROWS,

@@ -97,6 +97,14 @@ impl Box3d {
                 }
                 moving.push(body);
             }
+            let ground = b3CreateBody(world, &b3DefaultBodyDef());
+            for (first, second, [_, own, other]) in stage.joints() {
+                let mut joint = b3DefaultSphericalJointDef();
+                (joint.base.bodyIdA, joint.base.bodyIdB) =
+                    (moving[first], second.map_or(ground, |second| moving[second]));
+                (joint.base.localFrameA.p, joint.base.localFrameB.p) = (vector(own), vector(other));
+                b3CreateSphericalJoint(world, &joint);
+            }
             b3DestroyHull(hull);
             Ok(Self { world, moving })
         }

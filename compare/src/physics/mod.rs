@@ -1,6 +1,7 @@
 //! Rigid bodies, beside rapier and Box3D.
 
 mod box3d;
+pub mod joints;
 mod ours;
 pub mod query;
 mod rapier;

@@ -4,10 +4,10 @@ use super::stage::{
     Block, CAPSULE_LENGTH, CAPSULE_RADIUS, Engine, Form, HULL_RADIUS, STEP, Stage, TABLE,
 };
 use anyhow::{Result, bail};
-use physics4::{BodyBuilder, BodyKind, World};
+use physics4::{BodyBuilder, BodyKind, JointBuilder, World};
 use sdf4::{
     Bivector, Capsule, Csg, Cube, Hypercube, Hypersphere, IntoShape, Operation, Plane, Polytope,
-    Regular, Rotor, Shape, Vec4,
+    Regular, Rotor, Shape, Sphere, Vec4,
 };
 
 pub fn build(stage: &Stage) -> Result<World> {
@@ -29,6 +29,7 @@ pub fn build(stage: &Stage) -> Result<World> {
     let shape = match (stage.form, stage.pit.dimensions) {
         (Form::Box, _) => cuboid(Vec4::ONE)?,
         (Form::Compound, _) => union(&TABLE)?,
+        (Form::Ball, 3) => Sphere::new(0.5)?.into(),
         (Form::Ball, 4) => Hypersphere::new(0.5)?.into(),
         (Form::Capsule, 4) => Capsule::new(CAPSULE_RADIUS, CAPSULE_LENGTH)?.into(),
         // Its edges are as long as its radius.
@@ -45,9 +46,17 @@ pub fn build(stage: &Stage) -> Result<World> {
             _ => BodyBuilder::fixed(union(blocks)?),
         })?;
     }
+    let mut moving = Vec::new();
     for &(position, turn) in &stage.drops {
-        world.insert(
+        moving.push(world.insert(
             BodyBuilder::dynamic(shape.clone()).position(position).rotation(Rotor::exp(turn)),
+        )?);
+    }
+    for (first, second, [anchor, ..]) in stage.joints() {
+        world.join(
+            moving[first],
+            second.map(|second| moving[second]),
+            JointBuilder::ball(anchor),
         )?;
     }
     Ok(world)

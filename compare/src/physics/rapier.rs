@@ -5,7 +5,8 @@ use super::stage::{
 };
 use anyhow::{Context, Result};
 use rapier3d::prelude::{
-    ColliderBuilder, PhysicsWorld, Pose, RigidBodyBuilder, SharedShape, Vector,
+    ColliderBuilder, PhysicsWorld, Pose, RigidBodyBuilder, SharedShape, SphericalJointBuilder,
+    Vector,
 };
 use sdf4::Vec4;
 
@@ -47,11 +48,20 @@ pub fn build(stage: &Stage) -> Result<PhysicsWorld> {
         // A body turns about its center of mass, which must not follow the wall.
         world.insert(body, ColliderBuilder::new(shape).translation(vector(center)).density(0.0));
     }
+    let mut moving = Vec::new();
     for &(position, turn) in &stage.drops {
         let body = RigidBodyBuilder::dynamic().translation(vector(position));
-        world.insert(
-            body.rotation(scaled_axis(turn).into()).can_sleep(false),
-            ColliderBuilder::new(shape.clone()),
+        let body = body.rotation(scaled_axis(turn).into()).can_sleep(false);
+        moving.push(world.insert(body, ColliderBuilder::new(shape.clone())).0);
+    }
+    let ground = world.bodies.insert(RigidBodyBuilder::fixed());
+    for (first, second, [_, own, other]) in stage.joints() {
+        let joint =
+            SphericalJointBuilder::new().local_anchor1(vector(own)).local_anchor2(vector(other));
+        world.insert_impulse_joint(
+            moving[first],
+            second.map_or(ground, |second| moving[second]),
+            joint.contacts_enabled(false),
         );
     }
     Ok(world)

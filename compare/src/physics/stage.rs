@@ -71,7 +71,12 @@ pub struct Stage {
     pub form: Form,
     /// Each moving body's position and turn.
     pub drops: Vec<(Vec4, Bivector)>,
+    pub net: Net,
 }
+
+/// Ball joints: each from one of the moving bodies to another or to the world.
+#[derive(Clone, Default)]
+pub struct Net(pub Vec<(usize, Option<usize>)>);
 
 impl Stage {
     /// 200 boxes over one body of 1,000: a walled floor of 30×30 tiles at uneven heights, with pillars on it.
@@ -130,7 +135,23 @@ impl Stage {
             })
         });
         let fixed = vec![pit.walls().take(1).collect()];
-        Self { pit, fixed, turning: 0.0, form: Form::Box, drops: boxes.collect() }
+        Self {
+            pit,
+            fixed,
+            turning: 0.0,
+            form: Form::Box,
+            drops: boxes.collect(),
+            net: Net::default(),
+        }
+    }
+
+    /// Each joint's bodies, its anchor, and that from each body's center. They must start unturned.
+    pub fn joints(&self) -> impl Iterator<Item = (usize, Option<usize>, [Vec4; 3])> {
+        self.net.0.iter().map(|&(first, second)| {
+            let (own, other) = (self.drops[first].0, second.map(|second| self.drops[second].0));
+            let anchor = own.midpoint(other.unwrap_or(own + Vec4::Y * self.pit.spacing));
+            (first, second, [anchor, anchor - own, anchor - other.unwrap_or(Vec4::ZERO)])
+        })
     }
 
     /// Fails unless every body is in the pit after `steps`. Gives twice their mean height over the floor, and their mean speed.
@@ -187,7 +208,14 @@ impl Pit {
             )
         };
         let fixed = self.walls().map(|wall| vec![wall]).collect();
-        Stage { pit: self, fixed, turning: 0.0, form, drops: (0..count).map(drop).collect() }
+        Stage {
+            pit: self,
+            fixed,
+            turning: 0.0,
+            form,
+            drops: (0..count).map(drop).collect(),
+            net: Net::default(),
+        }
     }
 
     fn across(self) -> impl Iterator<Item = usize> {
