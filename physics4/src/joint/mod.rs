@@ -20,6 +20,9 @@ use crate::{Body, BodyHandle};
 use core::f32::consts::TAU;
 use sdf4::{Bivector, Frame, Plane, Pose, Vec4};
 
+/// A motor that is slower than this has stalled or arrived, in rad/s or m/s.
+const STALLED: f32 = 1e-4;
+
 /// What a joint leaves free. [`JointBuilder`] makes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(
@@ -52,6 +55,7 @@ pub enum JointKind {
 
 impl JointKind {
     /// The axes and the planes that it locks.
+    #[inline]
     pub(crate) fn locks(self) -> ([bool; 4], [bool; 6]) {
         match self {
             Self::Ball => ([true; 4], [false; 6]),
@@ -230,6 +234,18 @@ impl Joint {
     fn tune(&mut self, tuning: Tuning) -> Result<(), PhysicsError> {
         self.tuning = tuning.checked(self.kind)?;
         Ok(())
+    }
+
+    /// Whether its motor is getting somewhere, however slowly.
+    pub(crate) fn is_running(&self) -> bool {
+        let way = match self.motor() {
+            Some(Motor::Speed { speed, strength }) if strength > 0.0 => speed,
+            Some(Motor::Target { target, strength, .. }) if strength > 0.0 => {
+                target - self.position
+            }
+            _ => return false,
+        };
+        way != 0.0 && self.speed * way.signum() > STALLED
     }
 
     pub(crate) fn is_overloaded(&self) -> bool {

@@ -8,7 +8,7 @@ use sdf4::Vec4;
 
 /// A direction in which locks leave a pair less than this share of its mobility is not solved: the impulses
 /// would have no bound.
-const MIN_MOBILITY: f32 = 1e-4;
+pub(super) const MIN_MOBILITY: f32 = 1e-4;
 
 /// A contact's spring bottoms out at this share of the thinner body's thickness, so no load squeezes through it.
 const MAX_SAG: f32 = 0.05;
@@ -61,6 +61,7 @@ pub(super) struct Batch {
     pub(super) creep: Table<4>,
     pub(super) radius: Lanes,
     pub(super) curvature: Lanes,
+    pub(super) reach: Lanes,
     /// For each side, 1 if turning moves its surface and 0 if not.
     pub(super) swings: [Lanes; 2],
 
@@ -156,6 +157,7 @@ impl Batch {
         if needs.following {
             self.apart.set_lane(lane, patch.apart);
             self.creep.set_lane(lane, patch.creep);
+            self.reach.0[lane] = patch.reach;
             (self.radius.0[lane], self.curvature.0[lane]) = (patch.radius, patch.curvature);
             [self.swings[0].0[lane], self.swings[1].0[lane]] =
                 movers.map(|mover| f32::from(mover.swings));

@@ -63,6 +63,8 @@ impl<S: Simd, R: Response, const W: bool> Contacts<'_, S, R, W> {
         let point = seat + shift - new_normal * radius;
         let first_arm =
             (point - new_normal * new_gap).or(pressed, arms[0] + turns[0].sweep(arms[0]));
+        let reach = batch.reach.get(simd);
+        let new_gap = first_arm.dot(first_arm).simd_gt(reach * reach).select(reach, new_gap);
         batch.normal.set(new_normal);
         batch.arms[0].set(first_arm);
         batch.arms[1].set(core + swing - new_normal * radius);

@@ -167,6 +167,7 @@ impl Flight<'_> {
                 normal: view.normal,
                 plane: Bivector::ZERO,
                 grip: patch.material.friction,
+                most: f32::MAX,
             };
             round.add(view.seat, corner, (point.velocity, Bivector::ZERO), role, self.slots.movers);
         }
@@ -176,14 +177,14 @@ impl Flight<'_> {
     fn join_joint(&self, round: &mut Round<Seat>, regions: &[Region], seat: Seat) {
         let (slots, ties) = (seat.slots(regions), &regions[seat.region as usize].ties);
         let [a, b] = slots.map(|slot| self.slots.velocities[slot]);
-        ties.for_each_row(seat.group, seat.lane, |arms, normal, plane, gap| {
+        ties.for_each_row(seat.group, seat.lane, |arms, normal, plane, most, gap| {
             let role = gap.map_or(Role::Locked, |gap| Role::Leaning {
                 most_closing: gap.max(0.0) / self.substep,
             });
             let motion = (b.at(arms[1]) - a.at(arms[0]), b.angular() - a.angular());
             round.add(
                 seat,
-                Corner { slots, arms, normal, plane, grip: 0.0 },
+                Corner { slots, arms, normal, plane, grip: 0.0, most },
                 motion,
                 role,
                 self.slots.movers,

@@ -17,7 +17,10 @@ use fearless_simd::prelude::*;
 const REDUNDANT: f32 = 1e-5;
 
 /// The fastest that an error is taken back, in m/s or rad/s.
-const MAX_CORRECTION: f32 = 10.0 * MAX_PUSH_SPEED;
+pub(crate) const MAX_CORRECTION: f32 = 10.0 * MAX_PUSH_SPEED;
+
+/// A joint is torn open if the square of its gape is more than this share of those of its arms.
+const TORN: f32 = 0.01;
 
 /// A motor closes the last of the way to its target at this rate, per second.
 const SEEKING: f32 = 20.0;
@@ -39,11 +42,19 @@ impl<S: Simd, R: Response, const W: bool> Joints<'_, S, R, W> {
         Side { linear: Wides::zero(self.simd), angular: Wides::zero(self.simd) }
     }
 
-    /// Both act at one point, so that the joint makes no angular momentum.
+    /// Both act at one point, so that the joint makes no angular momentum. But the gape of one that has been torn
+    /// open is no lever: it would set the bodies whirling.
     #[inline(always)]
     fn arms(&self) -> [Vector<S, W>; 2] {
-        let Linkage { arms, apart, .. } = &*self.batch;
-        [arms[0].get(self.simd) + apart.get(self.simd), arms[1].get(self.simd)]
+        let (simd, Linkage { arms, apart, layout, .. }) = (self.simd, &*self.batch);
+        let (arms, mut apart) = ([arms[0].get(simd), arms[1].get(simd)], apart.get(simd));
+        if layout.kind.locks().0 == [true; 4] {
+            apart = apart.or(
+                apart.dot(apart).simd_lt((arms[0].dot(arms[0]) + arms[1].dot(arms[1])) * TORN),
+                Wides::zero(simd),
+            );
+        }
+        [arms[0] + apart, arms[1]]
     }
 
     #[inline(always)]
@@ -152,7 +163,7 @@ impl<S: Simd, R: Response, const W: bool> Joints<'_, S, R, W> {
             let floor = if self.batch.is_linear(i) {
                 (own * REDUNDANT).at_least(self.batch.least_mobility.get(simd))
             } else {
-                own * REDUNDANT
+                (own * REDUNDANT).at_least(self.batch.least_turning.get(simd))
             };
             let (inverse, row) = (one.over(pivot, floor.at_least(1e-30)), &mut self.rows[i]);
             row.inverse_pivot.set(inverse);
@@ -212,6 +223,28 @@ impl<S: Simd, R: Response, const W: bool> Joints<'_, S, R, W> {
         }
     }
 
+    /// Holds the impulses to what is sure to break the joint, and takes the rest from their `change`.
+    #[inline(always)]
+    fn give_way(&mut self, change: &mut Wrench<S, W>) {
+        let (simd, Side { linear, angular }, [force, torque]) =
+            (self.simd, self.wrench(), self.batch.most_impulses);
+        let share = (force.get(simd) / linear.dot(linear).sqrt())
+            .at_most(1.0)
+            .at_most((torque.get(simd) / angular.dot(angular).sqrt()).at_most(1.0));
+        for impulse in self
+            .rows
+            .iter_mut()
+            .map(|row| &mut row.impulse)
+            .chain(&mut self.batch.coordinate.impulses)
+        {
+            impulse.set(impulse.get(simd) * share);
+        }
+        *change = Side {
+            linear: change.linear + linear * (share - 1.0),
+            angular: change.angular + angular * (share - 1.0),
+        };
+    }
+
     /// One pass: soft, which takes back the errors, or rigid, which takes back the speed that this gave.
     #[inline(always)]
     pub(super) fn solve(&mut self, velocities: &mut [Motion], law: Law, substep: f32) {
@@ -266,6 +299,9 @@ impl<S: Simd, R: Response, const W: bool> Joints<'_, S, R, W> {
             self.rows[i].impulse.set(before + change);
             self.add(&mut wrench, i, change);
         }
+        if self.batch.layout.breakable {
+            self.give_way(&mut wrench);
+        }
         self.response.exchange(&mut sides, wrench.linear, self.levers(wrench));
         Side::scatter_both(&sides, &self.batch.slots, velocities);
         if law == Law::Rigid {
@@ -305,6 +341,11 @@ impl Coordinate {
             .at_most((way.abs() * strength.over(mass, 0.0) * hertz).sqrt())
             .at_most(fastest);
         let wanted = self.seeks.get(simd).simd_gt(0.0).select(seeking.copysign(way), fastest);
+        // However strong it is, it does not press into a limit.
+        let [lower, upper] =
+            [self.limits[0].get(simd) - position, self.limits[1].get(simd) - position];
+        let wanted =
+            wanted.at_least((lower * hertz).at_most(0.0)).at_most((upper * hertz).at_least(0.0));
         let motor = (before + mass * (wanted - speed)).at_least(-strength).at_most(strength);
         let (pull, drag) = (self.pull.get(simd), self.drag.get(simd));
         let spring = if law == Law::Soft {

@@ -2,9 +2,9 @@
 //!
 //! The first side of each is its second body, whose frame the other is seen from.
 
-use super::batch::least_mobility;
-use super::motion::{Mover, reordered};
-use super::softness::Timing;
+use super::batch::{MIN_MOBILITY, least_mobility};
+use super::motion::{Mover, reordered, triangle};
+use super::softness::{Timing, USUAL_STEP};
 use super::wide::{LANES, Lanes, Table};
 use crate::Body;
 use crate::joint::{Drive, Joint, JointKind, Motor, Strain};
@@ -34,6 +34,7 @@ pub(super) struct Layout {
     /// Whether it involves w. If not, it has no rows for that.
     pub(super) w: bool,
     pub(super) driven: bool,
+    pub(super) breakable: bool,
 }
 
 impl Layout {
@@ -43,10 +44,11 @@ impl Layout {
             kind: joint.kind,
             w: !(movers[0].flat && movers[1].flat && is_level()),
             driven: joint.tuning.is_driven(),
+            breakable: joint.tuning.breaks_at != [None; 2],
         }
     }
 
-    /// A number below 32 that sorts like ones together.
+    /// A number below 64 that sorts like ones together.
     pub(super) fn class(self) -> u8 {
         let kind = [
             JointKind::Ball,
@@ -56,7 +58,8 @@ impl Layout {
             JointKind::Fixed,
             JointKind::Distance,
         ];
-        (kind.iter().position(|&kind| kind == self.kind).unwrap_or(7) as u8) << 2
+        (kind.iter().position(|&kind| kind == self.kind).unwrap_or(7) as u8) << 3
+            | u8::from(self.breakable) << 2
             | u8::from(self.w) << 1
             | u8::from(self.driven)
     }
@@ -114,6 +117,8 @@ pub(super) struct Linkage {
     pub(super) rate: Lanes,
     pub(super) firmness: Lanes,
     pub(super) least_mobility: Lanes,
+    /// The same for the planes. One in w has only rounding between 3D bodies.
+    pub(super) least_turning: Lanes,
     /// From each center of mass to its anchor, and from the first side's anchor to the second's.
     pub(super) arms: [Table<4>; 2],
     pub(super) apart: Table<4>,
@@ -122,24 +127,28 @@ pub(super) struct Linkage {
     pub(super) angular_total: Table<6>,
     pub(super) axes: [[Table<4>; 4]; 2],
     pub(super) coordinate: Coordinate,
+    /// The impulse and the angular impulse that are sure to break it, if a single substep has them.
+    pub(super) most_impulses: [Lanes; 2],
 }
 
 impl Default for Linkage {
     fn default() -> Self {
         Self {
             slots: Default::default(),
-            layout: Layout { kind: JointKind::Distance, w: false, driven: false },
+            layout: Layout { kind: JointKind::Distance, w: false, driven: false, breakable: false },
             lock_count: 0,
             locks: [Lock::Axis(0); MAX_LOCKS],
             rate: Lanes::default(),
             firmness: Lanes::default(),
             least_mobility: Lanes::default(),
+            least_turning: Lanes::default(),
             arms: Default::default(),
             apart: Table::default(),
             total: Table::default(),
             angular_total: Table::default(),
             axes: Default::default(),
             coordinate: Coordinate::default(),
+            most_impulses: Default::default(),
         }
     }
 }
@@ -176,7 +185,7 @@ impl Linkage {
     fn place(lock: Lock) -> usize {
         match lock {
             Lock::Axis(axis) => axis,
-            Lock::Square([i, j]) => 4 + super::motion::triangle(i.max(j) - 1, i.min(j)),
+            Lock::Square([i, j]) => 4 + triangle(i.max(j) - 1, i.min(j)),
         }
     }
 
@@ -210,6 +219,16 @@ impl Linkage {
         }
         let softness = movers[usize::from(movers[0].inverse_mass == 0.0)].softness;
         (self.rate.0[lane], self.firmness.0[lane]) = (softness.rate, softness.firmness);
+        for (most, force) in self.most_impulses.iter_mut().zip(joint.tuning.breaks_at) {
+            most.0[lane] = force.map_or(f32::MAX, |force| (2.0 * USUAL_STEP * force).max(1e-18));
+        }
+        if joint.kind.has_axes() {
+            let inverses = movers.iter().flat_map(|mover| {
+                (0..6).map(|plane| mover.inverse_inertia[triangle(plane, plane)])
+            });
+            self.least_turning.0[lane] =
+                MIN_MOBILITY * inverses.filter(|&inverse| inverse > 0.0).fold(f32::MAX, f32::min);
+        }
         self.least_mobility.0[lane] = least_mobility(movers);
         for (row, &lock) in rows.iter_mut().zip(&self.locks[..self.lock_count]) {
             row.impulse.0[lane] = joint.strain.locks[Self::place(lock)] * substep;

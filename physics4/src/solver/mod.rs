@@ -31,6 +31,7 @@ mod wide;
 
 pub(crate) use batch::Tracking;
 pub(crate) use contacts::MAX_PUSH_SPEED;
+pub(crate) use joints::MAX_CORRECTION;
 pub(crate) use linkage::Tie;
 pub(crate) use motion::Motion;
 pub(crate) use patch::{Patch, Point};

@@ -53,6 +53,8 @@ pub(crate) struct Patch {
     pub(crate) radius: f32,
     /// How far the normal turns for each meter that this ball slides. Negative in a hollow.
     pub(crate) curvature: f32,
+    /// The first side ends this far from its center of mass, and lets go of what slides farther.
+    pub(crate) reach: f32,
     /// In the order of the pair.
     pub(crate) pieces: [Slider; 2],
     pub(crate) parts: [u32; 2],

@@ -26,6 +26,8 @@ pub(crate) struct Loan {
     /// After the step, their least gap, and whether they pushed each other at all.
     pub(crate) gap: f32,
     pub(crate) pushed: bool,
+    /// After the step, whether no number in them has overflowed.
+    pub(crate) is_sound: bool,
     /// Counted from the region's first.
     pub(super) slots: [u32; 2],
 }
@@ -33,7 +35,7 @@ pub(crate) struct Loan {
 impl Loan {
     #[inline]
     pub(crate) fn new(pair: u32, patches: Vec<Patch>, tracking: Tracking) -> Self {
-        Self { pair, patches, tracking, gap: f32::MAX, ..Self::default() }
+        Self { pair, patches, tracking, gap: f32::MAX, is_sound: true, ..Self::default() }
     }
 
     #[inline]
@@ -236,6 +238,10 @@ impl Region {
                 patch.impulse = if continues { patch.impulse + impulse } else { impulse };
                 group.batch.store(rows, lane, patch, group.needs, timing);
                 loan.force += patch.force();
+                loan.is_sound &= (loan.force
+                    + patch.impulse
+                    + patch.normal.dot(patch.arms[0] + patch.arms[1] + patch.friction))
+                .is_finite();
                 (loan.gap, loan.pushed) =
                     (loan.gap.min(patch.nearest().gap), loan.pushed | (impulse > 0.0));
             }

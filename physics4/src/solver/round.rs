@@ -34,6 +34,8 @@ pub(super) struct Corner {
     pub(super) plane: Bivector,
     /// The coefficient of friction.
     pub(super) grip: f32,
+    /// The greatest impulse that it bears.
+    pub(super) most: f32,
 }
 
 impl Corner {
@@ -122,7 +124,7 @@ impl<T: Copy> Round<T> {
             Role::Leaning { most_closing } => -most_closing,
             Role::Locked => -closing,
         };
-        let least_impulse = if let Role::Locked = role { f32::MIN } else { 0.0 };
+        let least_impulse = if let Role::Locked = role { -corner.most } else { 0.0 };
         if mobility > 0.0 {
             (self.fastest, self.bounces) = (
                 self.fastest.max(closing),
@@ -234,8 +236,9 @@ impl<T> Row<T> {
             kicks[slots[1]] = kicks[slots[1]].plus(answers[1], times);
         };
         let speed = self.speed + self.corner.speed(slots.map(|slot| kicks[slot]));
-        let impulse =
-            (self.impulse + (self.target - speed) / self.mobility).max(self.least_impulse);
+        let impulse = (self.impulse + (self.target - speed) / self.mobility)
+            .max(self.least_impulse)
+            .min(self.corner.most);
         let change = impulse - core::mem::replace(&mut self.impulse, impulse);
         give(kicks, self.answers, change);
         if grip * impulse == 0.0 && self.friction == Vec4::ZERO {

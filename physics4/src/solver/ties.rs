@@ -56,12 +56,13 @@ impl Ties {
         &self.groups[..self.group_count]
     }
 
-    /// Visits a joint's locks and limits: their arms, the impulse and the angular impulse of a unit push, and a limit's gap.
+    /// Visits a joint's locks and limits: their arms, the impulse and the angular impulse of a unit push, the most
+    /// that it may be, and a limit's gap.
     pub(super) fn for_each_row(
         &self,
         group: u32,
         lane: u32,
-        mut visit: impl FnMut([Vec4; 2], Vec4, Bivector, Option<f32>),
+        mut visit: impl FnMut([Vec4; 2], Vec4, Bivector, f32, Option<f32>),
     ) {
         let (JointGroup { rows, batch, .. }, lane) = (&self.groups[group as usize], lane as usize);
         let arms = [
@@ -84,8 +85,9 @@ impl Ties {
             } else {
                 (Vec4::ZERO, plane)
             };
+            let most = batch.most_impulses[usize::from(!batch.is_linear(index))].0[lane];
             if index < batch.lock_count {
-                visit(arms, direction, plane, None);
+                visit(arms, direction, plane, most, None);
                 continue;
             }
             for (limit, sign) in batch.coordinate.limits.iter().zip([1.0, -1.0]) {
@@ -93,6 +95,7 @@ impl Ties {
                     arms,
                     direction * sign,
                     plane * sign,
+                    most,
                     Some(((row.error.0[lane] - limit.0[lane]) * sign).min(1e9)),
                 );
             }

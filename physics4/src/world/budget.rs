@@ -1,18 +1,23 @@
 //! No island leaves a step with more energy than it brought, beyond the work of the forces on it.
 //!
 //! Pushing overlaps apart adds energy, which the rigid pass takes back only in part where bodies turn fast or are wedged.
-//! What is left is taken back here. An island that a kinematic body, a joint or a spring drives is let be.
+//! What is left is taken back here. So is what a joint adds as it is pulled back together. An island that a kinematic body or a
+//! spring drives is let be.
 
 use super::bodies::Bodies;
 use super::collide::{Constraint, Link};
+use super::graph::Graph;
 use super::islands::Islands;
 use super::outcome::Outcome;
-use crate::solver::{MAX_PUSH_SPEED, Motion};
+use crate::solver::{MAX_CORRECTION, MAX_PUSH_SPEED, Motion};
 use alloc::vec::Vec;
 use sdf4::Vec4;
 
 /// The share of its kinetic energy that an island may gain in a step, as by rounding.
 const LEEWAY: f32 = 1e-3;
+
+/// A body that is struck may go this many times as far as any in its island was to go.
+const BLOWS: f32 = 4.0;
 
 /// An island in which nothing moves by more than this in a step, in meters, is not worth the sums.
 const STILL: f32 = 1e-4;
@@ -22,6 +27,7 @@ struct Account {
     touches: bool,
     is_moored: bool,
     is_driven: bool,
+    has_joints: bool,
     /// The farthest that any of its bodies was to go, and did go.
     foreseen: f32,
     moved: f32,
@@ -48,7 +54,7 @@ impl Budget {
     /// `outcomes` are by place among the awake.
     pub(super) fn enforce(
         &mut self,
-        bodies: &Bodies,
+        (bodies, graph): (&Bodies, &Graph),
         (islands, links): (&Islands, &[Link]),
         outcomes: &mut [Outcome],
         gravity: Vec4,
@@ -72,8 +78,13 @@ impl Budget {
             };
             let is_moored = a.is_none() || b.is_none();
             (account.touches, account.is_moored) = (true, account.is_moored | is_moored);
-            account.is_driven |= matches!(link.constraint, Constraint::Joint(_))
-                || is_moored && link.bodies.iter().all(|&end| bodies.slot(end) > 0);
+            account.is_driven |= is_moored && link.bodies.iter().all(|&end| bodies.slot(end) > 0);
+            if let Constraint::Joint(joint) = link.constraint {
+                let power = graph.joints[joint].tuning.most_power();
+                (account.has_joints, account.is_driven) =
+                    (true, account.is_driven | power.is_none());
+                account.allowed += power.unwrap_or(0.0) * step;
+            }
         }
 
         for (place, (&index, outcome)) in bodies.awake.iter().zip(&*outcomes).enumerate() {
@@ -115,11 +126,13 @@ impl Budget {
                 outcome.velocity = drift.plus(outcome.velocity.plus(drift, -1.0), share.max(0.0));
 
                 // A wedge multiplies the speed at which overlaps are pushed apart.
+                let push = if account.has_joints { MAX_CORRECTION } else { MAX_PUSH_SPEED };
                 let (shift, most) = (
                     outcome.moved.linear(),
-                    (MAX_PUSH_SPEED + body.acceleration(gravity).length() * step) * step,
+                    (push + body.acceleration(gravity).length() * step) * step
+                        + BLOWS * account.foreseen,
                 );
-                if account.foreseen < 0.1 * most && shift.length() > 1.1 * most {
+                if shift.length() > 1.1 * most {
                     outcome.cut_to(body, shift.normalize() * most, outcome.moved.angular());
                 }
             }

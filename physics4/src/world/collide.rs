@@ -27,7 +27,7 @@ const CHORE: usize = 32;
 /// An edge of the graph that the solver must respect.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Constraint {
-    /// A pair that has patches.
+    /// A pair that has patches, or had before its ghosts were dropped.
     Pair(u32, Tracking),
     Joint(u32),
 }
@@ -162,9 +162,8 @@ impl Collider {
                 }
             }
         }
-        if self.seams.hide(bodies, graph, shapes.lookup()) {
-            self.links.retain(|link| !matches!(link.constraint, Constraint::Pair(pair, _) if graph.pairs[pair].patches.is_empty()));
-        }
+        // A pair that this leaves with no patch stays linked. It has woken its bodies, so they must sleep together.
+        self.seams.hide(bodies, graph, shapes.lookup());
     }
 
     /// Links a body's joints and those of its pairs whose patches still hold, and makes jobs of those that must be looked at.

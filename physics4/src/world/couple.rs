@@ -336,6 +336,13 @@ impl<'a> Couple<'a> {
                 * if carrier == 1 { -1.0 } else { 1.0 };
             self.curvature(ground, core, normal, slide)
         };
+        // The plane of a bar that whirls would go on flinging what has slid off its end.
+        let [own, other] = [carrier, 1 - carrier].map(|side| &self.bodies[side].outline);
+        let reach = if !self.whirls() || own.is_prism() && !other.is_prism() {
+            f32::INFINITY
+        } else {
+            own.radius + other.radius - radius.min(other.radius) + 0.1 * self.thickness
+        };
         let parts = self.pieces.map(Piece::part);
         Patch {
             flipped: carrier == 1,
@@ -345,6 +352,7 @@ impl<'a> Couple<'a> {
             thickness: self.moving_thickness(),
             radius,
             curvature,
+            reach,
             pieces: self.sliders,
             parts,
             ..Patch::default()

@@ -10,6 +10,10 @@ use crate::{BodyHandle, Joint, JointBuilder, JointHandle, PhysicsError};
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
 
+/// A torque loads a body as a force at its radius would if it were this many times as great, since a body gives way
+/// more readily by turning, and whatever lies beyond the joint goes with it.
+const LEVERAGE: f32 = 20.0;
+
 impl<S> World<S> {
     /// Joins the body `first` to `second`, or with `None` to the world. At least one must be dynamic.
     ///
@@ -140,10 +144,18 @@ pub(super) fn take_back_ties(
             joint.torque = joint.torque * (1.0 - trust) + angular_impulse * (trust / step);
             let (first, second) = joint.bodies;
             joint.measure(&bodies[first.index], second.map(|body| &bodies[body.index]));
-            let force = joint.force.length();
-            for body in [Some(first), second].into_iter().flatten() {
-                let load = &mut bodies.tracks[body.index as usize].load;
-                *load = if force > *load { force } else { *load };
+            let (force, torque) = (joint.force.length(), joint.torque.length());
+            if !(force + torque + joint.position).is_finite() {
+                (joint.strain, joint.force, joint.torque, joint.position) = Default::default();
+            }
+            let is_running = joint.is_running();
+            for index in [Some(first), second].into_iter().flatten().map(|body| body.index) {
+                let load = force.max(LEVERAGE * torque / bodies[index].outline.radius);
+                let track = &mut bodies.tracks[index as usize];
+                track.load = track.load.max(load);
+                if is_running && bodies[index].is_dynamic() {
+                    bodies[index].rest_time = 0.0;
+                }
             }
             breaks.extend(joint.is_overloaded().then_some(id));
         },

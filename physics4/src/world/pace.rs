@@ -25,6 +25,9 @@ const MAX_BUCKLING: f32 = 0.5;
 /// A load of more than this many times its island's weight is a blow, which passes.
 const MAX_WEIGHTS: f32 = 4.0;
 
+/// The same for a small island with joints, which are levers.
+const LEVERED_WEIGHTS: f32 = 1e4;
+
 /// Springs stiffen at this share of the rate at which their load would bounce on them. Faster would throw it up.
 const STIFFENING: f32 = 0.25;
 
@@ -224,11 +227,12 @@ impl Demand {
         let is_wrecked = self.is_jointed() && self.extremes[0] * self.extremes[1] >= WRECKING_BALL;
         let is_new = track.stiffness == 0.0 && (is_wrecked || stack.is_column());
         let load = match is_new {
-            _ if is_wrecked => JERK * self.weight,
+            _ if is_wrecked => {
+                track.load.min(LEVERED_WEIGHTS * self.weight).max(JERK * self.weight)
+            }
             true => gravity * stack.mass_over(body),
-            false => track.load.min(
-                self.weight * if self.size > 1 || self.has_joints { MAX_WEIGHTS } else { 1.0 },
-            ),
+            false if self.is_jointed() => track.load.min(LEVERED_WEIGHTS * self.weight),
+            false => track.load.min(self.weight * if self.size > 1 { MAX_WEIGHTS } else { 1.0 }),
         };
         if load > 0.0 && body.is_dynamic() {
             let borne = load / body.mass;

@@ -54,12 +54,11 @@ impl Seams {
         }
     }
 
-    /// Levels or drops the ghosts among the patches that were noted. Says whether any pair was left with none.
-    pub(super) fn hide(&mut self, bodies: &Bodies, graph: &mut Graph, shapes: Lookup<'_>) -> bool {
-        let mut emptied = false;
+    /// Levels or drops the ghosts among the patches that were noted.
+    pub(super) fn hide(&mut self, bodies: &Bodies, graph: &mut Graph, shapes: Lookup<'_>) {
         while let Some((pair, side)) = self.undersides.pop() {
             self.list_stances(bodies, graph, pair, side);
-            emptied |= self.hide_listed(bodies, graph, shapes);
+            self.hide_listed(bodies, graph, shapes);
         }
         while let Some(mover) = self.movers.pop() {
             self.noted[mover as usize] = false;
@@ -71,9 +70,8 @@ impl Seams {
                     usize::from(graph.pairs[edge.pair].bodies[0] == mover),
                 );
             }
-            emptied |= self.hide_listed(bodies, graph, shapes);
+            self.hide_listed(bodies, graph, shapes);
         }
-        emptied
     }
 
     #[inline]
@@ -93,10 +91,10 @@ impl Seams {
     }
 
     /// Levels those of `stances` that others cover, and empties it.
-    fn hide_listed(&mut self, bodies: &Bodies, graph: &mut Graph, shapes: Lookup<'_>) -> bool {
+    fn hide_listed(&mut self, bodies: &Bodies, graph: &mut Graph, shapes: Lookup<'_>) {
         if self.stances.len() < 2 {
             self.stances.clear();
-            return false;
+            return;
         }
         let tile = |stance: &Stance| Placed::new(shapes.of(stance.tile), bodies[stance.tile].pose);
         let covers = |cover: &Stance, stance: &Stance| {
@@ -108,7 +106,7 @@ impl Seams {
                 && (stance.footing.normal.dot(cover.footing.normal) < LEVEL || is_rigid())
                 && stance.footing.is_covered(&tile(stance), &cover.footing, &tile(cover))
         };
-        let (stances, mut emptied) = (&mut self.stances, false);
+        let stances = &mut self.stances;
         stances.sort_unstable_by(|a, b| {
             let (order, seat) = (
                 |own: &Stance| (own.footing.slider.id, own.footing.gap),
@@ -162,13 +160,12 @@ impl Seams {
             let pair = &mut graph.pairs[id];
             pair.patches.retain(|patch| patch.len > 0);
             if pair.patches.is_empty() {
-                (pair.force, emptied) = (0.0, true);
+                pair.force = 0.0;
                 graph.expire(id);
                 graph.set_touching(bodies, id, false);
             }
         }
         stances.clear();
-        emptied
     }
 }
 

@@ -6,7 +6,7 @@ use super::budget::Budget;
 use super::collide::{Collider, Constraint};
 use super::continuous::{Continuous, Field};
 use super::event::{BrokenJoint, ContactEvent, is_in_touch};
-use super::graph::{Edge, Graph};
+use super::graph::{Edge, Fit, Graph};
 use super::islands::Islands;
 use super::joints::take_back_ties;
 use super::narrow::Narrow;
@@ -122,6 +122,7 @@ impl State {
         );
         for link in links {
             match link.constraint {
+                Constraint::Pair(pair, _) if graph.pairs[pair].patches.is_empty() => {}
                 Constraint::Pair(pair, tracking) => {
                     solver.lend(
                         link.bodies,
@@ -139,7 +140,7 @@ impl State {
             continues,
         });
         list_outcomes(bodies, solver, step, outcomes);
-        budget.enforce(bodies, (islands, links), &mut outcomes[1..], gravity, step);
+        budget.enforce((bodies, graph), (islands, links), &mut outcomes[1..], gravity, step);
         continuous.guard(Field { bodies, graph, broad, shapes: lookup, gravity }, outcomes);
         let drowsy = advance(bodies, outcomes, step, strays);
         take_back_patches(bodies, graph, solver);
@@ -266,16 +267,22 @@ fn advance(bodies: &mut Bodies, outcomes: &[Outcome], step: f32, strays: &mut Ve
 
 /// Returns the patches that the solver held to their pairs, and notes the loads and what touches.
 fn take_back_patches(bodies: &mut Bodies, graph: &mut Graph, solver: &mut Solver) {
-    solver.take_loans().for_each(|Loan { pair: id, patches, force, gap, pushed, .. }| {
-        let pair = &mut graph.pairs[id];
-        (pair.patches, pair.force) = (patches, force);
-        for index in pair.bodies {
-            let load = &mut bodies.tracks[index as usize].load;
-            *load = if force > *load { force } else { *load };
-        }
-        let touching = pushed || is_in_touch(gap, pair.touching);
-        graph.set_touching(bodies, id, touching);
-    });
+    solver.take_loans().for_each(
+        |Loan { pair: id, patches, force, gap, pushed, is_sound, .. }| {
+            if !is_sound {
+                graph.set_patches(bodies, id, Vec::new(), Fit::default());
+                return;
+            }
+            let pair = &mut graph.pairs[id];
+            (pair.patches, pair.force) = (patches, force);
+            for index in pair.bodies {
+                let load = &mut bodies.tracks[index as usize].load;
+                *load = if force > *load { force } else { *load };
+            }
+            let touching = pushed || is_in_touch(gap, pair.touching);
+            graph.set_touching(bodies, id, touching);
+        },
+    );
 }
 
 /// Notes whether each of the sensors' `pairs` overlaps now, or did on the way here.

@@ -555,3 +555,106 @@ fn joints_that_make_no_sense_are_refused_by_name() {
         Err(PhysicsError::NoCoordinate { what: "limits", kind: JointKind::Ball })
     );
 }
+
+#[test]
+fn a_weld_holds_through_a_small_light_body_and_along_a_beam() {
+    let mut world = World::new();
+    let hub = add(&mut world, BodyBuilder::dynamic(hypersphere(0.05)).mass(0.1));
+    let load =
+        add(&mut world, BodyBuilder::dynamic(hypercube([0.5; 4])).position(Vec4::W).mass(10.0));
+    join(&mut world, hub, None, JointBuilder::fixed());
+    join(&mut world, load, hub, JointBuilder::fixed().anchor(Vec4::ZERO));
+    let mut last = None;
+    for index in 0..10 {
+        let place = Vec4::new(0.5 * index as f32, 0.0, 5.0, 0.0);
+        let bar = add(
+            &mut world,
+            BodyBuilder::dynamic(hypercube([0.5, 0.1, 0.1, 0.1]))
+                .position(place + Vec4::X * 0.25)
+                .mass(1.0),
+        );
+        join(&mut world, bar, last.replace(bar), JointBuilder::fixed().anchor(place));
+    }
+    run(&mut world, 4.0);
+    // Each droops by less than 1% of its length.
+    let droops = [world[load].position().y / 1.0, world[last.unwrap()].position().y / 5.0];
+    assert!(droops.iter().all(|droop| droop.abs() < 0.01), "{droops:?}");
+}
+
+#[test]
+fn a_joint_that_is_torn_open_closes_and_throws_nothing() {
+    let mut noise = Noise(77);
+    for trial in 0..12 {
+        let (mut world, mut limbs) = (space(), Vec::new());
+        for index in 0..5 {
+            let limb = BodyBuilder::dynamic(sdf4::Capsule::new(0.05, 0.3).unwrap())
+                .position(Vec4::Y * 0.4 * index as f32);
+            let (limb, anchor) = (
+                add(&mut world, limb.layers(physics4::Layers::NONE)),
+                Vec4::Y * (0.4 * index as f32 - 0.2),
+            );
+            let joint =
+                [JointBuilder::ball(anchor), JointBuilder::hinge(anchor, Plane::XY)][trial % 2];
+            limbs.last().into_iter().for_each(|&last| _ = join(&mut world, limb, last, joint));
+            limbs.push(limb);
+        }
+        world[limbs[2]].set_position(noise.direction() * noise.between(0.5, 10.0)).unwrap();
+        watch(&mut world, 3.0, |world| {
+            assert!(world.iter().all(|(_, body)| body.velocity().length() < 0.1), "trial {trial}")
+        });
+        assert!(world.joints().all(|(joint, _)| gape(&world, joint) < 1e-3), "trial {trial}");
+    }
+}
+
+#[test]
+fn a_motor_of_any_strength_stops_at_its_limit_and_one_of_any_speed_stays_awake() {
+    let mut noise = Noise(78);
+    for (speed, strength) in [(10.0, 1e4), (10.0, 1e9), (0.005, 20.0)] {
+        let (mut world, hinge) = arm(&mut noise, 0.5, |hinge| {
+            hinge.limits([0.0, 2.0]).motor(Motor::Speed { speed, strength })
+        });
+        run(&mut world, 4.0);
+        assert_within(world[hinge].position(), (4.0 * speed).min(2.0), 0.004);
+    }
+}
+
+#[test]
+fn a_joint_that_breaks_hardly_slows_what_broke_it() {
+    for restitution in [0.0, 0.5] {
+        let mut world = space();
+        let pane = add(&mut world, BodyBuilder::dynamic(hypercube([2.0, 2.0, 2.0, 0.1])).mass(1.0));
+        let weld = join(&mut world, pane, None, JointBuilder::fixed().breaks_at(10.0));
+        let ball = add(
+            &mut world,
+            ball()
+                .position(Vec4::W * -2.0)
+                .velocity(Vec4::W * 20.0)
+                .mass(100.0)
+                .restitution(restitution),
+        );
+        run(&mut world, 0.3);
+        assert!(world.joint(weld).is_none());
+        assert_within(world[ball].velocity().w, 20.0 * (100.0 - restitution) / 101.0, 0.005);
+    }
+}
+
+#[test]
+fn a_3d_body_swings_on_a_post_that_is_turned_in_4d() {
+    let mut noise = Noise(79);
+    for trial in 0..10 {
+        let mut world = wakeful();
+        let post = add(&mut world, BodyBuilder::fixed(hypercube([0.2; 4])).rotation(noise.rotor()));
+        let door = add(
+            &mut world,
+            BodyBuilder::dynamic(Cube::new([1.0, 2.0, 0.1]).unwrap()).position(Vec4::X * 0.5),
+        );
+        let motor = Motor::Speed { speed: 1.0, strength: 10.0 };
+        let hinge =
+            join(&mut world, door, post, JointBuilder::hinge(Vec4::ZERO, Plane::XZ).motor(motor));
+        run(&mut world, 2.0);
+        assert!(
+            (world[hinge].position() - 2.0).abs() < 0.01 && gape(&world, hinge) < 1e-3,
+            "trial {trial}"
+        );
+    }
+}

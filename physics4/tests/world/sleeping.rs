@@ -148,3 +148,27 @@ fn bodies_that_drift_side_by_side_never_sleep() {
         assert_within(world[first].position().length(), 20.0 * velocity.length(), 0.01);
     }
 }
+
+#[test]
+fn every_cube_of_a_heap_falls_asleep() {
+    let mut noise = Noise(63);
+    for trial in 0..6 {
+        let mut world = World::new();
+        add(&mut world, floor());
+        pen(&mut world, 0.8, 0.5);
+        for index in 0..60 {
+            let [x, z, w, y] = [1, 3, 9, 27].map(|stride| (index / stride % 3) as f32);
+            let place = Vec4::new(x - 1.0, y + 1.0, z - 1.0, w - 1.0) * 0.52;
+            // With no rolling resistance, one that lies on three points could rock about them for ever.
+            add(
+                &mut world,
+                BodyBuilder::dynamic(hypercube([0.25; 4]))
+                    .position(place)
+                    .rotation(noise.rotor())
+                    .rolling_resistance(0.05),
+            );
+        }
+        run(&mut world, 15.0);
+        assert!(world.is_asleep(), "trial {trial}");
+    }
+}

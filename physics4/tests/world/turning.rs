@@ -181,3 +181,27 @@ fn a_bar_at_a_hundred_radians_a_second_strikes_a_ball() {
         );
     }
 }
+
+#[test]
+fn a_ball_leaves_the_end_of_a_bar_no_faster_than_the_bar_can_throw_it() {
+    for radius in [0.7, 0.8, 0.9, 0.95] {
+        let mut world = space();
+        add(
+            &mut world,
+            BodyBuilder::kinematic(hypercube([2.0, 0.05, 0.2, 0.2]))
+                .spin(Bivector::from(Plane::XY) * 100.0),
+        );
+        let ball = add(
+            &mut world,
+            BodyBuilder::dynamic(hypersphere(0.05))
+                .position(Vec4::new(0.07, 1.0, 0.0, 0.0) * radius),
+        );
+        run(&mut world, 0.1);
+        // It goes round at the speed of the end, and outward at less. The end is 1.06 m out, with the ball's radius.
+        assert!(
+            world[ball].velocity().length() < 106.0 * 2_f32.sqrt(),
+            "{} from {radius}",
+            world[ball].velocity()
+        );
+    }
+}
