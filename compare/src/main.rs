@@ -28,7 +28,7 @@ mod terrain;
 #[cfg(feature = "trace")]
 mod trace;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use race::Row;
 
 const FAMILIES: &[&[Row]] = &[
@@ -80,8 +80,12 @@ fn main() -> Result<()> {
             "name", "ours", "peer", "unit", "speedup", "goal"
         );
     }
+    let mut failures = 0;
     for Row { name, unit, goal, run } in rows {
-        let times = run().context(*name)?;
+        let Ok(times) = run().inspect_err(|error| eprintln!("{name} failed: {error:#}")) else {
+            failures += 1;
+            continue;
+        };
         let (ours, peer) = (times.ours * unit.per_second(), times.peer * unit.per_second());
         let (unit, speedup) = (unit.symbol(), peer / ours);
         if json {
@@ -94,5 +98,6 @@ fn main() -> Result<()> {
             );
         }
     }
+    ensure!(failures == 0, "{failures} rows failed");
     Ok(())
 }

@@ -5,8 +5,8 @@ use super::stage::{
 };
 use anyhow::{Context, Result};
 use rapier3d::prelude::{
-    ColliderBuilder, PhysicsWorld, Pose, RigidBodyBuilder, SharedShape, SphericalJointBuilder,
-    Vector,
+    ColliderBuilder, MassProperties, PhysicsWorld, Pose, RigidBodyBuilder, SharedShape,
+    SphericalJointBuilder, Vector,
 };
 use sdf4::Vec4;
 
@@ -43,10 +43,16 @@ pub fn build(stage: &Stage) -> Result<PhysicsWorld> {
         let body = if stage.turning == 0.0 {
             RigidBodyBuilder::fixed()
         } else {
-            RigidBodyBuilder::kinematic_velocity_based().angvel(Vector::Z * stage.turning)
+            RigidBodyBuilder::kinematic_velocity_based()
+                .angvel(Vector::Z * stage.turning)
+                .can_sleep(false)
         };
         // A body turns about its center of mass, which must not follow the wall.
-        world.insert(body, ColliderBuilder::new(shape).translation(vector(center)).density(0.0));
+        let mass = MassProperties::new(-vector(center), 1.0, Vector::ONE);
+        world.insert(
+            body,
+            ColliderBuilder::new(shape).translation(vector(center)).mass_properties(mass),
+        );
     }
     let mut moving = Vec::new();
     for &(position, turn) in &stage.drops {

@@ -154,7 +154,8 @@ impl Stage {
         })
     }
 
-    /// Fails unless every body is in the pit after `steps`. Gives twice their mean height over the floor, and their mean speed.
+    /// Fails unless every body is in the pit after `steps`. Gives twice their mean height over the floor, which in a drum is
+    /// a share of its width, and their mean speed.
     pub fn depth_and_speed(&self, engine: &dyn Engine, steps: usize) -> Result<(f32, f32)> {
         let inside = |(position, _): &(Vec4, f32)| {
             let turn = Rotor::from_plane_angle(Plane::XY, -self.turning * STEP * steps as f32);
@@ -168,8 +169,11 @@ impl Stage {
         let (heights, speeds) = bodies
             .iter()
             .fold((0.0, 0.0), |sum, (position, speed)| (sum.0 + position.y, sum.1 + speed));
-        let floor = if self.turning == 0.0 { 0.0 } else { -0.5 * self.pit.width };
-        Ok((2.0 * (heights / count as f32 - floor), speeds / count as f32))
+        let depth = 2.0 * heights / count as f32;
+        Ok((
+            if self.turning == 0.0 { depth } else { 1.0 + depth / self.pit.width },
+            speeds / count as f32,
+        ))
     }
 }
 
