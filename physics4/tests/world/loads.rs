@@ -157,14 +157,21 @@ fn a_body_on_a_spring_with_no_damping_gains_no_energy() {
 #[test]
 fn two_thousand_bodies_at_one_point_come_apart_in_little_memory() {
     let mut world = space();
+    let places = |world: &World| world.iter().map(|(_, body)| body.position()).collect::<Vec<_>>();
+    // A jam comes to a stop too, with its overlaps.
+    let has_stopped = |world: &mut World| {
+        let before = places(world);
+        run(world, 0.5);
+        before.iter().zip(places(world)).all(|(before, after)| before.distance(after) < 0.01)
+    };
     let memory = allocation_counter::measure(|| {
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build().unwrap();
         (0..2000).for_each(|_| _ = add(&mut world, ball()));
-        pool.install(|| run(&mut world, 5.0));
+        assert!(pool.install(|| (0..20).any(|_| has_stopped(&mut world))), "they never stop");
     });
     assert!(memory.bytes_max < 500 << 20, "{memory:?}");
-    let places: Vec<_> = world.iter().map(|(_, body)| body.position()).collect();
+    let places = places(&world);
     let pairs = (0..places.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
     let nearest = pairs.map(|(a, b)| places[a].distance(places[b])).fold(f32::MAX, f32::min);
     assert!(nearest > 0.99, "{nearest}");
