@@ -422,5 +422,6 @@ pub(crate) fn capped<const N: usize>(rate: [f32; N]) -> [f32; N] {
     }
     let rate = rate.map(|part| if part.is_nan() { 0.0 } else { part.clamp(-1e30, 1e30) });
     let largest = rate.iter().fold(MAX_RATE, |largest, part| largest.max(part.abs()));
-    rate.map(|part| part * (MAX_RATE / largest))
+    // The quotient is at most 1 however it rounds, so what has been capped is not capped again when it is loaded.
+    rate.map(|part| part / largest * MAX_RATE)
 }

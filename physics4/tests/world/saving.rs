@@ -195,6 +195,23 @@ fn damage_to_any_byte_is_refused_or_harmless() {
 }
 
 #[test]
+fn a_body_at_the_cap_on_speed_is_loaded_with_the_same_bits() {
+    let mut world = World::new();
+    for step in 0..200 {
+        let rate = 1.1e4 * 1.05_f32.powi(step);
+        let body = BodyBuilder::dynamic(sdf4::Hypersphere::new(0.5).unwrap());
+        let body =
+            body.position([0.0, 0.0, 2.0 * step as f32, 0.0]).velocity([rate, 3.0, 0.0, 0.0]);
+        world.insert(body.spin(sdf4::Bivector::from(sdf4::Plane::YZ) * -rate)).unwrap();
+    }
+    let twin: World = postcard::from_bytes(&postcard::to_allocvec(&world).unwrap()).unwrap();
+    for ((_, body), (_, twin)) in world.iter().zip(twin.iter()) {
+        assert_eq!((body.velocity().x, body.spin().yz), (1e4, -1e4));
+        assert_eq!((body.velocity(), body.spin()), (twin.velocity(), twin.spin()));
+    }
+}
+
+#[test]
 fn a_world_of_version_1_opens_whole() {
     let (text, bytes) =
         (include_str!("../samples/world-1.json"), include_bytes!("../samples/world-1.postcard"));
