@@ -19,7 +19,6 @@ pub use settings::CharacterSettings;
 use crate::error::{PhysicsError, duration, vector};
 use crate::{BodyHandle, World};
 use alloc::vec::Vec;
-use push::Lean;
 use sdf4::{Pose, Sdf, Vec4};
 
 /// Where a [`Character`] touches a body.
@@ -79,7 +78,8 @@ pub struct Character {
     velocity: Vec4,
     foothold: Option<Foothold>,
     hits: Vec<CharacterContact>,
-    leans: Vec<Lean>,
+    /// The bodies that the last walk pushed.
+    pushed: Vec<BodyHandle>,
     is_stuck: bool,
 }
 
@@ -108,7 +108,7 @@ impl Character {
             velocity: Vec4::ZERO,
             foothold: None,
             hits: Vec::new(),
-            leans: Vec::new(),
+            pushed: Vec::new(),
             is_stuck: false,
         }
     }
@@ -206,19 +206,23 @@ impl Character {
         let (shift, mut flight) = self.advance(world, [velocity * seconds, flown], Some(wanted))?;
         let ground = self.ground();
 
-        let earlier = self.leans.len();
+        let own = velocity + thrown;
+        self.pushed.clear();
         for &hit in &self.hits {
-            if world[hit.body].is_dynamic() && ground.is_none_or(|ground| ground.body != hit.body) {
-                // A body that is met in several places is leaned on at the first.
-                let on_body = |leans: &[Lean]| leans.iter().copied().find(|l| l.body == hit.body);
-                let is_first = on_body(&self.leans[earlier..]).is_none();
-                let last = on_body(&self.leans[..earlier]).filter(|_| is_first);
-                let velocities = [velocity + thrown, riding];
-                let lean = push::push(world, hit, velocities, last, &settings, seconds)?;
-                self.leans.extend(lean.filter(|_| is_first));
+            if !world[hit.body].is_dynamic() || ground.is_some_and(|ground| ground.body == hit.body)
+            {
+                continue;
+            }
+            if push::is_overhead(&hit, settings.up, own.dot(settings.up) > 0.0) {
+                push::butt(&mut world[hit.body], hit, own + riding, settings.strength * seconds)?;
+            } else if !self.pushed.contains(&hit.body)
+                && let Some(push) =
+                    push::level_push(&world[hit.body], hit, [own, riding], &settings)
+            {
+                world.set_push(self.body, hit.body, push);
+                self.pushed.push(hit.body);
             }
         }
-        self.leans.drain(..earlier);
         // What is still in the way after one push is held there, and is a ceiling.
         if self.has_butted(world) && !butted_before && !self.is_stuck {
             flight = flight.lerp(wanted, push::room_made(world, &self.hits, wanted, riding));
@@ -270,7 +274,7 @@ impl Character {
         let rise = if rise.abs() > 1e-5 * shift.length() { rise } else { 0.0 };
         let (moved, _) =
             self.advance(world, [shift.reject_from_normalized(up), up * rise], None)?;
-        self.leans.clear();
+        self.pushed.clear();
         Ok(moved)
     }
 }

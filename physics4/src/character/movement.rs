@@ -13,7 +13,7 @@ use sdf4::{Extent, Pose, Rotor, Sdf, Vec4};
 const MAX_STRIDES: f32 = 256.0;
 
 /// The widest gap, in skins, across which a character goes on pushing a body.
-const LEAN_REACH: f32 = 1.5;
+const PUSH_REACH: f32 = 1.5;
 
 impl Character {
     /// Walks by `walked` and, while nothing bears it, flies by `flown`. Gives its shift, and what is left of `flight`,
@@ -100,10 +100,10 @@ impl Character {
         }
 
         // A body that it pushes at just its own speed does not stop it, but is still touched.
-        for lean in self.leans.iter().filter(|_| follows_step) {
+        for &body in self.pushed.iter().filter(|_| follows_step) {
             let mut touched = None;
-            walker.probe.among = Among::Only(lean.body);
-            walker.probe.touches(stance.at, LEAN_REACH * skin, &mut |touch| {
+            walker.probe.among = Among::Only(body);
+            walker.probe.touches(stance.at, PUSH_REACH * skin, &mut |touch| {
                 touched = touched.or(Some(touch.contact).filter(|at| at.normal.dot(walked) < 0.0));
             });
             touched.into_iter().for_each(|contact| walker.note(contact));

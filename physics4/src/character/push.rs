@@ -1,7 +1,8 @@
 //! What a character does to the dynamic bodies that it walks into and stands on.
 
 use super::{CharacterContact, CharacterSettings};
-use crate::{BodyHandle, PhysicsError, World};
+use crate::solver::Push;
+use crate::{Body, PhysicsError, World};
 use sdf4::Vec4;
 
 /// The most that a character weighs on a body, in that body's masses. It does not sink with what it stands on until
@@ -31,63 +32,33 @@ pub(super) fn room_made<S>(
     shares.fold(1.0, f32::min).max(0.0)
 }
 
-/// A body that the last walk pushed, and how.
-///
-/// A knock in each step would not do against a spring or friction: a slow one is undone within the step, whatever the
-/// character's strength. So what slowed the body in one step is met in the next by a steady force.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(deny_unknown_fields)
-)]
-pub(super) struct Lean {
-    pub(super) body: BodyHandle,
-    /// The steady force, in newtons.
-    pub(super) force: f32,
-    /// How fast the touched point was left going the way of the push.
-    pub(super) speed: f32,
-}
-
-/// Brings the touched point of a body up to the velocity at which the character meets it, as far as its strength goes.
-/// That is its `own` and that of the `ground`. Gives the lean that follows the `last` one on that body.
-pub(super) fn push<S>(
-    world: &mut World<S>,
+/// The push that brings a body up to the velocity at which the character meets it: its `own` and that of the `ground`.
+/// It is level and at the height of the body's center, so that a crate slides and does not topple.
+pub(super) fn level_push(
+    body: &Body,
     hit: CharacterContact,
     [own, ground]: [Vec4; 2],
-    last: Option<Lean>,
-    settings: &CharacterSettings,
-    seconds: f32,
-) -> Result<Option<Lean>, PhysicsError> {
-    let gravity = world.gravity().length();
-    let body = &mut world[hit.body];
-    // Pushed level and at the height of its center, a crate slides and does not topple. Overhead it is only butted.
-    let level = hit.normal.reject_from_normalized(settings.up);
-    let butts = is_overhead(&hit, settings.up, own.dot(settings.up) > 0.0);
-    let (way, point) = if butts {
-        (-hit.normal, hit.point)
-    } else {
-        let drop = settings.up * (hit.point - body.center_of_mass()).dot(settings.up);
-        (-level.normalize_or_zero(), hit.point - drop)
-    };
-    let (wanted, mobility) = ((own + ground).dot(way), body.mobility(point, way));
-    if own.dot(way).max(wanted) <= 0.0 || mobility <= 0.0 {
-        return Ok(None);
+    &CharacterSettings { up, strength, .. }: &CharacterSettings,
+) -> Option<Push> {
+    let way = -hit.normal.reject_from_normalized(up).normalize_or_zero();
+    let (arm, speed) =
+        ((hit.point - body.center).reject_from_normalized(up), (own + ground).dot(way));
+    (own.dot(way).max(speed) > 0.0).then_some(Push { arm, way, speed, strength })
+}
+
+/// Knocks a body overhead up to the character's `velocity`, with an impulse of at `most` this.
+pub(super) fn butt(
+    body: &mut Body,
+    hit: CharacterContact,
+    velocity: Vec4,
+    most: f32,
+) -> Result<(), PhysicsError> {
+    let (way, mobility) = (-hit.normal, body.mobility(hit.point, hit.normal));
+    let lag = (velocity - body.velocity_at_point(hit.point)).dot(way);
+    if lag > 0.0 && mobility > 0.0 {
+        body.apply_impulse_at_point(way * (lag / mobility).min(most), hit.point)?;
     }
-    let speed = body.velocity_at_point(point).dot(way);
-    // A wedged body may slip free, and must then not gain much more in one step than the character's own speed.
-    let safe = own.length().max(LOAD * gravity * seconds) / mobility;
-    let most = settings.strength * seconds;
-    let steady = last.map_or(0.0, |last| last.force * seconds + (last.speed - speed) / mobility);
-    let steady = steady.min(safe).clamp(0.0, most);
-    let knock = ((wanted - speed) / mobility).clamp(0.0, most - steady);
-    if knock + steady > 0.0 {
-        body.apply_impulse_at_point(way * knock, point)?;
-        body.wake_up();
-        world.add_steady_impulse(hit.body, way * steady, point);
-    }
-    let lean = Lean { body: hit.body, force: steady / seconds, speed: speed + knock * mobility };
-    Ok((!butts).then_some(lean))
+    Ok(())
 }
 
 /// Weighs on the `ground` for a step, in which a free body would gain the velocity `fall`. Under a character that `stands`

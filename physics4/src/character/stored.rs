@@ -1,6 +1,6 @@
 //! The stored form of a character. It goes with a stored world, whose handles it holds.
 
-use super::{Character, CharacterContact, CharacterSettings, Foothold, Lean};
+use super::{Character, CharacterContact, CharacterSettings, Foothold};
 use crate::BodyHandle;
 use crate::error::{PhysicsError, number, vector};
 use alloc::vec::Vec;
@@ -19,16 +19,25 @@ pub(super) struct Stored {
     velocity: Vec4,
     foothold: Option<Foothold>,
     hits: Vec<CharacterContact>,
-    #[serde(default)]
-    leans: Vec<Lean>,
+    pushed: Vec<BodyHandle>,
     is_stuck: bool,
 }
 
 impl From<Character> for Stored {
     fn from(character: Character) -> Self {
-        let Character { body, settings, flight, velocity, foothold, hits, leans, is_stuck } =
+        let Character { body, settings, flight, velocity, foothold, hits, pushed, is_stuck } =
             character;
-        Self { version: VERSION, body, settings, flight, velocity, foothold, hits, leans, is_stuck }
+        Self {
+            version: VERSION,
+            body,
+            settings,
+            flight,
+            velocity,
+            foothold,
+            hits,
+            pushed,
+            is_stuck,
+        }
     }
 }
 
@@ -36,7 +45,7 @@ impl TryFrom<Stored> for Character {
     type Error = PhysicsError;
 
     fn try_from(stored: Stored) -> Result<Self, PhysicsError> {
-        let Stored { version, body, settings, flight, velocity, foothold, hits, leans, is_stuck } =
+        let Stored { version, body, settings, flight, velocity, foothold, hits, pushed, is_stuck } =
             stored;
         number("a stored character's version", version as f32, [VERSION as f32; 2])?;
         if let Some(Foothold { contact, pose, position }) = foothold {
@@ -48,10 +57,6 @@ impl TryFrom<Stored> for Character {
             vector("the point of a character's hit", hit.point)?;
             vector("the normal of a character's hit", hit.normal)?;
         }
-        for lean in &leans {
-            number("the force of a character's push", lean.force, [0.0, f32::MAX])?;
-            number("the speed of a character's push", lean.speed, [f32::MIN, f32::MAX])?;
-        }
         if !velocity.is_finite() {
             return Err(PhysicsError::Vector { name: "a character's velocity", value: velocity });
         }
@@ -59,7 +64,7 @@ impl TryFrom<Stored> for Character {
             velocity,
             foothold,
             hits,
-            leans,
+            pushed,
             is_stuck,
             ..Self::with_settings(body, settings)?
         };

@@ -9,6 +9,7 @@ use super::impacts::Impacts;
 use super::integration::{accelerate, integrate, load_bodies};
 use super::joint_batch::JointConstraint;
 use super::motion::Motion;
+use super::push::{Push, PushConstraint, solve_pushes};
 use super::region::{Region, walk};
 use super::softness::{Pass, SubstepCounts, Timing};
 use super::solver_body::{Slots, SolverBody};
@@ -73,6 +74,7 @@ impl Block {
             self.regions.push(Region::default());
         }
         self.regions[index].first_half = 0;
+        self.regions[index].pushes.clear();
         if end - start <= LEAF_BODIES {
             self.members.push(GROUND);
             self.members.extend(self.kinematic.iter().map(|&body| IslandBody { body, ..GROUND }));
@@ -132,6 +134,12 @@ impl Block {
             slots,
             ..JointConstraint::default()
         });
+    }
+
+    /// Both `ends` are the body that is pushed.
+    pub(super) fn add_push(&mut self, ends: [End; 2], push: Push) {
+        let (leaf, [slot, _]) = self.place(ends);
+        leaf.pushes.push(PushConstraint { slot: slot as usize, push, impulse: 0.0 });
     }
 
     pub(super) fn joint_constraints(&self) -> impl Iterator<Item = &JointConstraint> {
@@ -209,6 +217,7 @@ impl Block {
                 if region.is_leaf() {
                     accelerate(&region.springs, slots);
                 }
+                solve_pushes(region, slots, substep);
                 region.joints.solve(level, slots.velocities, Pass::Soft, substep);
                 region.contacts.push(level, slots, substep);
             });
@@ -217,6 +226,7 @@ impl Block {
                 if region.is_leaf() {
                     integrate(region, slots, (input.bodies, delays), substep);
                 }
+                solve_pushes(region, slots, substep);
                 let Region { contacts, joints, .. } = region;
                 if has_gyroscopic {
                     joints.batches.update_inertia(slots.bodies);

@@ -5,6 +5,7 @@ use super::contact_set::ContactSet;
 use super::gyroscopic::GyroscopicBody;
 use super::joint_set::JointSet;
 use super::mouse_spring::MouseSpring;
+use super::push::PushConstraint;
 use super::solver_body::Slots;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -17,7 +18,8 @@ pub(super) struct Region {
     pub(super) first_half: usize,
     pub(super) contacts: ContactSet,
     pub(super) joints: JointSet,
-    /// Only a leaf has these two.
+    /// Only a leaf has these three.
+    pub(super) pushes: Vec<PushConstraint>,
     pub(super) springs: Vec<MouseSpring>,
     pub(super) gyroscopic: Vec<GyroscopicBody>,
     pub(super) coloring: Coloring,

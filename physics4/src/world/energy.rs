@@ -1,7 +1,7 @@
 //! The energy limit: no island leaves a step with more energy than it brought, beyond the work of the forces on it.
 //!
 //! Pushing overlaps apart adds energy, which the rigid pass takes back only in part where bodies turn fast or are wedged.
-//! What is left is taken back here. So is what a joint adds as it is pulled back together. An island that a kinematic body or a
+//! What is left is taken back here. So is what a joint adds as it is pulled back together. An island that a kinematic body, a character or a
 //! body's own spring drives is let be.
 //!
 //! Joints can keep a motion up for ever, so their islands carry what they have gained over to the next step, where it counts
@@ -12,6 +12,7 @@ use super::constraints::{Constraint, ConstraintKind};
 use super::graph::Graph;
 use super::islands::Islands;
 use super::moves::BodyMove;
+use super::pushes::Pushes;
 use crate::solver::{MAX_CORRECTION, MAX_PUSH_SPEED, Motion, Solver, USUAL_STEP};
 use alloc::vec::Vec;
 use sdf4::Vec4;
@@ -61,7 +62,7 @@ impl EnergyLimit {
     pub(super) fn enforce(
         &mut self,
         (bodies, graph): (&mut Bodies, &Graph),
-        (islands, constraints, solver): (&Islands, &[Constraint], &Solver),
+        (islands, constraints, pushes, solver): (&Islands, &[Constraint], &Pushes, &Solver),
         body_moves: &mut [BodyMove],
         gravity: Vec4,
         step: f32,
@@ -88,6 +89,9 @@ impl EnergyLimit {
             island.is_driven |=
                 is_supported && constraint.bodies.iter().all(|&end| bodies.slot(end) > 0);
             island.has_joints |= matches!(constraint.kind, ConstraintKind::Joint(_));
+        }
+        for (place, _) in pushes.acting(bodies) {
+            self.energies[islands.of(place)].is_driven = true;
         }
         for constraint in solver.joint_constraints().filter(|constraint| constraint.work != 0.0) {
             let (first, second) = graph.joints[constraint.joint].bodies;

@@ -30,6 +30,7 @@ mod narrow_phase;
 mod overlaps;
 mod pair;
 mod patches;
+mod pushes;
 mod query;
 mod riders;
 mod seams;
@@ -60,6 +61,7 @@ pub(crate) use riders::Platform;
 pub use stored::{LoadError, SavedWorld};
 
 use crate::error::{PhysicsError, duration, number, vector};
+use crate::solver::Push;
 use crate::{Body, BodyBuilder, BodyHandle};
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
@@ -151,6 +153,12 @@ impl<S> World<S> {
     pub(crate) fn add_steady_impulse(&mut self, body: BodyHandle, impulse: Vec4, point: Vec4) {
         let angular = (point - self[body].center).wedge(impulse);
         self.state.steady_impulses.add(body, impulse, angular);
+    }
+
+    /// Has `pusher` push a body throughout the next step.
+    pub(crate) fn set_push(&mut self, pusher: BodyHandle, body: BodyHandle, push: Push) {
+        self[body].wake_up();
+        self.state.pushes.set([pusher, body], push);
     }
 
     /// Gives a kinematic body the velocity of its `platform`, for the next step alone.

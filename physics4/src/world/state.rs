@@ -11,6 +11,7 @@ use super::graph::{Edge, Graph};
 use super::islands::Islands;
 use super::kinematic_moves::KinematicMoves;
 use super::moves::BodyMove;
+use super::pushes::Pushes;
 use super::riders::Riders;
 use super::slab::put;
 use super::sleep::Sleep;
@@ -46,6 +47,7 @@ pub(super) struct State {
     pub(super) broken: Vec<BrokenJoint>,
     pub(super) kinematic_moves: KinematicMoves,
     pub(super) steady_impulses: SteadyImpulses,
+    pub(super) pushes: Pushes,
     pub(super) riders: Riders,
     /// The joint last lent out, and how it was then.
     pub(super) edited_joint: Option<(u32, Tuning)>,

@@ -31,6 +31,7 @@ impl State {
             }
         }
         self.steady_impulses.finish(&mut self.bodies);
+        self.pushes.clear();
         self.riders.finish(&mut self.bodies);
         self.kinematic_moves.finish(&self.bodies);
         self.events.clear();
@@ -39,7 +40,7 @@ impl State {
 
     /// A step no longer than [`LONGEST_STEP`]. It `continues` if it is not the first part of a longer one.
     fn short_step(&mut self, step: f32, continues: bool, shapes: Shapes<'_>) {
-        let Self { settings, bodies, graph, broad, scratch, .. } = self;
+        let Self { settings, bodies, graph, broad, pushes, scratch, .. } = self;
         let Scratch { contacts, islands, solver, body_moves, mispredicted, .. } = scratch;
         let (gravity, lookup) = (settings.gravity, shapes.lookup());
 
@@ -51,14 +52,15 @@ impl State {
         let constraints = &contacts.constraints;
         islands.build(bodies, constraints.iter().map(|constraint| constraint.bodies));
         let options = StepOptions { gravity, least_substeps: settings.substeps, step };
-        scratch.planner.plan(bodies, (islands, constraints), options, solver);
+        scratch.planner.plan(bodies, (islands, constraints, pushes), options, solver);
         add_constraints(constraints, graph, solver);
+        pushes.acting(bodies).for_each(|(place, push)| solver.add_push(bodies.awake[place], push));
         let (all, joints) = (bodies.slab.as_slice(), graph.joints.as_slice());
         solver.solve(SolverInput { bodies: all, joints, gravity, step, continues });
         list_moves(bodies, solver, step, body_moves);
 
         // Two checks on those moves, and then the moves themselves.
-        let solved = (&*islands, &constraints[..], &*solver);
+        let solved = (&*islands, &constraints[..], &*pushes, &*solver);
         scratch.energy_limit.enforce((bodies, graph), solved, &mut body_moves[1..], gravity, step);
         let context = SweepContext { bodies, graph, broad, shapes: lookup, gravity };
         scratch.continuous.stop_tunneling(context, body_moves);

@@ -7,6 +7,7 @@
 use super::bodies::{Bodies, Track};
 use super::constraints::{Constraint, ConstraintKind};
 use super::islands::Islands;
+use super::pushes::Pushes;
 use super::stacks::{Stack, Stacks};
 use crate::Body;
 use crate::solver::{BLOCK_BODIES, IslandBody, Solver, SubstepCounts, USUAL_STEP, frequency};
@@ -118,11 +119,16 @@ impl SubstepPlanner {
     pub(super) fn plan(
         &mut self,
         bodies: &mut Bodies,
-        (islands, constraints): (&Islands, &[Constraint]),
+        (islands, constraints, pushes): (&Islands, &[Constraint], &Pushes),
         options: StepOptions,
         solver: &mut Solver,
     ) {
         self.survey(bodies, islands, constraints, options);
+        for (place, push) in pushes.acting(bodies) {
+            let island = &mut self.loads[islands.of(place)];
+            (island.weight, island.approach) =
+                (island.weight + push.strength, island.approach.max(push.speed));
+        }
         self.stacks.build(bodies, islands, constraints, -options.gravity.normalize_or_zero());
         for (place, &index) in bodies.awake.iter().enumerate() {
             let (body, track) = (&bodies.slab[index], &mut bodies.tracks[index as usize]);

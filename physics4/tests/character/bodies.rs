@@ -189,9 +189,68 @@ fn it_pushes_what_its_strength_can_and_no_more() {
             );
         });
         let gone = game.world[body].position().x - 1.0 - 0.5 * side;
-        // The knock of each step lets even a heavy crate slip by what it goes in one substep.
-        assert!(if moves { gone > 3.0 } else { gone < 0.05 }, "{mass} kg went {gone}");
+        assert!(if moves { gone > 3.0 } else { gone < SKIN }, "{mass} kg went {gone}");
     }
+}
+
+#[test]
+fn its_whole_strength_goes_through_a_light_body_to_what_lies_behind() {
+    for (light, heavy, speed) in [
+        (2.0, 60.0, 1.0),
+        (2.0, 90.0, 0.2),
+        (0.2, 60.0, 1.5),
+        (0.05, 30.0, 3.0),
+        (2.0, 120.0, 1.0),
+        (0.2, 150.0, 3.0),
+    ] {
+        let mut game = Game::new(capsule());
+        game.fixed(floor());
+        let (first, second) = (crate_of(&mut game, 0.6, light), crate_of(&mut game, 0.6, heavy));
+        game.world[second].set_position([1.9, 0.3, 0.0, 0.0]).unwrap();
+        game.put(Vec4::X * 0.68);
+        game.walk(Vec4::X * speed, 2.0);
+        let start = game.feet();
+        game.walk(Vec4::X * speed, 2.0);
+        // Friction holds 500 N from 102 kg up.
+        game.assert_at(start + Vec4::X * if heavy < 100.0 { 2.0 * speed } else { 0.0 }, SKIN);
+        let apart = game.world[second].position() - game.world[first].position();
+        assert!(apart.distance(Vec4::X * 0.6) < SKIN, "{light} and {heavy} kg: {apart}");
+    }
+}
+
+#[test]
+fn a_light_gate_on_a_spring_gives_as_far_as_its_strength_and_hookes_law_say() {
+    for (mass, stiffness, strength) in
+        [(1.0, 1000.0, 500.0_f32), (0.2, 1000.0, 300.0), (1.0, 4000.0, 2000.0), (20.0, 200.0, 50.0)]
+    {
+        let mut game = Game::new(capsule());
+        game.set(|settings| settings.strength = strength);
+        game.fixed(floor());
+        let gate = BodyBuilder::dynamic(block([1.0, 0.05, -0.5, -0.5], [1.06, 2.0, 0.5, 0.5]));
+        let gate = game.world.insert(gate.mass(mass)).unwrap();
+        let frequency = f32::sqrt(stiffness / mass) / std::f32::consts::TAU;
+        let slider = JointBuilder::slider(Vec4::X).spring(frequency, 1.0);
+        game.world.join(gate, None, slider).unwrap();
+        game.walk(Vec4::X * 0.5, 6.0);
+        let gone = game.world[gate].position().x;
+        assert!((gone - strength / stiffness).abs() < SKIN, "{mass} kg went {gone}");
+    }
+}
+
+#[test]
+fn two_characters_move_what_one_cannot() {
+    let mut game = Game::new(capsule());
+    game.fixed(floor());
+    let cargo = crate_of(&mut game, 2.0, 150.0);
+    game.put(Vec4::W * 0.5);
+    let start = game.world[game.player.body()].position() - Vec4::W;
+    let body = game.world.insert(BodyBuilder::kinematic(capsule()).position(start)).unwrap();
+    let mut other = Character::new(body);
+    for _ in 0..240 {
+        game.walk(Vec4::X, STEP);
+        other.walk(&mut game.world, Vec4::X, STEP).unwrap();
+    }
+    assert!(game.world[cargo].velocity().distance(Vec4::X) < 0.01, "{game:?}");
 }
 
 #[test]
@@ -231,9 +290,8 @@ fn a_ball_that_it_presses_on_a_wall_is_not_shot_away_when_that_goes() {
         let ball = game.world.insert(ball.position([1.15, 0.35, 0.0, 0.0])).unwrap();
         game.walk(Vec4::X * 2.0, 0.5);
         game.world.remove(wall);
-        // Its own speed, and as much again from the one step in which it still leans.
         game.watch(Vec4::X * 2.0, 1.0, |game| {
-            assert!(game.world[ball].velocity().length() <= 4.0 * 1.01, "{mass} kg");
+            assert!(game.world[ball].velocity().length() <= 2.0 * 1.01, "{mass} kg");
         });
     }
 }

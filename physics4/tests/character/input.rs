@@ -75,7 +75,7 @@ fn the_first_stored_form_opens_and_a_damaged_one_is_refused() {
             "gravity_scale":1,"strength":500,"mass":70},
         "flight":[0,3,0,0],"velocity":[1,0,0,0],"foothold":null,
         "hits":[{"body":BODY,"part":2,"point":[1,0,0,0],"normal":[-1,0,0,0]}],
-        "leans":[{"body":BODY,"force":120,"speed":1.5}],"is_stuck":false}"#
+        "pushed":[BODY],"is_stuck":false}"#
         .replace("BODY", &body);
     let player: Character = serde_json::from_str(&text).unwrap();
     assert_eq!(
@@ -88,7 +88,6 @@ fn the_first_stored_form_opens_and_a_damaged_one_is_refused() {
         ("0,3,0", "0,3e30,0", "velocity"),
         ("velocity\":[1,", "velocity\":[1e39,", "velocity"),
         ("[-1,0,0,0]", "[-1e30,0,0,0]", "hit"),
-        ("120", "-120", "push"),
     ] {
         let error = serde_json::from_str::<Character>(&text.replace(good, bad)).unwrap_err();
         assert!(error.to_string().contains(word), "{error}");

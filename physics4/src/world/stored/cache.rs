@@ -11,6 +11,7 @@ use crate::world::broad_phase::BroadPhase;
 use crate::world::graph::Edge;
 use crate::world::kinematic_moves::KinematicMoves;
 use crate::world::pair::Pair;
+use crate::world::pushes::Pushes;
 use crate::world::riders::Riders;
 use crate::world::slab::StoredSlab;
 use crate::world::state::State;
@@ -22,7 +23,7 @@ use sdf4::{Extent, Vec4};
 use serde::{Deserialize, Serialize};
 
 /// Raise it when any type in [`Cache`] changes its fields or their meaning.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 const DAMAGED: &str =
     "it is damaged, or was edited: to load an edited one, set its `cache` to null";
@@ -50,6 +51,7 @@ pub(super) struct Cache {
     joint_forces: Vec<JointForces>,
     kinematic_moves: KinematicMoves,
     steady_impulses: SteadyImpulses,
+    pushes: Pushes,
     riders: Riders,
 }
 
@@ -105,6 +107,7 @@ impl StoredCache {
             joint_forces: graph.joints.indices().map(|id| graph.joints[id].last_forces).collect(),
             kinematic_moves: state.kinematic_moves.clone(),
             steady_impulses: state.steady_impulses.clone(),
+            pushes: state.pushes.clone(),
             riders: state.riders.clone(),
         })?;
         Ok(Self {
@@ -131,8 +134,8 @@ impl Cache {
     /// `state` has its bodies and joints, and nothing else. The checksum may be forged, so every index is checked.
     pub(super) fn restore(self, state: &mut State) -> Result<(), Refusal> {
         let ensure = |holds: bool| holds.then_some(()).ok_or(DAMAGED);
-        (state.kinematic_moves, state.steady_impulses, state.riders) =
-            (self.kinematic_moves, self.steady_impulses, self.riders);
+        (state.kinematic_moves, state.steady_impulses, state.pushes, state.riders) =
+            (self.kinematic_moves, self.steady_impulses, self.pushes, self.riders);
         let State { bodies, graph, broad, edited_joint, .. } = state;
         let (indices, joints): (Vec<_>, Vec<_>) =
             (bodies.slab.indices().collect(), graph.joints.indices().collect());
