@@ -191,71 +191,34 @@ impl Character {
         let (settings, seconds) = (self.settings, duration(seconds)?);
         let velocity = vector("velocity", velocity)?.reject_from_normalized(settings.up);
         let fall = settings.up * -(world.gravity().length() * settings.gravity_scale * seconds);
+        // The ground and the flight that the last move left it with.
         let (left, thrown) = (self.ground(), self.flight);
-        let flown = (thrown + fall * 0.5) * seconds;
-        let wanted = thrown + fall;
+        let (flown, unhindered) = ((thrown + fall * 0.5) * seconds, thrown + fall);
         // One that has been put elsewhere takes nothing along from the ground that it had.
         let is_as_left = |foothold: &Foothold| {
             world.get(self.body).is_some()
                 && foothold.position == world.position_before_ride(self.body)
         };
-        let riding = self.foothold.filter(is_as_left).and_then(|Foothold { contact, .. }| {
+        let carried = self.foothold.filter(is_as_left).and_then(|Foothold { contact, .. }| {
             Some(world.get(contact.body)?.velocity_at_point(contact.point))
         });
-        let (riding, butted_before) = (riding.unwrap_or_default(), self.has_butted(world));
-        let (shift, mut flight) = self.advance(world, [velocity * seconds, flown], Some(wanted))?;
+        let (riding, butted_before) = (carried.unwrap_or_default(), self.has_butted(world));
+        let (shift, mut flight) =
+            self.advance(world, [velocity * seconds, flown], Some(unhindered))?;
         let ground = self.ground();
 
-        let own = velocity + thrown;
-        self.pushed.clear();
-        for &hit in &self.hits {
-            if !world[hit.body].is_dynamic() || ground.is_some_and(|ground| ground.body == hit.body)
-            {
-                continue;
-            }
-            if push::is_overhead(&hit, settings.up, own.dot(settings.up) > 0.0) {
-                push::butt(&mut world[hit.body], hit, own + riding, settings.strength * seconds)?;
-            } else if !self.pushed.contains(&hit.body)
-                && let Some(push) =
-                    push::level_push(&world[hit.body], hit, [own, riding], &settings)
-            {
-                world.set_push(self.body, hit.body, push);
-                self.pushed.push(hit.body);
-            }
-        }
+        self.push_hits(world, [velocity + thrown, riding], seconds)?;
         // What is still in the way after one push is held there, and is a ceiling.
         if self.has_butted(world) && !butted_before && !self.is_stuck {
-            flight = flight.lerp(wanted, push::room_made(world, &self.hits, wanted, riding));
+            flight =
+                flight.lerp(unhindered, push::room_made(world, &self.hits, unhindered, riding));
         }
         let flight = if ground.is_some() { Vec4::ZERO } else { flight + riding };
         (self.velocity, self.flight) =
             (shift / seconds, crate::body::capped(flight.to_array()).into());
 
-        let [left_body, ground_body] =
-            [left, ground].map(|ground| ground.map(|ground| ground.body));
-        if left_body != ground_body
-            && let Some(body) =
-                left_body.and_then(|body| world.get_mut(body)).filter(|body| body.is_dynamic())
-        {
-            body.wake_up();
-        }
-        let stands = left_body == ground_body && velocity == Vec4::ZERO;
-        // A sleeping body has borne it so far, and need not wake until it walks.
-        if let Some(ground) = ground.filter(|ground| {
-            world[ground.body].is_dynamic() && !(stands && world[ground.body].is_asleep())
-        }) {
-            push::press(world, ground, fall, stands, &settings);
-        }
+        self.weigh_on_ground(world, left, fall, velocity != Vec4::ZERO);
         Ok(())
-    }
-
-    /// Whether it is rising, and its last move met a dynamic body overhead.
-    fn has_butted<S>(&self, world: &World<S>) -> bool {
-        let up = self.settings.up;
-        let is_dynamic =
-            |hit: &CharacterContact| world.get(hit.body).is_some_and(|body| body.is_dynamic());
-        self.flight.dot(up) > 0.0
-            && self.hits.iter().any(|hit| push::is_overhead(hit, up, true) && is_dynamic(hit))
     }
 
     /// Moves by as much of `shift` as it can, and gives how far it went. This is for your own gravity, or for none.

@@ -37,8 +37,14 @@ impl Character {
         let motion = ride.filter(|(foothold, now)| foothold.pose != *now);
         let motion = motion.map(|(foothold, now)| (foothold.contact.body, foothold.pose, now));
         let rotation = motion.map_or(start.rotation, |(_, then, now)| {
-            let kept = if shape.ignores_w() { Some(Vec4::W) } else { settings.slice };
-            turned(start.rotation, [then.rotation, now.rotation], settings.up, kept)
+            let turned =
+                |kept| turned(start.rotation, [then.rotation, now.rotation], settings.up, kept);
+            // A 3D shape that leaned into w by a rounding would have no lowest point.
+            if shape.ignores_w() {
+                turned(Some(Vec4::W)).to_3d().unwrap_or(start.rotation)
+            } else {
+                turned(settings.slice)
+            }
         });
 
         let filter =
@@ -109,13 +115,14 @@ impl Character {
             touched.into_iter().for_each(|contact| walker.note(contact));
         }
 
-        // Near a ceiling it stops giving way to a dynamic lift, which then stalls against it and does not crush it.
-        if let Some(ground) = stance.ground.filter(|_| rise > 0.0) {
-            walker.probe.among = Among::AllBut(ground.body);
-            let next_rise = settings.up * (rise + 2.0 * skin);
-            let overhead = walker.probe.cast(stance.at, next_rise);
-            is_held_back |= overhead.is_some_and(|(_, touch)| touch.kind != BodyKind::Dynamic);
-        }
+        let lift = stance.ground.filter(|ground| world[ground.body].is_dynamic());
+        let ceiling = lift.and_then(|lift| {
+            // No lift gains its rider's height in a step.
+            let reach = 2.0 * (size + rise.max(0.0));
+            walker.probe.among = Among::AllBut(lift.body);
+            let (share, touch) = walker.probe.cast(stance.at, settings.up * reach)?;
+            Some((touch.contact, share * reach))
+        });
 
         let pose = Pose::new(start.position + stance.at, rotation);
         if pose != world[self.body].pose() {
@@ -127,8 +134,12 @@ impl Character {
             ground: ground.body,
             point: ground.point,
             up: settings.up,
+            yields: lift.is_some() && ceiling.is_none_or(|(_, room)| room > skin),
         });
         world.set_platform(self.body, platform);
+        if let Some((lift, (ceiling, room))) = lift.zip(ceiling) {
+            self.brace(world, [ceiling, lift], room);
+        }
         self.is_stuck = clear.is_none();
         self.foothold = stance.ground.map(|contact| Foothold {
             contact,

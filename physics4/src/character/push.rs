@@ -1,7 +1,8 @@
 //! What a character does to the dynamic bodies that it walks into and stands on.
 
-use super::{CharacterContact, CharacterSettings};
-use crate::solver::Push;
+use super::{Character, CharacterContact, CharacterSettings};
+use crate::solver::{Effort, Push};
+use crate::world::PushRequest;
 use crate::{Body, PhysicsError, World};
 use sdf4::Vec4;
 
@@ -9,8 +10,11 @@ use sdf4::Vec4;
 /// the next step, so its whole weight would shoot a light body from under it.
 const LOAD: f32 = 2.0;
 
+/// A pushed body may go aside twice as fast as the character, or by this much faster, in m/s.
+const LEAST_SLIP: f32 = 1.0;
+
 /// Whether the character meets a body with its head. While it `rises`, a glancing blow counts too.
-pub(super) fn is_overhead(hit: &CharacterContact, up: Vec4, rises: bool) -> bool {
+fn is_overhead(hit: &CharacterContact, up: Vec4, rises: bool) -> bool {
     hit.normal.dot(up) < if rises { -0.1 } else { -0.7 }
 }
 
@@ -32,22 +36,117 @@ pub(super) fn room_made<S>(
     shares.fold(1.0, f32::min).max(0.0)
 }
 
-/// The push that brings a body up to the velocity at which the character meets it: its `own` and that of the `ground`.
-/// It is level and at the height of the body's center, so that a crate slides and does not topple.
-pub(super) fn level_push(
-    body: &Body,
-    hit: CharacterContact,
-    [own, ground]: [Vec4; 2],
-    &CharacterSettings { up, strength, .. }: &CharacterSettings,
-) -> Option<Push> {
-    let way = -hit.normal.reject_from_normalized(up).normalize_or_zero();
-    let (arm, speed) =
-        ((hit.point - body.center).reject_from_normalized(up), (own + ground).dot(way));
-    (own.dot(way).max(speed) > 0.0).then_some(Push { arm, way, speed, strength })
+impl Character {
+    /// Pushes the dynamic bodies that it has just met, with its `own` velocity and that of the ground that it was `riding`.
+    pub(super) fn push_hits<S>(
+        &mut self,
+        world: &mut World<S>,
+        [own, riding]: [Vec4; 2],
+        seconds: f32,
+    ) -> Result<(), PhysicsError> {
+        let (CharacterSettings { up, strength, .. }, ground) = (self.settings, self.ground());
+        let base = ground.map(|ground| ground.body);
+        self.pushed.clear();
+        for &hit in self.hits.iter().filter(|hit| Some(hit.body) != base) {
+            let way = -hit.normal.reject_from_normalized(up).normalize_or_zero();
+            if !world[hit.body].is_dynamic() {
+                continue;
+            } else if is_overhead(&hit, up, own.dot(up) > 0.0) {
+                butt(&mut world[hit.body], hit, own + riding, strength * seconds)?;
+            } else if own.dot(way).max((own + riding).dot(way)) > 0.0
+                && !self.pushed.contains(&hit.body)
+            {
+                // Pushed level and at the height of its center, a crate slides and does not topple.
+                let arms = [
+                    ground.map_or(Vec4::ZERO, |ground| arm(world, ground)),
+                    arm(world, hit).reject_from_normalized(up),
+                ];
+                let velocity = if ground.is_some() { own } else { own + riding };
+                let slip_speed = velocity.length() + velocity.length().max(LEAST_SLIP);
+                let push = Push {
+                    arms,
+                    way,
+                    speed: velocity.dot(way),
+                    effort: Some(Effort { strength, slip_speed }),
+                };
+                world[hit.body].wake_up();
+                world.set_push(PushRequest {
+                    character: self.body,
+                    bodies: (base, hit.body),
+                    push,
+                    room: 0.0,
+                });
+                self.pushed.push(hit.body);
+            }
+        }
+        Ok(())
+    }
+
+    /// Stands as a strut between a `ceiling` and a dynamic `lift`, which stalls once it has used up the `room` overhead.
+    pub(super) fn brace<S>(
+        &self,
+        world: &mut World<S>,
+        ends @ [ceiling, lift]: [CharacterContact; 2],
+        room: f32,
+    ) {
+        let push = Push {
+            arms: ends.map(|end| arm(world, end)),
+            way: -self.settings.up,
+            speed: 0.0,
+            effort: None,
+        };
+        world.set_push(PushRequest {
+            character: self.body,
+            bodies: (Some(ceiling.body), lift.body),
+            push,
+            room,
+        });
+    }
+
+    /// Weighs on a dynamic ground for a step, in which a free body would gain the velocity `fall`, and wakes one that it has `left`.
+    pub(super) fn weigh_on_ground<S>(
+        &self,
+        world: &mut World<S>,
+        left: Option<CharacterContact>,
+        fall: Vec4,
+        walks: bool,
+    ) {
+        let left = left.map(|ground| ground.body);
+        let stays = left == self.ground().map(|ground| ground.body);
+        if !stays
+            && let Some(body) =
+                left.and_then(|body| world.get_mut(body)).filter(|body| body.is_dynamic())
+        {
+            body.wake_up();
+        }
+        let Some(CharacterContact { body, point, .. }) = self.ground() else { return };
+        let impulse = fall * self.settings.mass.min(LOAD * world[body].mass());
+        // Under one that stands still the ground may go to sleep, having borne it so far.
+        if impulse != Vec4::ZERO && (walks || !stays) {
+            world[body].wake_up();
+        }
+        if impulse != Vec4::ZERO && !world[body].is_asleep() {
+            world.add_steady_impulse(body, impulse, point);
+        }
+    }
+
+    /// Whether it is rising, and its last move met a dynamic body overhead.
+    pub(super) fn has_butted<S>(&self, world: &World<S>) -> bool {
+        let up = self.settings.up;
+        let is_dynamic =
+            |hit: &CharacterContact| world.get(hit.body).is_some_and(|body| body.is_dynamic());
+        self.flight.dot(up) > 0.0
+            && self.hits.iter().any(|hit| is_overhead(hit, up, true) && is_dynamic(hit))
+    }
+}
+
+/// From the center of the contact's body to its point.
+fn arm<S>(world: &World<S>, contact: CharacterContact) -> Vec4 {
+    contact.point - world[contact.body].center
 }
 
 /// Knocks a body overhead up to the character's `velocity`, with an impulse of at `most` this.
-pub(super) fn butt(
+fn butt(
     body: &mut Body,
     hit: CharacterContact,
     velocity: Vec4,
@@ -59,22 +158,4 @@ pub(super) fn butt(
         body.apply_impulse_at_point(way * (lag / mobility).min(most), hit.point)?;
     }
     Ok(())
-}
-
-/// Weighs on the `ground` for a step, in which a free body would gain the velocity `fall`. Under a character that `stands`
-/// still, it may go to sleep.
-pub(super) fn press<S>(
-    world: &mut World<S>,
-    ground: CharacterContact,
-    fall: Vec4,
-    stands: bool,
-    settings: &CharacterSettings,
-) {
-    let impulse = fall * settings.mass.min(LOAD * world[ground.body].mass());
-    if impulse != Vec4::ZERO {
-        world.add_steady_impulse(ground.body, impulse, ground.point);
-        if !stands {
-            world[ground.body].wake_up();
-        }
-    }
 }

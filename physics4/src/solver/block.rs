@@ -9,7 +9,7 @@ use super::impacts::Impacts;
 use super::integration::{accelerate, integrate, load_bodies};
 use super::joint_batch::JointConstraint;
 use super::motion::Motion;
-use super::push::{Push, PushConstraint, solve_pushes};
+use super::push::{Push, PushConstraint};
 use super::region::{Region, walk};
 use super::softness::{Pass, SubstepCounts, Timing};
 use super::solver_body::{Slots, SolverBody};
@@ -136,10 +136,13 @@ impl Block {
         });
     }
 
-    /// Both `ends` are the body that is pushed.
     pub(super) fn add_push(&mut self, ends: [End; 2], push: Push) {
-        let (leaf, [slot, _]) = self.place(ends);
-        leaf.pushes.push(PushConstraint { slot: slot as usize, push, impulse: 0.0 });
+        let (region, slots) = self.place(ends);
+        region.pushes.push(PushConstraint {
+            slots: slots.map(|slot| slot as usize),
+            push,
+            impulse: 0.0,
+        });
     }
 
     pub(super) fn joint_constraints(&self) -> impl Iterator<Item = &JointConstraint> {
@@ -217,7 +220,7 @@ impl Block {
                 if region.is_leaf() {
                     accelerate(&region.springs, slots);
                 }
-                solve_pushes(region, slots, substep);
+                region.pushes.iter_mut().for_each(|push| push.solve(slots, substep));
                 region.joints.solve(level, slots.velocities, Pass::Soft, substep);
                 region.contacts.push(level, slots, substep);
             });
@@ -226,7 +229,7 @@ impl Block {
                 if region.is_leaf() {
                     integrate(region, slots, (input.bodies, delays), substep);
                 }
-                solve_pushes(region, slots, substep);
+                region.pushes.iter_mut().for_each(|push| push.solve(slots, substep));
                 let Region { contacts, joints, .. } = region;
                 if has_gyroscopic {
                     joints.batches.update_inertia(slots.bodies);

@@ -4,7 +4,7 @@
 //!
 //! 1. resolves the [`impacts`] that fall within it;
 //! 2. applies forces, and the last substep's impulses as a warm start ([`integration`]);
-//! 3. drives what characters [`push`], pulls joints together ([`joint_passes`]) and pushes contacts apart ([`contact_passes`]), as damped springs do;
+//! 3. applies each character's [`push`], pulls joints together ([`joint_passes`]) and pushes contacts apart ([`contact_passes`]), as damped springs do;
 //! 4. moves the bodies, and the patches with them ([`contact_tracking`]);
 //! 5. solves both as rigid, with friction, which takes back the speed that the push gave.
 //!
@@ -43,7 +43,7 @@ pub(crate) use contact_set::ContactConstraint;
 pub(crate) use joint_batch::{JointConstraint, MAX_CORRECTION};
 pub(crate) use motion::Motion;
 pub(crate) use patch::{Patch, Point};
-pub(crate) use push::Push;
+pub(crate) use push::{Effort, Push};
 pub(crate) use softness::{SubstepCounts, USUAL_STEP, frequency};
 
 use crate::{Body, Joint, threads};
@@ -197,8 +197,8 @@ impl Solver {
         block.add_joint(ends, joint);
     }
 
-    pub(crate) fn add_push(&mut self, body: u32, push: Push) {
-        let (block, ends) = self.ends([body; 2]);
+    pub(crate) fn add_push(&mut self, bodies: [u32; 2], push: Push) {
+        let (block, ends) = self.ends(bodies);
         block.add_push(ends, push);
     }
 

@@ -18,8 +18,8 @@ pub(super) struct Region {
     pub(super) first_half: usize,
     pub(super) contacts: ContactSet,
     pub(super) joints: JointSet,
-    /// Only a leaf has these three.
     pub(super) pushes: Vec<PushConstraint>,
+    /// Only a leaf has these two.
     pub(super) springs: Vec<MouseSpring>,
     pub(super) gyroscopic: Vec<GyroscopicBody>,
     pub(super) coloring: Coloring,

@@ -25,6 +25,7 @@ pub(super) enum ConstraintKind {
     /// A pair that has patches, or had before its ghosts were dropped.
     Pair(u32, Tracking),
     Joint(u32),
+    Push(u32),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -37,8 +38,8 @@ pub(super) struct Constraint {
 }
 
 impl Constraint {
-    pub(super) fn of_joint(joint: u32, bodies: [u32; 2]) -> Self {
-        Self { kind: ConstraintKind::Joint(joint), bodies, stacked: false, turn: 0.0 }
+    pub(super) fn new(kind: ConstraintKind, bodies: [u32; 2]) -> Self {
+        Self { kind, bodies, stacked: false, turn: 0.0 }
     }
 
     /// Whether it bore any force as the step ended.
@@ -46,6 +47,7 @@ impl Constraint {
         match self.kind {
             ConstraintKind::Pair(pair, _) => graph.pairs[pair].force > 0.0,
             ConstraintKind::Joint(joint) => graph.joints[joint].force != Vec4::ZERO,
+            ConstraintKind::Push(_) => false,
         }
     }
 

@@ -6,7 +6,7 @@
 use super::bit_set::BitSet;
 use super::bodies::{Bodies, GROUND};
 use super::broad_phase::NEAR;
-use super::constraints::Constraint;
+use super::constraints::{Constraint, ConstraintKind};
 use super::graph::{Graph, JointEdge};
 use super::narrow_phase::{NarrowPhase, NarrowScratch};
 use super::pair::Pair;
@@ -119,7 +119,7 @@ impl ContactUpdate {
             if ends.iter().all(|&end| is_unseen(bodies.slot(end)))
                 && ends.iter().any(|&end| end != GROUND && bodies[end].is_dynamic())
             {
-                self.constraints.push(Constraint::of_joint(joint, ends));
+                self.constraints.push(Constraint::new(ConstraintKind::Joint(joint), ends));
             }
         }
         for edge in graph.edges(index) {

@@ -88,10 +88,8 @@ impl EnergyLimit {
             (island.touches, island.is_supported) = (true, island.is_supported | is_supported);
             island.is_driven |=
                 is_supported && constraint.bodies.iter().all(|&end| bodies.slot(end) > 0);
+            island.is_driven |= matches!(constraint.kind, ConstraintKind::Push(place) if pushes.get(place).effort.is_some());
             island.has_joints |= matches!(constraint.kind, ConstraintKind::Joint(_));
-        }
-        for (place, _) in pushes.acting(bodies) {
-            self.energies[islands.of(place)].is_driven = true;
         }
         for constraint in solver.joint_constraints().filter(|constraint| constraint.work != 0.0) {
             let (first, second) = graph.joints[constraint.joint].bodies;

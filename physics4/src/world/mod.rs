@@ -55,13 +55,13 @@ mod write_back;
 pub use event::{BrokenJoint, ContactEvent, ContactPair};
 pub use filter::{Filter, QueryFilter};
 pub(crate) use kinematic_moves::KinematicMove;
+pub(crate) use pushes::PushRequest;
 pub use query::BodyPart;
 pub(crate) use riders::Platform;
 #[cfg(feature = "serde")]
 pub use stored::{LoadError, SavedWorld};
 
 use crate::error::{PhysicsError, duration, number, vector};
-use crate::solver::Push;
 use crate::{Body, BodyBuilder, BodyHandle};
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
@@ -155,10 +155,10 @@ impl<S> World<S> {
         self.state.steady_impulses.add(body, impulse, angular);
     }
 
-    /// Has `pusher` push a body throughout the next step.
-    pub(crate) fn set_push(&mut self, pusher: BodyHandle, body: BodyHandle, push: Push) {
-        self[body].wake_up();
-        self.state.pushes.set([pusher, body], push);
+    /// Has a character push throughout the next step. That wakes nothing.
+    pub(crate) fn set_push(&mut self, request: PushRequest) {
+        let position = self[request.bodies.1].position();
+        self.state.pushes.set(request, position);
     }
 
     /// Gives a kinematic body the velocity of its `platform`, for the next step alone.

@@ -1,6 +1,10 @@
 //! Characters on moving platforms. Each gets the velocity of its platform for a step, so that what stands beside it is not knocked over.
+//!
+//! That velocity is a step old, so a dynamic platform that speeds up would stall against its rider. It may pass into the rider instead,
+//! who catches up in the next move.
 
 use super::bodies::Bodies;
+use super::graph::Graph;
 use crate::{Body, BodyHandle, BodyKind};
 use alloc::vec::Vec;
 use sdf4::Vec4;
@@ -19,6 +23,8 @@ pub(crate) struct Platform {
     pub(crate) ground: BodyHandle,
     pub(crate) point: Vec4,
     pub(crate) up: Vec4,
+    /// Whether the rider has room to get out of its way.
+    pub(crate) yields: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -70,8 +76,22 @@ impl Riders {
                 bodies[body.index].velocity = velocity;
                 bodies.wake(body.index);
             }
-            rides
+            rides || platform.yields
         });
+    }
+
+    /// Takes the patches from between each platform and a rider who yields to it.
+    pub(super) fn clear_patches(&self, bodies: &mut Bodies, graph: &mut Graph) {
+        for rider in self.0.iter().filter(|rider| rider.platform.yields && rider.to.is_none()) {
+            let edges = graph.edges(rider.body.index);
+            let edge = edges.iter().find(|edge| edge.other == rider.platform.ground.index);
+            if let Some(pair) =
+                edge.map(|edge| edge.pair).filter(|&pair| !graph.pairs[pair].patches.is_empty())
+            {
+                graph.expire(pair);
+                graph.set_patches(bodies, pair, core::iter::empty());
+            }
+        }
     }
 
     pub(super) fn finish(&mut self, bodies: &mut Bodies) {

@@ -4,6 +4,7 @@ use super::constraints::{Constraint, ConstraintKind};
 use super::continuous::SweepContext;
 use super::graph::Graph;
 use super::moves::{apply_moves, list_moves};
+use super::pushes::Pushes;
 use super::sensors::update_sensors;
 use super::shapes::Shapes;
 use super::state::{Scratch, State};
@@ -21,6 +22,7 @@ impl State {
         self.riders.start(&mut self.bodies);
         self.kinematic_moves.start(&self.bodies);
         self.steady_impulses.start(&mut self.bodies, seconds);
+        self.pushes.start(&self.bodies, seconds);
         let count = libm::ceilf(seconds / LONGEST_STEP);
         for done in 0..count as u32 {
             if !self.bodies.awake.is_empty() {
@@ -31,7 +33,7 @@ impl State {
             }
         }
         self.steady_impulses.finish(&mut self.bodies);
-        self.pushes.clear();
+        self.pushes.finish();
         self.riders.finish(&mut self.bodies);
         self.kinematic_moves.finish(&self.bodies);
         self.events.clear();
@@ -40,21 +42,22 @@ impl State {
 
     /// A step no longer than [`LONGEST_STEP`]. It `continues` if it is not the first part of a longer one.
     fn short_step(&mut self, step: f32, continues: bool, shapes: Shapes<'_>) {
-        let Self { settings, bodies, graph, broad, pushes, scratch, .. } = self;
+        let Self { settings, bodies, graph, broad, pushes, riders, scratch, .. } = self;
         let Scratch { contacts, islands, solver, body_moves, mispredicted, .. } = scratch;
         let (gravity, lookup) = (settings.gravity, shapes.lookup());
 
         // Collision detection: the broad phase, then the narrow phase and the removal of ghost collisions.
         broad.predict_bounds(bodies, graph, gravity, step);
         contacts.update(bodies, graph, shapes, gravity, step);
+        riders.clear_patches(bodies, graph);
+        contacts.constraints.extend(pushes.constraints(bodies));
 
         // The solver, island by island. It says where each body goes, and moves none.
         let constraints = &contacts.constraints;
         islands.build(bodies, constraints.iter().map(|constraint| constraint.bodies));
         let options = StepOptions { gravity, least_substeps: settings.substeps, step };
         scratch.planner.plan(bodies, (islands, constraints, pushes), options, solver);
-        add_constraints(constraints, graph, solver);
-        pushes.acting(bodies).for_each(|(place, push)| solver.add_push(bodies.awake[place], push));
+        add_constraints(constraints, graph, pushes, solver);
         let (all, joints) = (bodies.slab.as_slice(), graph.joints.as_slice());
         solver.solve(SolverInput { bodies: all, joints, gravity, step, continues });
         list_moves(bodies, solver, step, body_moves);
@@ -87,7 +90,12 @@ impl State {
 }
 
 /// The solver takes each pair's patches, and gives them back when it is done.
-fn add_constraints(constraints: &[Constraint], graph: &mut Graph, solver: &mut Solver) {
+fn add_constraints(
+    constraints: &[Constraint],
+    graph: &mut Graph,
+    pushes: &Pushes,
+    solver: &mut Solver,
+) {
     for constraint in constraints {
         match constraint.kind {
             ConstraintKind::Pair(pair, _) if graph.pairs[pair].patches.is_empty() => {}
@@ -97,6 +105,7 @@ fn add_constraints(constraints: &[Constraint], graph: &mut Graph, solver: &mut S
                 solver.add_contact(constraint.bodies, contact);
             }
             ConstraintKind::Joint(joint) => solver.add_joint(constraint.bodies, joint),
+            ConstraintKind::Push(place) => solver.add_push(constraint.bodies, pushes.get(place)),
         }
     }
 }

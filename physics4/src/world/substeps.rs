@@ -123,12 +123,7 @@ impl SubstepPlanner {
         options: StepOptions,
         solver: &mut Solver,
     ) {
-        self.survey(bodies, islands, constraints, options);
-        for (place, push) in pushes.acting(bodies) {
-            let island = &mut self.loads[islands.of(place)];
-            (island.weight, island.approach) =
-                (island.weight + push.strength, island.approach.max(push.speed));
-        }
+        self.survey(bodies, (islands, constraints, pushes), options);
         self.stacks.build(bodies, islands, constraints, -options.gravity.normalize_or_zero());
         for (place, &index) in bodies.awake.iter().enumerate() {
             let (body, track) = (&bodies.slab[index], &mut bodies.tracks[index as usize]);
@@ -175,8 +170,7 @@ impl SubstepPlanner {
     fn survey(
         &mut self,
         bodies: &Bodies,
-        islands: &Islands,
-        constraints: &[Constraint],
+        (islands, constraints, pushes): (&Islands, &[Constraint], &Pushes),
         StepOptions { gravity, step, .. }: StepOptions,
     ) {
         self.loads.clear();
@@ -214,6 +208,9 @@ impl SubstepPlanner {
             if let ConstraintKind::Joint(_) = constraint.kind {
                 island.has_joints = true;
                 places.into_iter().flatten().for_each(|place| self.joints[place as usize] += 1);
+            }
+            if let ConstraintKind::Push(place) = constraint.kind {
+                island.weight += pushes.get(place).effort.map_or(0.0, |effort| effort.strength);
             }
             let other = constraint.bodies[usize::from(places[0].is_some())];
             if places.contains(&None) && bodies.slot(other) > 0 {

@@ -336,6 +336,102 @@ fn a_lift_on_a_motor_carries_it_at_full_speed_and_bears_only_its_weight() {
 }
 
 #[test]
+fn a_lift_starts_and_runs_with_a_rider_at_any_length_of_step() {
+    for step in [1.0 / 240.0, STEP, 0.025, 1.0 / 30.0, 0.1] {
+        for (speed, strength) in [(1.0, 5e3), (4.0, 2e4)] {
+            let mut game = Game::new(capsule());
+            let slider = lift(&mut game, 0.0);
+            game.walk(Vec4::ZERO, 1.0);
+            game.world[slider].set_motor(Some(Motor::Speed { speed, strength })).unwrap();
+            let [start, end] = [(); 2].map(|()| {
+                for _ in 0..(1.0 / step).round() as u32 {
+                    game.world.step(step).unwrap();
+                    game.player.walk(&mut game.world, Vec4::ZERO, step).unwrap();
+                }
+                game.feet().y
+            });
+            assert!((end - start - speed).abs() < SKIN, "{start} to {end} in steps of {step} s");
+        }
+    }
+}
+
+#[test]
+fn no_lift_puts_its_rider_through_a_ceiling_wherever_in_a_step_it_is_met() {
+    for (speed, strength) in [(1.0, 1.5e4), (3.0, 5e4), (5.0, 2e4), (5.0, 5e4)] {
+        for (place, mut game) in games().enumerate() {
+            let slider = lift(&mut game, speed);
+            game.world[slider].set_motor(Some(Motor::Speed { speed, strength })).unwrap();
+            let top = 1.0 + 0.1 * place as f32 * speed * STEP;
+            let ceiling = top + 2.0 * (game.height - SKIN);
+            game.fixed(slab([-20.0, 20.0], [ceiling, ceiling + 0.1]));
+            game.walk(Vec4::ZERO, 3.0);
+            let error = (game.feet().y - top).abs();
+            assert!(error < 2.0 * SKIN + GIVE, "{game:?} at {speed} m/s and {strength} N");
+        }
+    }
+}
+
+#[test]
+fn a_3d_character_stands_on_a_4d_crate() {
+    let mut game = Game::new(sdf4::Cylinder::new(0.3, 1.6).unwrap().into());
+    game.fixed(floor());
+    let body = crate_of(&mut game, 2.0, 100.0);
+    game.world[body].set_spin(Bivector::from([0.0, 0.3, 0.2, 0.0, 0.0, 0.1])).unwrap();
+    game.put([2.0, 2.0, 0.0, 0.0]);
+    game.walk(Vec4::ZERO, 0.1);
+    game.walk_grounded(Vec4::X * 0.25, 2.0);
+    game.assert_at([2.5, 2.0, 0.0, 0.0], SKIN);
+}
+
+#[test]
+fn pushing_the_cargo_of_a_cart_from_aboard_gives_the_two_no_momentum() {
+    for mass in [20.0, 300.0] {
+        let mut game = Game::new(capsule());
+        let cart = BodyBuilder::dynamic(block([-9.0, -0.2, -1.0, -1.0], [9.0, 0.0, 1.0, 1.0]));
+        let cart = game.world.insert(cart.mass(100.0)).unwrap();
+        game.world.join(cart, None, JointBuilder::slider(Vec4::X)).unwrap();
+        let cargo = crate_of(&mut game, 1.0, mass);
+        game.walk(Vec4::X, 5.0);
+        let [cart, cargo] = [cart, cargo].map(|body| game.world[body].velocity().x);
+        // The push has been some thousands of newton seconds.
+        assert!((100.0 * cart + mass * cargo).abs() < 1.0, "{cart} and {cargo} m/s");
+        assert!((cargo - cart - f32::from(mass < 100.0)).abs() < 0.01, "{cart} and {cargo} m/s");
+    }
+}
+
+#[test]
+fn a_ball_that_it_wedges_against_a_wall_does_not_squirt_out() {
+    for (mass, speed, aside) in
+        [(0.05, 2.0, 0.05), (0.45, 2.0, 0.05), (0.45, 0.5, 0.1), (5.0, 4.0, 0.02)]
+    {
+        let mut game = Game::new(capsule());
+        game.fixed(floor());
+        game.fixed(slab([1.5, 2.0], [0.0, 3.0]));
+        let ball = BodyBuilder::dynamic(Hypersphere::new(0.3).unwrap()).mass(mass);
+        let ball = game.world.insert(ball.position([1.2, 0.3, aside, 0.0])).unwrap();
+        // It is let go at twice the walk or 1 m/s over it, and may have up to the walk's speed ahead.
+        let most = 2.0 * speed + f32::max(speed, 1.0);
+        game.watch(Vec4::X * speed, 3.0, |game| {
+            let velocity = game.world[ball].velocity();
+            assert!(velocity.length() <= most, "{mass} kg at {velocity}");
+        });
+    }
+}
+
+#[test]
+fn a_body_that_is_put_elsewhere_takes_no_push_along() {
+    let mut game = Game::new(capsule());
+    game.fixed(floor());
+    let body = crate_of(&mut game, 0.6, 2.0);
+    game.walk(Vec4::X * 3.0, 1.0);
+    let place = Vec4::new(0.0, 0.3, 10.0, 0.0);
+    game.world[body].set_position(place).unwrap();
+    game.world[body].set_velocity(Vec4::ZERO).unwrap();
+    game.walk(Vec4::ZERO, 0.5);
+    assert!(game.world[body].position().distance(place) < GIVE);
+}
+
+#[test]
 fn a_lift_on_a_motor_stalls_when_its_rider_meets_the_ceiling() {
     for (speed, strength) in [(0.3, 2e3), (0.3, 5e4), (1.0, 5e3), (1.5, 5e4), (8.0, 5e3)] {
         for walk in [Vec4::ZERO, Vec4::X * 0.02] {
