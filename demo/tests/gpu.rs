@@ -41,18 +41,54 @@ fn scenes_match_their_reference_images() {
     }
 }
 
+/// Half a level each for the GPU's canvas, its overlay, its average of four samples, and the CPU's one rounding.
+const ROUNDING: u8 = 2;
+
+fn gap(a: [u8; 3], b: [u8; 3]) -> u8 {
+    (0..3).map(|i| a[i].abs_diff(b[i])).max().unwrap()
+}
+
+/// The pixels of pictures of `size` that have no edge within `reach` pixels in any of them.
+fn smooth_pixels(images: &[&Image], size: [usize; 2], reach: usize) -> Vec<[usize; 2]> {
+    let area =
+        |[width, height]: [usize; 2]| (0..width * height).map(move |n| [n % width, n / width]);
+    let is_smooth = |image: &Image, [x, y]: [usize; 2]| {
+        area([2 * reach; 2]).all(|[i, j]| {
+            let step_to =
+                |[u, v]: [usize; 2]| gap(image.at([x + i, y + j]), image.at([x + u, y + v]));
+            step_to([i + 1, j]).max(step_to([i, j + 1])) <= ROUNDING
+        })
+    };
+    let corners = area(size.map(|side| side - 2 * reach));
+    let smooth = corners.filter(|&corner| images.iter().all(|image| is_smooth(image, corner)));
+    smooth.map(|corner| corner.map(|c| c + reach)).collect()
+}
+
 fn the_cpu_draws_what_the_gpu_draws() {
+    /// A shadow's soft border is at most 0.009 of the shadow map's width, which is about that of the picture.
+    const SOFTNESS: usize = 3;
     let folder = Folder::new();
     for name in SCENES {
-        // Only the GPU softens shadows and darkens the ground near objects, so a lit scene shows no more than that
-        // shapes, ghosts and shadows are in the same places. The next test holds the light itself.
-        for (shading, tolerance, share) in [("normals", 3, 0.005), ("lit", 32, 0.02)] {
+        let [[gpu, cpu], normals] = ["lit", "normals"].map(|shading| {
             let arguments = format!("{name} --size 320x180 --w 0.1 --shading {shading}");
-            let difference = folder
-                .render(&arguments)
-                .difference(&folder.render(&format!("{arguments} --cpu")), tolerance);
-            assert!(difference < share, "{:.2}% of {arguments} differs", 100.0 * difference);
+            ["", "--cpu"].map(|flag| folder.render(&format!("{arguments} {flag}")))
+        });
+        let difference = normals[0].difference(&normals[1], 3);
+        assert!(difference < 0.005, "{:.2}% of the normals of {name} differ", 100.0 * difference);
+
+        // Besides softening edges, the GPU only takes light away: in hollows, and at the borders of voxels.
+        let smooth = smooth_pixels(&[&cpu], [320, 180], SOFTNESS);
+        let mut alike = 0;
+        for &pixel in &smooth {
+            let [gpu, cpu] = [gpu.at(pixel), cpu.at(pixel)];
+            let is_brighter = (0..3).any(|i| gpu[i].saturating_sub(cpu[i]) > ROUNDING);
+            assert!(!is_brighter, "{gpu:?} and {cpu:?} at {pixel:?} of {name}");
+            alike += usize::from(gap(gpu, cpu) <= ROUNDING);
         }
+        assert!(2 * alike > smooth.len(), "{alike} of {} pixels of {name} agree", smooth.len());
+        // A shadow or a ghost that only the GPU drew would take more.
+        let misplaced = gpu.difference(&cpu, 32);
+        assert!(misplaced < 0.02, "{:.2}% of {name} is out of place", 100.0 * misplaced);
     }
 }
 
@@ -61,26 +97,11 @@ fn the_cpu_draws_what_the_gpu_draws() {
 /// The scene must be convex, so that there is neither a shadow to soften nor a hollow to darken.
 #[track_caller]
 fn assert_lit_alike(folder: &Folder) -> Image {
-    /// Half a level each for the GPU's canvas, its overlay, its average of four samples, and the CPU's one rounding.
-    const ROUNDING: u8 = 2;
-    /// The two smooth edges in their own ways, up to this many pixels from one.
-    const REACH: usize = 2;
     const SIDE: usize = 256;
     let [gpu, cpu] =
         ["", "--cpu"].map(|flag| folder.render(&format!("a.toml --size {SIDE}x{SIDE} {flag}")));
-    let gap = |a: [u8; 3], b: [u8; 3]| (0..3).map(|i| a[i].abs_diff(b[i])).max().unwrap();
-    let square = |side: usize| (0..side * side).map(move |n| [n % side, n / side]);
-    let is_smooth = |image: &Image, [x, y]: [usize; 2]| {
-        square(2 * REACH).all(|[i, j]| {
-            let step_to =
-                |[u, v]: [usize; 2]| gap(image.at([x + i, y + j]), image.at([x + u, y + v]));
-            step_to([i + 1, j]).max(step_to([i, j + 1])) <= ROUNDING
-        })
-    };
-    // Only the GPU draws the borders of voxels, so its edges count too.
-    let smooth = square(SIDE - 2 * REACH)
-        .filter(|&corner| is_smooth(&cpu, corner) && is_smooth(&gpu, corner))
-        .map(|corner| corner.map(|c| c + REACH));
+    // The two smooth edges in their own ways. Only the GPU draws the borders of voxels, so its edges count too.
+    let smooth = smooth_pixels(&[&cpu, &gpu], [SIDE; 2], 2);
     let mut in_the_middle = 0;
     for pixel in smooth {
         let [gpu, cpu] = [gpu.at(pixel), cpu.at(pixel)];
