@@ -126,6 +126,12 @@ pub trait Sdf {
         self.extent().grow(margin).reach(direction)
     }
 
+    /// How many times as fast as the margin the box of [`reach`](Self::reach) can grow. A point that lies g outside the
+    /// extent along some axis has a field of at least g over this, which lets a tree of bounds pass the shape over.
+    fn growth(&self) -> f32 {
+        measured_growth(self)
+    }
+
     /// Whether the field is the true distance everywhere, and not only a bound on it.
     fn is_exact(&self) -> bool {
         false
@@ -166,6 +172,7 @@ macro_rules! forward_sdf {
             extent() -> $crate::Extent;
             posed_extent(pose: $crate::Pose) -> $crate::Extent;
             reach(direction: $crate::Vec4, margin: f32) -> f32;
+            growth() -> f32;
             is_exact() -> bool;
             ignores_w() -> bool;
             part_moments(visit: &mut dyn FnMut(u32, $crate::Moments)) -> ();
@@ -235,10 +242,8 @@ pub(crate) fn convex_bounds(sdf: &impl Sdf, from: Vec4, to: Vec4) -> [f32; 2] {
     [middle - (greatest - middle).abs(), greatest.max(middle)]
 }
 
-/// How many times as fast as the margin the box of [`Sdf::reach`] can grow. Then a point that lies g outside the
-/// shape's extent along some axis has a field of at least g over this, which lets a tree of bounds pass it over.
-#[cfg(feature = "alloc")]
-pub(crate) fn growth(sdf: &impl Sdf) -> f32 {
+/// [`Sdf::growth`], from the box of `reach` at three margins.
+pub(crate) fn measured_growth(sdf: &(impl Sdf + ?Sized)) -> f32 {
     let extent = sdf.extent();
     let Some(aabb) = extent.aabb().filter(|_| !sdf.is_exact()) else { return 1.0 };
     let size = aabb.size().max_element().max(1e-3 * aabb.magnitude()).max(f32::MIN_POSITIVE);

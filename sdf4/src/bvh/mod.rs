@@ -81,6 +81,19 @@ impl Bvh {
         });
     }
 
+    /// The greatest `reach` of an item along `direction`, by branch and bound. Items whose boxes fall short are not asked.
+    pub(crate) fn farthest(&self, direction: Vec4, reach: impl Fn(u32) -> f32) -> f32 {
+        let mut best =
+            self.endless.iter().map(|&item| reach(item)).fold(f32::NEG_INFINITY, f32::max);
+        if direction.w != 0.0 && !self.prisms.is_empty() {
+            return f32::INFINITY;
+        }
+        for tree in [&self.prisms, &self.bounded] {
+            best = tree.farthest(direction, best, &reach);
+        }
+        best
+    }
+
     /// Visits the items that a box meets within `range` as its center goes along `ray`, roughly from near to far.
     ///
     /// `visit` is given the range so far and returns the new one, which is shorter after a hit. So does this.
@@ -133,8 +146,9 @@ impl Bvh {
         for &item in &self.endless {
             range = visit(item, range);
         }
-        range = self.prisms.nearest(point.with_w(0.0), range, &mut visit);
-        self.bounded.nearest(point, range, &mut visit);
+        let aabb = Aabb { min: point, max: point };
+        range = self.prisms.nearest(&aabb.without_w(), range, &mut visit);
+        self.bounded.nearest(&aabb, range, &mut visit);
     }
 
     /// Visits the items that meet `region`, and for a swept one some more.

@@ -4,7 +4,7 @@
 //! anew, which keeps the depth logarithmic and costs O(log² n) an edit on average.
 
 use super::node::{Child, LANES, NOTHING, Node, Place};
-use super::walk::{Probe, SLACK, Slabs, walk};
+use super::walk::{Beyond, Probe, SLACK, Slabs, walk};
 use crate::{Aabb, Ray, Vec4};
 use alloc::vec::Vec;
 
@@ -39,6 +39,10 @@ impl Tree {
             tree.refit(0, 0);
         }
         tree
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
     }
 
     pub(super) fn contains(&self, item: u32) -> bool {
@@ -105,14 +109,25 @@ impl Tree {
 
     pub(super) fn nearest(
         &self,
-        point: Vec4,
+        probe: &impl Probe,
         range: f32,
         visit: &mut dyn FnMut(u32, f32) -> f32,
     ) -> f32 {
         if self.nodes.is_empty() {
             return range;
         }
-        walk::<true>(&self.nodes, &Aabb { min: point, max: point }, range, visit)
+        walk::<true>(&self.nodes, probe, range, visit)
+    }
+
+    /// The greatest of `best` and the `reach` of each item along `normal`.
+    pub(super) fn farthest(&self, normal: Vec4, mut best: f32, reach: &dyn Fn(u32) -> f32) -> f32 {
+        // The farthest item is the nearest to a plane beyond them all.
+        let offset = self.aabb.support(normal).dot(normal);
+        self.nearest(&Beyond { normal, offset }, offset - best, &mut |item, _| {
+            best = best.max(reach(item));
+            offset - best
+        });
+        best
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@ use core::cell::Cell;
 use hashbrown::HashMap;
 
 use super::{Polychoron, normal, sides};
+use crate::hash::scramble;
 use crate::precise::DVec4;
 use crate::{Polytope, PolytopeError};
 
@@ -119,8 +120,9 @@ impl Polychoron {
             })
             .collect();
         let mut order: Vec<usize> = (0..shells.len()).collect();
-        order.sort_by_key(|&cell| shells[cell]);
-        let tests = Cell::new(0);
+        // The shells are shuffled, so that the first sixteenth of the work tells whether all of it is too much.
+        order.sort_by_key(|&cell| scramble(shells[cell] as u64));
+        let (tests, mut done) = (Cell::new(0), 0);
         for shell in order.chunk_by(|&a, &b| shells[a] == shells[b]) {
             let volume: f64 =
                 shell.iter().map(|&cell| areas[cell].dot(self.cells[cell].middle - center)).sum();
@@ -133,7 +135,10 @@ impl Polychoron {
                 tests.set(tests.get() + 1);
                 shells[cell] != shells[shell[0]]
             };
-            let has_budget = || tests.get() <= Polytope::MAX_CELL_TESTS;
+            done += shell.len();
+            let share = (done as f64 / shells.len() as f64).max(1.0 / 16.0);
+            let has_budget =
+                || f64::from(tests.get()) <= share * f64::from(Polytope::MAX_CELL_TESTS);
             let is_within_others =
                 |&vertex: &u32| has_budget() && self.winding(self.at(vertex), is_other) % 2 != 0;
             let is_hollow = shell.len() < shells.len() && vertices.iter().all(is_within_others);

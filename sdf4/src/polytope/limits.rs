@@ -15,7 +15,7 @@ impl Polytope {
     /// The most corners that the faces of all the cells may have together. A tetrahedron has 12.
     pub const MAX_CORNERS: usize = 1 << 23;
     /// The most cells that rays may be tested against to tell which shells of a polychoron are hollows: some seconds.
-    pub(crate) const MAX_CELL_TESTS: usize = 1 << 22;
+    pub(crate) const MAX_CELL_TESTS: u32 = 1 << 22;
     /// The most crossings of lines with cells that are kept to weigh a polychoron: 200 MB.
     pub(crate) const MAX_CROSSINGS: usize = 1 << 24;
     /// The largest size of a coordinate, so that the hypervolume is a finite `f32`.

@@ -8,7 +8,6 @@ mod stored;
 pub use object::Object;
 
 use crate::error::fit_pose;
-use crate::sdf::growth;
 use crate::{
     Aabb, Bvh, Cast, Combine, Extent, March, Operation, Part, Parts, Pose, Ray, Region, Sdf, Shape,
     ShapeError, Structure, Vec4,
@@ -55,7 +54,7 @@ pub struct Scene<S = Shape> {
     free: Vec<u32>,
     /// Of the visible objects, by their slots.
     bvh: Bvh,
-    /// The greatest [`growth`] of any shape that it has held.
+    /// The greatest [`Sdf::growth`] of any shape that it has held.
     growth: f32,
 }
 
@@ -83,7 +82,7 @@ impl<S: Sdf> Scene<S> {
         }
         let shape = shape.into();
         let pose = fit_pose(shape.extent(), pose)?;
-        self.growth = self.growth.max(growth(&shape));
+        self.growth = self.growth.max(shape.growth());
         let object = Object::new(shape, pose);
         let extent = object.extent();
         let index = self.free.pop().unwrap_or_else(|| {

@@ -3,7 +3,6 @@
 use super::{Object, Scene, Slot};
 use crate::error::fit_pose;
 use crate::interop::list::List;
-use crate::sdf::growth;
 use crate::{Pose, Sdf, Shape};
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
@@ -73,7 +72,7 @@ impl<'de> Deserialize<'de> for Scene {
         if !empty.map(|(index, _)| index).eq(sorted) {
             return Err(Error::custom("a scene's free places must be those with no object"));
         }
-        let growth = shapes.iter().map(growth).fold(1.0, f32::max);
+        let growth = shapes.iter().map(Sdf::growth).fold(1.0, f32::max);
         let mut scene = Self { free, growth, ..Self::new() };
         for (index, (generation, object)) in (0..).zip(places) {
             let load = |StoredObject { shape, pose, visible }| {

@@ -118,6 +118,7 @@ impl Shape {
             size,
             program: OnceBox::new(),
             moments: OnceBox::new(),
+            growth: OnceBox::new(),
             inner_ball: OnceBox::new(),
         }))
     }

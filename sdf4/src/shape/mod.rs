@@ -77,6 +77,7 @@ struct Built {
     size: Size,
     program: OnceBox<Vec<Instruction>>,
     moments: OnceBox<Vec<(u32, Moments)>>,
+    growth: OnceBox<f32>,
     inner_ball: OnceBox<Option<(Vec4, f32)>>,
 }
 

@@ -6,6 +6,7 @@ use super::{Node, Shape};
 #[cfg(feature = "simd")]
 use super::{batch, short_batch};
 use crate::march::interpolate_hit;
+use crate::sdf::measured_growth;
 use crate::{Cast, Extent, March, Moments, Ray, Sdf, Structure, Vec4, integrate, piece};
 use alloc::{boxed::Box, vec::Vec};
 
@@ -48,6 +49,9 @@ fn trace(shape: &Shape, ray: Ray, march: March) -> Cast {
     }
     march.trace_between(shape, ray, [t, end])
 }
+
+/// The fewest links for which `reach` builds the tree of a chain.
+const LONG_CHAIN: usize = 32;
 
 impl Sdf for Shape {
     #[inline]
@@ -120,6 +124,13 @@ impl Sdf for Shape {
         parts.iter().for_each(|&(part, moments)| visit(part, moments));
     }
 
+    fn growth(&self) -> f32 {
+        if self.0.is_exact {
+            return 1.0;
+        }
+        *self.0.growth.get_or_init(|| Box::new(measured_growth(self)))
+    }
+
     fn inner_ball(&self) -> Option<(Vec4, f32)> {
         *self
             .0
@@ -134,7 +145,9 @@ impl Sdf for Shape {
 
     fn reach(&self, direction: Vec4, margin: f32) -> f32 {
         match &self.0.node {
-            Node::Sharp(Sharp(chain)) => chain.reach(direction, margin),
+            Node::Sharp(Sharp(chain)) if margin > 0.0 || chain.links.len() < LONG_CHAIN => {
+                chain.reach(direction, margin)
+            }
             node => with_node!(node, sdf => sdf.reach(direction, margin)),
         }
     }

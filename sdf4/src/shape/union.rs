@@ -1,7 +1,6 @@
 //! The sharp union of any number of shapes, under a tree of bounds.
 
 use super::Shape;
-use crate::sdf::growth;
 use crate::{Bvh, Combine, Extent, Operation, Part, Parts, Region, Sdf, Structure, Vec4};
 use alloc::{boxed::Box, vec::Vec};
 
@@ -16,7 +15,7 @@ pub(super) struct UnionOf {
     /// The number of each operand's first part, and then the count of all.
     numbers: Vec<u32>,
     bvh: Option<Box<Bvh>>,
-    /// The greatest [`growth`] of the operands in the tree.
+    /// The greatest [`Sdf::growth`] of the operands in the tree.
     growth: f32,
 }
 
@@ -28,7 +27,7 @@ impl UnionOf {
         });
         let numbers = [0].into_iter().chain(counts).collect();
         let mut most = 1.0_f32;
-        let bound = |operand: &Shape| match growth(operand) {
+        let bound = |operand: &Shape| match operand.growth() {
             growth @ ..=MAX_GROWTH => {
                 most = most.max(growth);
                 operand.extent()
@@ -96,10 +95,14 @@ impl Sdf for UnionOf {
     }
 
     fn reach(&self, direction: Vec4, margin: f32) -> f32 {
-        self.operands
-            .iter()
-            .map(|operand| operand.reach(direction, margin))
-            .fold(f32::NEG_INFINITY, f32::max)
+        let reach = |operand: &Shape| operand.reach(direction, margin);
+        match &self.bvh {
+            // The boxes hold the solids, and nothing more.
+            Some(bvh) if margin == 0.0 => {
+                bvh.farthest(direction, |index| reach(&self.operands[index as usize]))
+            }
+            _ => self.operands.iter().map(reach).fold(f32::NEG_INFINITY, f32::max),
+        }
     }
 
     fn ignores_w(&self) -> bool {

@@ -108,6 +108,68 @@ fn queries_ask_only_the_parts_near_them() -> Outcome {
 }
 
 #[test]
+fn the_bound_of_a_turned_union_is_tight_and_asks_few_of_its_parts() -> Outcome {
+    struct Asked(Arc<AtomicU32>);
+    impl Sdf for Asked {
+        fn distance(&self, point: Vec4) -> f32 {
+            point.length() - 0.3
+        }
+        fn extent(&self) -> Extent {
+            Extent::Bounded(Aabb::from_center(Vec4::ZERO, Vec4::splat(0.3)))
+        }
+        fn reach(&self, direction: Vec4, margin: f32) -> f32 {
+            self.0.fetch_add(1, Ordering::Relaxed);
+            (0.3 + margin) * direction.length()
+        }
+    }
+    let calls = Arc::new(AtomicU32::new(0));
+    let place = |i: u64| {
+        Vec4::from([0, 1, 2, 3].map(|axis| (hash::scramble(4 * i + axis) % 999) as f32 - 700.0))
+    };
+    let (in_w, in_3d) = ([0.3, -1.0, 0.7, 2.0, 0.4, -0.9], [0.3, -1.0, 0.0, 2.0, 0.0, 0.0]);
+    for (part, turn) in
+        [(Shape::custom(Asked(calls.clone())), in_w), (Sphere::new(0.3)?.into(), in_3d)]
+    {
+        let parts = (0..5000)
+            .map(|i| part.clone().translated(place(i))?.build())
+            .collect::<Result<Vec<_>, _>>()?;
+        let pose = Pose::new(Vec4::ONE, Rotor::exp(turn.into()));
+        let each = parts.iter().map(|part| part.posed_extent(pose)).reduce(Extent::union).unwrap();
+        let union = Shape::combine(Operation::Union, 0.0, parts)?;
+        assert_eq!(union.structure().part_count(), 5000);
+        calls.store(0, Ordering::Relaxed);
+        assert_eq!(union.posed_extent(pose), each);
+        assert!(calls.load(Ordering::Relaxed) < 200, "{calls:?}");
+        assert_eq!(union.reach(Vec4::W, 0.0).is_finite(), turn == in_w);
+    }
+    Ok(())
+}
+
+#[test]
+fn shells_within_shells_have_few_pieces_and_the_right_surface() -> Outcome {
+    let polytope = Polytope::regular(Regular::Cell16, 2.0).unwrap();
+    let (normal, height) = (polytope.cells()[0].normal, polytope.cells()[0].offset);
+    // Solid all through, hollowed once, and an onion.
+    for (mut thickness, ratio) in [(3.5, 1.0), (0.3, 1.0), (0.9, 0.45)] {
+        let mut shape = Shape::from(polytope.clone());
+        for depth in 0..24 {
+            shape = shape.shell(thickness)?.build()?;
+            thickness = (thickness * ratio).max(0.01);
+            if depth == 1 {
+                shape = shape.mirrored(normal)?.build()?;
+            }
+            let mut count = 0;
+            let near = Aabb::from_center(normal * height, Vec4::splat(0.05));
+            for_each_piece(&shape, Region::new(near), &mut |_| count += 1);
+            let hit =
+                shape.cast(ray(normal * (height + 2.0), -normal), March::default()).hit().unwrap();
+            assert!(count <= 32 && (hit.distance - 2.0).abs() <= 1e-3, "{depth}: {count}, {hit:?}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn a_ray_along_a_floor_of_tiles_catches_on_no_seam() -> Outcome {
     let tiles = Hypercube::new([1.0; 4])?.repeated([1.0, 0.0, 0.0, 0.0], [10, 1, 1, 1])?;
     let listed = Shape::combine(

@@ -23,6 +23,9 @@ const MAX_CUTTERS: usize = 256;
 /// Likewise for those that stay as hollows of one piece. Each takes some kilobytes of the stack.
 const MAX_HOLLOWS: usize = 96;
 
+/// A shell within this many others is taken as a bare field. Each asks for two levels of what is in it, and so doubles the leaves.
+const MAX_SHELLS: u8 = 3;
+
 /// Shows `visit` pieces whose union is `shape`, as far as `region` goes. Both are in the shape's own frame.
 ///
 /// Only parts and cutters that reach into the region are looked at, so outside it a piece may lack a cut. Within it the
@@ -175,6 +178,12 @@ impl<'r> Splitter<'r> {
             Structure::Blend(sharp) if self.mode == Mode::Sharp => {
                 return self.split(sharp, scope, within, next);
             }
+            // A shell's field is least in the middle of its wall.
+            Structure::Modified(_, &Modifier::Shell(thickness))
+                if scope.level < -0.5 * thickness * scope.scale =>
+            {
+                return self.leaf(None, scope, within, next);
+            }
             Structure::Modified(..) | Structure::Intersection(..) | Structure::Difference(..) => {}
             leaf => return self.leaf(scope.term(shape, leaf), scope, within, next),
         }
@@ -202,8 +211,11 @@ impl<'r> Splitter<'r> {
                     next,
                 );
             }
-            Structure::Modified(inner, &Modifier::Shell(thickness)) => {
+            Structure::Modified(inner, &Modifier::Shell(thickness))
+                if scope.shells < MAX_SHELLS =>
+            {
                 let level = -scope.level - thickness * scope.scale;
+                let inside = Scope { shells: scope.shells + 1, ..inside };
                 self.intersection(
                     (inner, inside),
                     (inner, Scope { level, ..inside.second().flipped() }),

@@ -17,6 +17,8 @@ pub(crate) struct Scope {
     /// The first and the last part number that its pieces may have. `None` in a cutter, which names no parts.
     pub(crate) parts: Option<[u32; 2]>,
     pub(crate) id: u32,
+    /// How many shells it is within.
+    pub(crate) shells: u8,
 }
 
 impl Scope {
@@ -27,6 +29,7 @@ impl Scope {
         outside: false,
         parts: Some([0, u32::MAX]),
         id: 0,
+        shells: 0,
     };
 
     pub(crate) fn flipped(&self) -> Self {
