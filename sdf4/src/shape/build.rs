@@ -1,6 +1,7 @@
 //! Makes the nodes of a [`Shape`], and holds them to the limit on nesting.
 
-use super::chain::{Blended, Chain, Link, Sharp};
+use super::blended::Blended;
+use super::chain::{Chain, Link, Sharp};
 use super::union::UnionOf;
 use super::{Built, Node, Shape, Size};
 use crate::csg::Joined;
@@ -41,7 +42,7 @@ impl Shape {
 
     /// The first shape that is not a chain, and all the links after it.
     fn unchained(&self) -> (Self, Vec<Link>) {
-        let (Node::Sharp(Sharp(chain)) | Node::Blended(Blended(chain))) = &self.0.node else {
+        let (Node::Sharp(Sharp(chain)) | Node::Blended(Blended(chain, _))) = &self.0.node else {
             return (self.clone(), Vec::new());
         };
         let (first, mut links) = chain.first.unchained();
@@ -81,7 +82,7 @@ impl Shape {
         let size = Size::of(&chain.first, chain.links.iter().map(|(_, part)| part));
         Self::new(
             if chain.links[0].0.blend > 0.0 {
-                Node::Blended(Blended(chain))
+                Node::Blended(Blended(chain, OnceBox::new()))
             } else {
                 Node::Sharp(Sharp(chain))
             },
@@ -105,7 +106,7 @@ impl Shape {
     fn new(node: Node, size: Size) -> Self {
         let (extent, is_exact, ignores_w) = match &node {
             // Its tree is not built until a query needs it.
-            Node::Sharp(Sharp(chain)) | Node::Blended(Blended(chain)) => {
+            Node::Sharp(Sharp(chain)) | Node::Blended(Blended(chain, _)) => {
                 (chain.extent(), false, chain.ignores_w())
             }
             node => with_node!(node, sdf => (sdf.extent(), sdf.is_exact(), sdf.ignores_w())),

@@ -5,7 +5,7 @@
 
 use super::Shape;
 use crate::sdf::forward_sdf;
-use crate::{Combine, Extent, Operation, Sdf, Structure, Vec4};
+use crate::{Combine, Extent, Operation, Sdf, Vec4};
 use alloc::{boxed::Box, vec::Vec};
 use once_cell::race::OnceBox;
 
@@ -46,9 +46,9 @@ impl Chain {
         self.links.iter().fold(self.first.reach(direction, margin), |reach, (how, part)| match how
             .operation
         {
-            Operation::Union => reach.max(part.reach(direction, margin)),
+            Operation::Union if reach < f32::INFINITY => reach.max(part.reach(direction, margin)),
             Operation::Intersect => reach.min(part.reach(direction, margin)),
-            Operation::Subtract => reach,
+            Operation::Union | Operation::Subtract => reach,
         })
     }
 
@@ -120,43 +120,4 @@ macro_rules! sharp_tree {
 
 impl Sdf for Sharp {
     forward_sdf!(sharp_tree);
-}
-
-/// A chain whose first and last links are blended.
-pub(super) struct Blended(pub(super) Chain);
-
-impl Blended {
-    #[inline]
-    fn fold<V>(&self, value: impl Fn(&Shape) -> V, join: impl Fn(Combine, V, V) -> V) -> V {
-        self.0
-            .links
-            .iter()
-            .fold(value(&self.0.first), |sum, (how, part)| join(*how, sum, value(part)))
-    }
-}
-
-impl Sdf for Blended {
-    fn distance(&self, point: Vec4) -> f32 {
-        self.fold(|part| part.distance(point), Combine::field)
-    }
-
-    fn normal(&self, point: Vec4) -> Vec4 {
-        self.distance_and_gradient(point).1.normalize_or(Vec4::Y)
-    }
-
-    fn distance_and_gradient(&self, point: Vec4) -> (f32, Vec4) {
-        self.fold(|part| part.distance_and_gradient(point), Combine::gradient)
-    }
-
-    fn distance_bounds(&self, from: Vec4, to: Vec4) -> [f32; 2] {
-        self.fold(|part| part.distance_bounds(from, to), Combine::bounds)
-    }
-
-    fn reach(&self, direction: Vec4, margin: f32) -> f32 {
-        self.0.reach(direction, margin)
-    }
-
-    fn structure(&self) -> Structure<'_> {
-        Structure::Blend(self.0.sharp())
-    }
 }

@@ -20,6 +20,7 @@ macro_rules! with_node {
 
 #[cfg(feature = "simd")]
 pub(crate) mod batch;
+mod blended;
 mod build;
 mod chain;
 mod comb;
@@ -45,7 +46,8 @@ use crate::{
     Sdf, Vec4,
 };
 use alloc::{sync::Arc, vec::Vec};
-use chain::{Blended, Sharp};
+use blended::Blended;
+use chain::Sharp;
 use once_cell::race::OnceBox;
 use union::UnionOf;
 
@@ -116,7 +118,7 @@ impl Shape {
     /// The first operand of a combination, and how each of the others is joined to it.
     fn links(&self) -> (&Self, Vec<(Combine, &Self)>) {
         match &self.0.node {
-            Node::Sharp(Sharp(chain)) | Node::Blended(Blended(chain)) => {
+            Node::Sharp(Sharp(chain)) | Node::Blended(Blended(chain, _)) => {
                 (&chain.first, chain.links.iter().map(|(how, part)| (*how, part)).collect())
             }
             Node::Joined(Joined { a, b, operation }) => {

@@ -1,6 +1,7 @@
 //! A [`Shape`] as an [`Sdf`]: which evaluator answers each query, and what is remembered.
 
-use super::chain::{Blended, Sharp};
+use super::blended::Blended;
+use super::chain::Sharp;
 use super::comb::Outcome;
 use super::{Node, Shape};
 #[cfg(feature = "simd")]
@@ -23,7 +24,7 @@ impl Shape {
         match &self.0.node {
             Node::Custom(_) | Node::Polychoron(_) | Node::Heightfield(_) => false,
             Node::Modified(modified) => modified.shape.suits_batches(),
-            Node::Blended(Blended(chain)) if 2 * chain.links.len() > self.0.size.leaves => true,
+            Node::Blended(Blended(chain, _)) if 2 * chain.links.len() > self.0.size.leaves => true,
             _ => self.0.size.leaves <= MAX_BATCH_LEAVES,
         }
     }

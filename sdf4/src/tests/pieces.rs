@@ -108,6 +108,55 @@ fn queries_ask_only_the_parts_near_them() -> Outcome {
 }
 
 #[test]
+fn a_long_blend_asks_only_the_parts_near_a_point() -> Outcome {
+    let calls = Arc::new(AtomicU32::new(0));
+    let ball = Shape::custom(Counted(calls.clone()));
+    let place = |i: u32| [(i % 40) as f32, 0.0, (i / 40) as f32, 0.0];
+    let parts = (0..1600).map(|i| ball.clone().translated(place(i)).unwrap().build().unwrap());
+    for operation in [Operation::Union, Operation::Subtract] {
+        let level = Shape::combine(
+            operation,
+            0.2,
+            [HalfSpace::FLOOR.into()].into_iter().chain(parts.clone()),
+        )?;
+        calls.store(0, Ordering::Relaxed);
+        let expected = if operation == Operation::Union { -0.2 } else { 0.2 };
+        let height = if operation == Operation::Union { 0.1 } else { -0.1 };
+        assert!((level.distance(v(20.0, height, 30.0, 0.0)) - expected).abs() < 1e-6);
+        assert_eq!(calls.load(Ordering::Relaxed), 1);
+    }
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn a_long_blend_has_the_bits_of_all_its_parts_in_turn(
+        links in prop::collection::vec((primitives(), poses(), 0..16, 0.0_f32..0.6), 8..40),
+        probes in prop::collection::vec(points(), 40),
+    ) {
+        let links = links.into_iter().filter_map(|(primitive, pose, kind, blend)| {
+            let operation = match kind { 0 => Operation::Intersect, 1..6 => Operation::Subtract, _ => Operation::Union };
+            let part = Shape::from(primitive).scaled(0.2).ok()?.posed(pose).ok()?.build().ok()?;
+            Some((Combine { operation, blend: blend + 1e-3 }, part))
+        });
+        let (first, links) = (Shape::from(HalfSpace::FLOOR), links.collect::<Vec<_>>());
+        let chain = links.iter().fold(first.clone(), |chain, (how, part)| {
+            Shape::combine(how.operation, how.blend, [chain, part.clone()]).unwrap()
+        });
+        for point in probes {
+            let join = |sum, (how, part): &(Combine, Shape)| how.gradient(sum, part.distance_and_gradient(point));
+            let expected = links.iter().fold(first.distance_and_gradient(point), join);
+            prop_assert_eq!(chain.distance_and_gradient(point), expected);
+            let [low, high] = chain.distance_bounds(point, point * 0.9);
+            let field = chain.distance(point * 0.95);
+            prop_assert!((low - 1e-4..=high + 1e-4).contains(&field));
+        }
+    }
+}
+
+#[test]
 fn the_bound_of_a_turned_union_is_tight_and_asks_few_of_its_parts() -> Outcome {
     struct Asked(Arc<AtomicU32>);
     impl Sdf for Asked {
