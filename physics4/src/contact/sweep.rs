@@ -17,8 +17,9 @@ const NEWTON_STEPS: usize = 48;
 /// A gap that closes slower than this, for each unit of the way, only does so by rounding.
 const PARALLEL: f32 = 1e-6;
 
-/// The halvings that find where a stride went too deep.
-const BISECTIONS: usize = 20;
+/// The most rounds that find where a stride went too deep, and how many of them may be Newton's and not halvings.
+const BISECTIONS: usize = 24;
+const GUESSES: usize = 4;
 
 /// One piece that goes along a straight line.
 pub(crate) struct Sweep<'a> {
@@ -189,29 +190,28 @@ impl Sweep<'_> {
         level: f32,
         march: March,
     ) -> Cast {
-        let (mut manifold, mut normal) = (Manifold::new(), -self.direction);
-        for _ in 0..BISECTIONS {
-            let middle = clear.midpoint(deep);
-            collide(
-                target,
-                &moved(self.piece, self.direction * middle),
-                march.epsilon,
-                None,
-                &mut manifold,
-            );
-            // A patch that is expanded from the floor keeps the floor's normal where it runs up a slope.
-            let normals =
-                manifold.deepest().map(|contact| [contact.normal, target.normal(contact.point_a)]);
-            normal = normals
-                .into_iter()
-                .flatten()
-                .find(|normal| normal.dot(self.direction) < -PARALLEL)
-                .unwrap_or(normal);
-            *(if manifold.deepest().is_some_and(|contact| contact.distance < level) {
+        let (mut manifold, mut normal, mut guess) = (Manifold::new(), -self.direction, deep);
+        for round in 0..BISECTIONS {
+            let is_sound = round < GUESSES && clear < guess && guess <= deep;
+            let t = if is_sound { guess } else { clear.midpoint(deep) };
+            let piece = moved(self.piece, self.direction * t);
+            collide(target, &piece, march.epsilon, None, &mut manifold);
+            let contact = manifold.deepest();
+            *(if contact.is_some_and(|contact| contact.distance < level) {
                 &mut deep
             } else {
                 &mut clear
-            }) = middle;
+            }) = t;
+            guess = clear;
+            let Some(contact) = contact else { continue };
+            // A patch that is expanded from the floor keeps the floor's normal where it runs up a slope.
+            let normals = [contact.normal, target.normal(contact.point_a)];
+            if let Some(own) = normals.into_iter().find(|own| own.dot(self.direction) < -PARALLEL) {
+                (normal, guess) = (own, t - (contact.distance - level) / own.dot(self.direction));
+                if (guess - t).abs() <= SLOP * size(self.piece, target) {
+                    return within(march, guess.max(clear).min(deep), normal);
+                }
+            }
         }
         within(march, clear, normal)
     }

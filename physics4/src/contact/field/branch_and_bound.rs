@@ -5,10 +5,31 @@
 //! only the most promising are followed.
 
 use super::overlap::Overlap;
-use sdf4::{Sdf, Vec4};
+use sdf4::{Piece, PieceKind, Sdf, Vec4};
 
 /// The most cells that are followed at each depth.
 const BEAM: usize = 96;
+
+/// The most samples along a capsule. An upright one takes about a dozen, and one that lies on the surface runs out.
+const SAMPLES: usize = 32;
+
+/// Whether `own` is a capsule along whose core sphere tracing shows that [`find`] would find nothing.
+pub(super) fn is_clear_capsule(own: &Piece<'_>, other: &Piece<'_>, depth: f32) -> bool {
+    if own.kind() != PieceKind::Capsule || own.is_prism() {
+        return false;
+    }
+    let core = own.core_box();
+    let [from, to] = [core.min, core.max].map(|end| own.frame.to_world(end));
+    let (way, length, mut along) = ((to - from).normalize_or_zero(), from.distance(to), 0.0);
+    for _ in 0..SAMPLES {
+        let room = other.distance(from + way * along) - own.radius() + 2.0 * depth;
+        along += room;
+        if room <= 0.0 || along >= length {
+            return room > 0.0;
+        }
+    }
+    false
+}
 
 /// A point that is more than `depth` inside both solids, and that `is_new` accepts.
 pub(super) fn find(

@@ -295,9 +295,14 @@ fn complete(search: &Search<'_>, overlap: &Overlap, least: f32, margin: f32, out
             }
         });
     });
+    // An overlap has a point about half as deep in both solids, and less if it is that of a sharp tip.
+    let depth = 0.2 * RESOLUTION * size;
+    if branch_and_bound::is_clear_capsule(a, b, depth)
+        || branch_and_bound::is_clear_capsule(b, a, depth)
+    {
+        return;
+    }
     for id in 0..WITNESSES {
-        // An overlap has a point about half as deep in both solids, and less if it is that of a sharp tip.
-        let depth = 0.2 * RESOLUTION * size;
         let field = |point: Vec4| a.distance(point).max(b.distance(point));
         let overlooked = |point: Vec4| {
             known(out) > 2.0 * field(point) + 0.5 * depth && is_new(out, point, 2.0 * field(point))
