@@ -1,6 +1,6 @@
 //! A kinematic character controller: a body that is moved by sliding it through the world, and not by forces.
 //!
-//! A move ([`movement`]) rides the ground, gets out of what it is in ([`depenetration`]), and then goes in short strides ([`stride`]).
+//! A move ([`movement`]) rides the ground ([`ride`]), gets out of what it is in ([`depenetration`]), and then goes in short strides ([`stride`]).
 //! Each is a few slides ([`slide`]), made of casts ([`probe`]) and of the planes that they meet ([`planes`]).
 
 mod depenetration;
@@ -8,6 +8,7 @@ mod movement;
 mod planes;
 mod probe;
 mod push;
+mod ride;
 mod settings;
 mod slide;
 #[cfg(feature = "serde")]
@@ -77,6 +78,8 @@ pub struct Character {
     flight: Vec4,
     velocity: Vec4,
     foothold: Option<Foothold>,
+    /// The body that it moves with: a ground that is not fixed, and in the air the one that it has left.
+    vehicle: Option<BodyHandle>,
     hits: Vec<CharacterContact>,
     /// The bodies that the last walk pushed.
     pushed: Vec<BodyHandle>,
@@ -107,6 +110,7 @@ impl Character {
             flight: Vec4::ZERO,
             velocity: Vec4::ZERO,
             foothold: None,
+            vehicle: None,
             hits: Vec::new(),
             pushed: Vec::new(),
             is_stuck: false,
@@ -204,7 +208,7 @@ impl Character {
         });
         let (riding, butted_before) = (carried.unwrap_or_default(), self.has_butted(world));
         let (shift, mut flight) =
-            self.advance(world, [velocity * seconds, flown], Some(unhindered))?;
+            self.advance(world, [velocity * seconds, flown], Some((unhindered, seconds)))?;
         let ground = self.ground();
 
         self.push_hits(world, [velocity + thrown, riding], seconds)?;

@@ -16,15 +16,15 @@ const MAX_STRIDES: f32 = 256.0;
 const PUSH_REACH: f32 = 1.5;
 
 impl Character {
-    /// Walks by `walked` and, while nothing bears it, flies by `flown`. Gives its shift, and what is left of `flight`,
-    /// which only a walk has.
+    /// Walks by `walked` and, while nothing bears it, flies by `flown`. Gives its shift, and what is left of its flight.
+    /// Only a `walk` has one, which comes with its length in seconds.
     pub(super) fn advance<S: Sdf>(
         &mut self,
         world: &mut World<S>,
         [walked, flown]: [Vec4; 2],
-        flight: Option<Vec4>,
+        walk: Option<(Vec4, f32)>,
     ) -> Result<(Vec4, Vec4), PhysicsError> {
-        let (follows_step, mut flight) = (flight.is_some(), flight.unwrap_or_default());
+        let (follows_step, (mut flight, seconds)) = (walk.is_some(), walk.unwrap_or_default());
         let found = world.get(self.body).zip(world.shape(self.body));
         let (body, shape) = found.ok_or(PhysicsError::NoSuchBody)?;
         let (settings, position) = (&self.settings, world.position_before_ride(self.body));
@@ -70,21 +70,27 @@ impl Character {
         };
         let mut stance =
             Stance { at: Vec4::ZERO, ground: ride.map(|(foothold, _)| foothold.contact) };
-        let (mut is_held_back, mut rise) = (false, 0.0);
+        let (mut vehicle, mut drift, mut is_held_back) =
+            (stance.ground.map(|ground| ground.body), Vec4::ZERO, false);
         if let Some((ground, then, now)) = motion {
             let carried = |point| now.transform_point(then.inverse_transform_point(point));
             walker.probe.among = Among::AllBut(ground);
-            stance.at = walker.slide(Vec4::ZERO, carried(feet) - feet, Gait::Glide).end;
-            is_held_back = stance.at.distance(carried(feet) - feet) > 0.1 * skin;
-            rise = if world[ground].is_dynamic() { stance.at.dot(settings.up) } else { 0.0 };
+            let shift = carried(feet) - feet;
+            stance.at = walker.slide(Vec4::ZERO, shift, Gait::Glide).end;
+            is_held_back = stance.at.distance(shift) > 0.1 * skin
+                && stance.at.dot(shift) < 0.5 * shift.length_squared();
             stance.ground =
                 stance.ground.map(|old| CharacterContact { point: carried(old.point), ..old });
             walker.probe.among = Among::All;
+        } else if let Some(left) = self.vehicle.filter(|_| follows_step && self.foothold.is_none())
+            && let Some(velocity) = walker.drift(world, left, flight, seconds, size)
+        {
+            (vehicle, drift, stance.at) = (Some(left), velocity, velocity * seconds);
         }
-        let ground = stance.ground.map(|ground| ground.body);
+        let rise = stance.at.dot(settings.up).max(0.0);
         for kinematic_move in world
             .kinematic_moves()
-            .filter(|kinematic_move| follows_step && Some(kinematic_move.body) != ground)
+            .filter(|kinematic_move| follows_step && Some(kinematic_move.body) != vehicle)
         {
             stance.at = walker.yield_to(kinematic_move, start.position, stance.at);
         }
@@ -96,13 +102,10 @@ impl Character {
                 weight(other, world.gravity()) < settings.strength
                     && shape.and_then(|shape| measure(shape)).is_some_and(|other| other.1 < size)
             };
-            stance = travel(
-                &mut walker,
-                Stance { at, ..stance },
-                [walked, flown],
-                &mut flight,
-                &is_loose,
-            );
+            let moves = [walked, flown - drift * seconds];
+            flight -= drift;
+            stance = travel(&mut walker, Stance { at, ..stance }, moves, &mut flight, &is_loose);
+            flight += drift;
         }
 
         // A body that it pushes at just its own speed does not stop it, but is still touched.
@@ -115,29 +118,27 @@ impl Character {
             touched.into_iter().for_each(|contact| walker.note(contact));
         }
 
-        let lift = stance.ground.filter(|ground| world[ground.body].is_dynamic());
-        let ceiling = lift.and_then(|lift| {
-            // No lift gains its rider's height in a step.
-            let reach = 2.0 * (size + rise.max(0.0));
-            walker.probe.among = Among::AllBut(lift.body);
-            let (share, touch) = walker.probe.cast(stance.at, settings.up * reach)?;
-            Some((touch.contact, share * reach))
-        });
+        let vehicle = stance.ground.map(|ground| ground.body).or(vehicle);
+        let vehicle = vehicle.filter(|&body| world[body].kind() != BodyKind::Fixed);
+        let lift = vehicle.filter(|&body| world[body].is_dynamic());
+        // No lift gains its rider's height in a step. In the air the rider is no strut, and lets go before it could be pressed.
+        let reach = if stance.ground.is_some() { 2.0 * (size + rise) } else { rise + 2.0 * skin };
+        let ceiling = lift.and_then(|lift| walker.ceiling(lift, stance.at, reach));
+        is_held_back |= ceiling.is_some() && stance.ground.is_none() && rise > 0.0;
 
         let pose = Pose::new(start.position + stance.at, rotation);
         if pose != world[self.body].pose() {
             world[self.body].set_pose(pose)?;
         }
-        let moves = |ground: &CharacterContact| world[ground.body].kind() != BodyKind::Fixed;
-        let platform = stance.ground.filter(|ground| moves(ground) && !is_held_back);
-        let platform = platform.map(|ground| Platform {
-            ground: ground.body,
-            point: ground.point,
+        self.vehicle = vehicle.filter(|_| !is_held_back);
+        let platform = self.vehicle.map(|ground| Platform {
+            ground,
+            point: stance.ground.map_or(feet + stance.at, |ground| ground.point),
             up: settings.up,
             yields: lift.is_some() && ceiling.is_none_or(|(_, room)| room > skin),
         });
         world.set_platform(self.body, platform);
-        if let Some((lift, (ceiling, room))) = lift.zip(ceiling) {
+        if let Some((lift, (ceiling, room))) = stance.ground.zip(ceiling) {
             self.brace(world, [ceiling, lift], room);
         }
         self.is_stuck = clear.is_none();

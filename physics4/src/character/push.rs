@@ -3,7 +3,7 @@
 use super::{Character, CharacterContact, CharacterSettings};
 use crate::solver::{Effort, Push};
 use crate::world::PushRequest;
-use crate::{Body, PhysicsError, World};
+use crate::{Body, BodyHandle, PhysicsError, World};
 use sdf4::Vec4;
 
 /// The most that a character weighs on a body, in that body's masses. It does not sink with what it stands on until
@@ -14,7 +14,7 @@ const LOAD: f32 = 2.0;
 const LEAST_SLIP: f32 = 1.0;
 
 /// Whether the character meets a body with its head. While it `rises`, a glancing blow counts too.
-fn is_overhead(hit: &CharacterContact, up: Vec4, rises: bool) -> bool {
+pub(super) fn is_overhead(hit: &CharacterContact, up: Vec4, rises: bool) -> bool {
     hit.normal.dot(up) < if rises { -0.1 } else { -0.7 }
 }
 
@@ -45,9 +45,9 @@ impl Character {
         seconds: f32,
     ) -> Result<(), PhysicsError> {
         let (CharacterSettings { up, strength, .. }, ground) = (self.settings, self.ground());
-        let base = ground.map(|ground| ground.body);
+        let vehicle = ground.map(|ground| ground.body).or(self.vehicle);
         self.pushed.clear();
-        for &hit in self.hits.iter().filter(|hit| Some(hit.body) != base) {
+        for &hit in self.hits.iter().filter(|hit| Some(hit.body) != vehicle) {
             let way = -hit.normal.reject_from_normalized(up).normalize_or_zero();
             if !world[hit.body].is_dynamic() {
                 continue;
@@ -56,6 +56,9 @@ impl Character {
             } else if own.dot(way).max((own + riding).dot(way)) > 0.0
                 && !self.pushed.contains(&hit.body)
             {
+                let ground =
+                    ground.filter(|ground| self.can_push_from(world, ground.body, hit.body));
+                let base = ground.map(|ground| ground.body);
                 // Pushed level and at the height of its center, a crate slides and does not topple.
                 let arms = [
                     ground.map_or(Vec4::ZERO, |ground| arm(world, ground)),
@@ -80,6 +83,15 @@ impl Character {
             }
         }
         Ok(())
+    }
+
+    /// Whether the `ground` takes the reaction to a push on `body`. One that is too light to bear the character's whole weight
+    /// would lack the friction, and takes it only from its own cargo, which would otherwise drive it along.
+    fn can_push_from<S>(&self, world: &World<S>, ground: BodyHandle, body: BodyHandle) -> bool {
+        !world[ground].is_dynamic()
+            || LOAD * world[ground].mass() >= self.settings.mass
+            || world.contacts(ground).any(|pair| [pair.a, pair.b].contains(&body))
+            || world.joints_of(ground).any(|(_, joint)| joint.body_handles().any(|end| end == body))
     }
 
     /// Stands as a strut between a `ceiling` and a dynamic `lift`, which stalls once it has used up the `room` overhead.
@@ -133,8 +145,10 @@ impl Character {
     /// Whether it is rising, and its last move met a dynamic body overhead.
     pub(super) fn has_butted<S>(&self, world: &World<S>) -> bool {
         let up = self.settings.up;
-        let is_dynamic =
-            |hit: &CharacterContact| world.get(hit.body).is_some_and(|body| body.is_dynamic());
+        let is_dynamic = |hit: &CharacterContact| {
+            Some(hit.body) != self.vehicle
+                && world.get(hit.body).is_some_and(|body| body.is_dynamic())
+        };
         self.flight.dot(up) > 0.0
             && self.hits.iter().any(|hit| is_overhead(hit, up, true) && is_dynamic(hit))
     }

@@ -18,6 +18,7 @@ pub(super) struct Stored {
     flight: Vec4,
     velocity: Vec4,
     foothold: Option<Foothold>,
+    vehicle: Option<BodyHandle>,
     hits: Vec<CharacterContact>,
     pushed: Vec<BodyHandle>,
     is_stuck: bool,
@@ -25,8 +26,17 @@ pub(super) struct Stored {
 
 impl From<Character> for Stored {
     fn from(character: Character) -> Self {
-        let Character { body, settings, flight, velocity, foothold, hits, pushed, is_stuck } =
-            character;
+        let Character {
+            body,
+            settings,
+            flight,
+            velocity,
+            foothold,
+            vehicle,
+            hits,
+            pushed,
+            is_stuck,
+        } = character;
         Self {
             version: VERSION,
             body,
@@ -34,6 +44,7 @@ impl From<Character> for Stored {
             flight,
             velocity,
             foothold,
+            vehicle,
             hits,
             pushed,
             is_stuck,
@@ -45,8 +56,18 @@ impl TryFrom<Stored> for Character {
     type Error = PhysicsError;
 
     fn try_from(stored: Stored) -> Result<Self, PhysicsError> {
-        let Stored { version, body, settings, flight, velocity, foothold, hits, pushed, is_stuck } =
-            stored;
+        let Stored {
+            version,
+            body,
+            settings,
+            flight,
+            velocity,
+            foothold,
+            vehicle,
+            hits,
+            pushed,
+            is_stuck,
+        } = stored;
         number("a stored character's version", version as f32, [VERSION as f32; 2])?;
         if let Some(Foothold { contact, pose, position }) = foothold {
             for place in [contact.point, contact.normal, pose.position, position] {
@@ -63,6 +84,7 @@ impl TryFrom<Stored> for Character {
         let mut character = Self {
             velocity,
             foothold,
+            vehicle,
             hits,
             pushed,
             is_stuck,

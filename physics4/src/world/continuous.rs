@@ -11,11 +11,12 @@ use super::constraints::relative_travel;
 use super::graph::{Edge, Graph};
 use super::moves::BodyMove;
 use super::pair::Pair;
+use super::riders::Riders;
 use super::shapes::Lookup;
 use super::time_of_impact::{MovingPieces, swing_near};
 use crate::body::scale;
 use crate::solver::Motion;
-use crate::{Body, Contact, Manifold, Placed};
+use crate::{Body, BodyKind, Contact, Manifold, Placed};
 use alloc::vec::Vec;
 use core::cell::Cell;
 use sdf4::{Rotor, Vec4};
@@ -53,6 +54,7 @@ pub(super) struct SweepContext<'a> {
     pub(super) bodies: &'a Bodies,
     pub(super) graph: &'a Graph,
     pub(super) broad: &'a BroadPhase,
+    pub(super) riders: &'a Riders,
     pub(super) shapes: Lookup<'a>,
     pub(super) gravity: Vec4,
 }
@@ -122,6 +124,10 @@ impl Continuous {
         let counts =
             |other: &Body| !(other.sensor || walls_only && other.is_dynamic() && body.is_dynamic());
         for &other in self.others.iter().filter(|&&other| counts(&bodies[other])) {
+            let may_ride = [body, &bodies[other]].iter().any(|end| end.kind == BodyKind::Kinematic);
+            if may_ride && context.riders.lets_pass([index, other]) {
+                continue;
+            }
             let moves = [index, other].map(|end| body_moves[slot(end)].moved);
             let Some(stop) = sweep(context, [index, other], moves, &mut self.manifold) else {
                 continue;

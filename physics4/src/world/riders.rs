@@ -80,11 +80,21 @@ impl Riders {
         });
     }
 
-    /// Takes the patches from between each platform and a rider who yields to it.
+    /// Each rider who yields to its platform in this step, and that platform.
+    fn yielding(&self) -> impl Iterator<Item = [u32; 2]> {
+        let riders = self.0.iter().filter(|rider| rider.platform.yields && rider.to.is_none());
+        riders.map(|rider| [rider.body.index, rider.platform.ground.index])
+    }
+
+    /// Whether one of the two yields to the other.
+    pub(super) fn lets_pass(&self, [a, b]: [u32; 2]) -> bool {
+        self.yielding().any(|pair| pair == [a, b] || pair == [b, a])
+    }
+
+    /// Takes the patches from between such two.
     pub(super) fn clear_patches(&self, bodies: &mut Bodies, graph: &mut Graph) {
-        for rider in self.0.iter().filter(|rider| rider.platform.yields && rider.to.is_none()) {
-            let edges = graph.edges(rider.body.index);
-            let edge = edges.iter().find(|edge| edge.other == rider.platform.ground.index);
+        for [rider, platform] in self.yielding() {
+            let edge = graph.edges(rider).iter().find(|edge| edge.other == platform);
             if let Some(pair) =
                 edge.map(|edge| edge.pair).filter(|&pair| !graph.pairs[pair].patches.is_empty())
             {

@@ -65,7 +65,7 @@ impl State {
         // Two checks on those moves, and then the moves themselves.
         let solved = (&*islands, &constraints[..], &*pushes, &*solver);
         scratch.energy_limit.enforce((bodies, graph), solved, &mut body_moves[1..], gravity, step);
-        let context = SweepContext { bodies, graph, broad, shapes: lookup, gravity };
+        let context = SweepContext { bodies, graph, broad, riders, shapes: lookup, gravity };
         scratch.continuous.stop_tunneling(context, body_moves);
         let may_sleep = apply_moves(bodies, graph, body_moves, step, mispredicted);
 

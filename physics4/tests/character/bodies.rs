@@ -372,6 +372,95 @@ fn no_lift_puts_its_rider_through_a_ceiling_wherever_in_a_step_it_is_met() {
 }
 
 #[test]
+fn a_jump_aboard_disturbs_neither_a_wagon_nor_its_cargo() {
+    for speed in [2.0, 6.0, -6.0] {
+        for (walk, has_cargo) in [(-1.0, false), (1.0, false), (0.0, true)] {
+            let mut game = Game::new(capsule());
+            let parts = [
+                block([-1.0, -0.2, -1.0, -1.0], [1.0, 0.0, 1.0, 1.0]),
+                block([-1.1, -0.2, -1.0, -1.0], [-1.0, 3.0, 1.0, 1.0]),
+                block([1.0, -0.2, -1.0, -1.0], [1.1, 3.0, 1.0, 1.0]),
+            ];
+            let wagon = BodyBuilder::dynamic(join(Operation::Union, parts)).mass(2000.0);
+            let wagon = game.world.insert(wagon).unwrap();
+            game.world.join(wagon, None, JointBuilder::slider(Vec4::X)).unwrap();
+            let cargo = has_cargo.then(|| crate_of(&mut game, 0.5, 20.0));
+            let place = Vec4::new(-0.57, 0.25, 0.0, 0.0);
+            cargo.inspect(|&cargo| game.world[cargo].set_position(place).unwrap());
+            game.walk(Vec4::ZERO, STEP);
+            for body in cargo.into_iter().chain([wagon]) {
+                game.world[body].set_velocity(Vec4::X * speed).unwrap();
+            }
+            game.walk(Vec4::X * walk, 1.0);
+            assert_eq!(game.player.jump(4.0), Ok(true));
+            game.watch(Vec4::X * walk, 1.5, |game| {
+                let now = game.world[wagon].velocity().x;
+                assert!((now - speed).abs() < 1e-3, "{now} of {speed} m/s, walking at {walk}");
+            });
+            let origin = game.world[wagon].position();
+            game.assert_at(origin + Vec4::X * walk * (0.7 - SKIN), SKIN);
+            cargo.inspect(|&cargo| {
+                assert!(game.world[cargo].position().distance(origin + place) < GIVE)
+            });
+        }
+    }
+}
+
+#[test]
+fn a_jump_in_a_cabin_is_the_same_at_any_speed_of_the_lift() {
+    for speed in [0.0, 2.0, 6.0, -2.0, -6.0] {
+        let mut game = Game::new(capsule());
+        let parts = [[-0.2, 0.0], [2.1, 2.2]]
+            .map(|[y0, y1]| block([-1.0, y0, -1.0, -1.0], [1.0, y1, 1.0, 1.0]));
+        let cabin = BodyBuilder::dynamic(join(Operation::Union, parts)).mass(100.0);
+        let cabin = game.world.insert(cabin).unwrap();
+        let motor = Motor::Speed { speed, strength: 5e3 };
+        game.world.join(cabin, None, JointBuilder::slider(Vec4::Y).motor(motor)).unwrap();
+        game.walk(Vec4::ZERO, 2.0);
+        assert_eq!(game.player.jump(4.0), Ok(true));
+        let mut highest = 0.0_f32;
+        game.watch(Vec4::ZERO, 1.0, |game| {
+            highest = highest.max(game.feet().y - game.world[cabin].position().y);
+            let now = game.world[cabin].velocity().y;
+            assert!((now - speed).abs() < 1e-2, "{now} of {speed} m/s");
+        });
+        assert!(
+            (highest - 0.5).abs() < 2.0 * SKIN + GIVE && game.player.ground().is_some(),
+            "{highest} at {speed} m/s"
+        );
+    }
+}
+
+#[test]
+fn a_lip_that_grazes_a_rider_moves_it_aside_and_does_not_slow_the_lift() {
+    for lip in [0.002, 0.02, 0.05] {
+        let mut game = Game::new(capsule());
+        lift(&mut game, 1.0);
+        game.fixed(block([0.3 - lip, 3.2, -9.0, -9.0], [0.9, 9.0, 9.0, 9.0]));
+        game.walk(Vec4::ZERO, 0.5);
+        let start = game.feet();
+        game.walk(Vec4::ZERO, 2.0);
+        game.assert_at(start + Vec4::new(-lip - SKIN, 2.0, 0.0, 0.0), SKIN);
+    }
+}
+
+#[test]
+fn a_light_board_underfoot_stays_put_while_it_pushes() {
+    for mass in [1.0, 15.0, 70.0] {
+        let mut game = Game::new(capsule());
+        game.fixed(floor());
+        let board = BodyBuilder::dynamic(block([-1.0, 0.0, -1.0, -1.0], [0.95, 0.05, 1.0, 1.0]));
+        let board = game.world.insert(board.mass(mass)).unwrap();
+        let cargo = crate_of(&mut game, 1.0, 40.0);
+        game.set(|settings| settings.strength = 300.0);
+        game.put(Vec4::Y * 0.05);
+        game.walk(Vec4::X * 0.5, 1.8);
+        assert!(game.world[cargo].position().x > 1.6, "{mass} kg");
+        assert!(game.world[board].position().length() < SKIN, "{mass} kg");
+    }
+}
+
+#[test]
 fn a_3d_character_stands_on_a_4d_crate() {
     let mut game = Game::new(sdf4::Cylinder::new(0.3, 1.6).unwrap().into());
     game.fixed(floor());
@@ -385,16 +474,16 @@ fn a_3d_character_stands_on_a_4d_crate() {
 
 #[test]
 fn pushing_the_cargo_of_a_cart_from_aboard_gives_the_two_no_momentum() {
-    for mass in [20.0, 300.0] {
+    for (own, mass) in [(100.0, 20.0), (100.0, 300.0), (10.0, 300.0)] {
         let mut game = Game::new(capsule());
         let cart = BodyBuilder::dynamic(block([-9.0, -0.2, -1.0, -1.0], [9.0, 0.0, 1.0, 1.0]));
-        let cart = game.world.insert(cart.mass(100.0)).unwrap();
+        let cart = game.world.insert(cart.mass(own)).unwrap();
         game.world.join(cart, None, JointBuilder::slider(Vec4::X)).unwrap();
         let cargo = crate_of(&mut game, 1.0, mass);
         game.walk(Vec4::X, 5.0);
         let [cart, cargo] = [cart, cargo].map(|body| game.world[body].velocity().x);
         // The push has been some thousands of newton seconds.
-        assert!((100.0 * cart + mass * cargo).abs() < 1.0, "{cart} and {cargo} m/s");
+        assert!((own * cart + mass * cargo).abs() < 1.0, "{cart} and {cargo} m/s");
         assert!((cargo - cart - f32::from(mass < 100.0)).abs() < 0.01, "{cart} and {cargo} m/s");
     }
 }

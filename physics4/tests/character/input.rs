@@ -73,7 +73,7 @@ fn the_first_stored_form_opens_and_a_damaged_one_is_refused() {
     let text = r#"{"version":1,"body":BODY,
         "settings":{"up":[0,1,0,0],"slice":[0,0,0,1],"max_slope":0.5,"step":0.25,"snap":0.35,"skin":0.01,
             "gravity_scale":1,"strength":500,"mass":70},
-        "flight":[0,3,0,0],"velocity":[1,0,0,0],"foothold":null,
+        "flight":[0,3,0,0],"velocity":[1,0,0,0],"foothold":null,"vehicle":BODY,
         "hits":[{"body":BODY,"part":2,"point":[1,0,0,0],"normal":[-1,0,0,0]}],
         "pushed":[BODY],"is_stuck":false}"#
         .replace("BODY", &body);
