@@ -60,10 +60,26 @@ impl Walker<'_> {
         }
         if best.0 >= -2.0 * DENT * skin {
             Some(best.1)
+        } else if self.is_only_squeezed(from) {
+            Some(from)
         } else {
             self.probe.kept = skin;
             self.dig_out(from)
         }
+    }
+
+    /// Whether only dynamic bodies are in it, and not deep. The next step pushes those back.
+    fn is_only_squeezed(&self, at: Vec4) -> bool {
+        let mut is_shallow = true;
+        self.probe.touches(at, 0.0, &mut |Touch { kind, gap, .. }| {
+            let most = if kind == BodyKind::Dynamic {
+                0.5 * self.radius
+            } else {
+                2.0 * DENT * self.probe.skin
+            };
+            is_shallow &= gap >= -most;
+        });
+        is_shallow
     }
 
     /// The least gap at `at`, and the shortest move that mends the skin there if that is called for and can be done.

@@ -126,7 +126,11 @@ impl Character {
         let ceiling = lift.and_then(|lift| walker.ceiling(lift, stance.at, reach));
         is_held_back |= ceiling.is_some() && stance.ground.is_none() && rise > 0.0;
 
-        let pose = Pose::new(start.position + stance.at, rotation);
+        // Following the last creep of a ground that has gone to sleep would wake it.
+        let rests = walked == Vec4::ZERO
+            && stance.at.length() < 0.1 * skin
+            && lift.is_some_and(|lift| world[lift].is_asleep());
+        let pose = if rests { start } else { Pose::new(start.position + stance.at, rotation) };
         if pose != world[self.body].pose() {
             world[self.body].set_pose(pose)?;
         }

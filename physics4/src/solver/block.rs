@@ -220,8 +220,7 @@ impl Block {
                 if region.is_leaf() {
                     accelerate(&region.springs, slots);
                 }
-                region.pushes.iter_mut().for_each(|push| push.solve(slots, substep));
-                region.joints.solve(level, slots.velocities, Pass::Soft, substep);
+                region.solve_links(level, slots, Pass::Soft, substep);
                 region.contacts.push(level, slots, substep);
             });
             let delays = self.impacts.finish(regions);
@@ -229,14 +228,14 @@ impl Block {
                 if region.is_leaf() {
                     integrate(region, slots, (input.bodies, delays), substep);
                 }
-                region.pushes.iter_mut().for_each(|push| push.solve(slots, substep));
                 let Region { contacts, joints, .. } = region;
                 if has_gyroscopic {
                     joints.batches.update_inertia(slots.bodies);
                     contacts.batches.update_inertia(slots.bodies);
                 }
                 joints.follow(level, Some(slots.substep_moves), slots.unconstrained);
-                joints.solve(level, slots.velocities, Pass::Rigid, substep);
+                region.solve_links(level, slots, Pass::Rigid, substep);
+                let Region { contacts, joints, .. } = region;
                 contacts.relax(level, slots, substep);
                 if remaining == 0 {
                     contacts.store(timing, input.continues);

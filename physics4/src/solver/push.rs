@@ -38,7 +38,6 @@ pub(super) struct PushConstraint {
 }
 
 impl PushConstraint {
-    /// One pass. It comes before the joints and the contacts, so that they have the last word.
     pub(super) fn solve(&mut self, slots: &mut Slots<'_>, substep: f32) {
         let Push { arms, way, speed, effort } = self.push;
         let bodies = self.slots.map(|slot| &slots.bodies[slot]);

@@ -6,9 +6,11 @@ use super::gyroscopic::GyroscopicBody;
 use super::joint_set::JointSet;
 use super::mouse_spring::MouseSpring;
 use super::push::PushConstraint;
+use super::softness::Pass;
 use super::solver_body::Slots;
 use alloc::vec::Vec;
 use core::ops::Range;
+use fearless_simd::Level;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Region {
@@ -28,6 +30,24 @@ pub(super) struct Region {
 impl Region {
     pub(super) fn is_leaf(&self) -> bool {
         self.first_half == 0
+    }
+
+    /// One pass over its pushes and joints. What comes last holds while the impulses build up, so a hinge holds against
+    /// a character's push, and a strut against any motor.
+    pub(super) fn solve_links(
+        &mut self,
+        level: Level,
+        slots: &mut Slots<'_>,
+        pass: Pass,
+        substep: f32,
+    ) {
+        let is_strut = |constraint: &&mut PushConstraint| constraint.push.effort.is_none();
+        self.pushes
+            .iter_mut()
+            .filter(|push| !is_strut(push))
+            .for_each(|push| push.solve(slots, substep));
+        self.joints.solve(level, slots.velocities, pass, substep);
+        self.pushes.iter_mut().filter(is_strut).for_each(|push| push.solve(slots, substep));
     }
 }
 

@@ -174,6 +174,19 @@ fn a_crate_sleeps_under_it_while_it_stands_and_wakes_when_it_leaves() {
 }
 
 #[test]
+fn a_crate_sleeps_under_it_where_it_has_no_room_for_its_skin() {
+    for gap in [0.005, 0.01, 0.015] {
+        let mut game = Game::new(capsule());
+        game.fixed(floor());
+        game.fixed(slab([-9.0, 9.0], [2.6 + gap, 3.0]));
+        crate_of(&mut game, 1.0, 50.0);
+        game.put([1.5, 1.0 + 0.5 * gap - SKIN, 0.0, 0.0]);
+        game.walk(Vec4::ZERO, 2.0);
+        game.watch(Vec4::ZERO, 1.0, |game| assert!(game.world.is_asleep(), "in a gap of {gap}"));
+    }
+}
+
+#[test]
 fn it_pushes_what_its_strength_can_and_no_more() {
     // Friction holds 500 N from 102 kg up.
     for (side, mass, moves) in
@@ -357,7 +370,9 @@ fn a_lift_starts_and_runs_with_a_rider_at_any_length_of_step() {
 
 #[test]
 fn no_lift_puts_its_rider_through_a_ceiling_wherever_in_a_step_it_is_met() {
-    for (speed, strength) in [(1.0, 1.5e4), (3.0, 5e4), (5.0, 2e4), (5.0, 5e4)] {
+    for (speed, strength) in
+        [(1.0, 1.5e4), (3.0, 5e4), (5.0, 2e4), (5.0, 5e4), (1.0, 1e6), (2.0, 1e9)]
+    {
         for (place, mut game) in games().enumerate() {
             let slider = lift(&mut game, speed);
             game.world[slider].set_motor(Some(Motor::Speed { speed, strength })).unwrap();
