@@ -1,6 +1,7 @@
 //! The stages of one move: ride the ground, get out of what it is in, and go in short strides.
 
 use super::probe::{Among, Probe, Touch};
+use super::ride::keeps_up;
 use super::slide::{Gait, Landing, Walker, slope};
 use super::stride::Stance;
 use super::{Character, CharacterContact, CharacterSettings, Foothold};
@@ -83,14 +84,22 @@ impl Character {
                 stance.ground.map(|old| CharacterContact { point: carried(old.point), ..old });
             walker.probe.among = Among::All;
         } else if let Some(left) = self.vehicle.filter(|_| follows_step && self.foothold.is_none())
-            && let Some(velocity) = walker.drift(world, left, flight, seconds, size)
+            && let Some(velocity) = keeps_up(world, left, [feet, flight, settings.up], size)
         {
-            (vehicle, drift, stance.at) = (Some(left), velocity, velocity * seconds);
+            let (at, reach) = (
+                velocity * seconds,
+                walked.length() + flown.length() + velocity.length() * seconds,
+            );
+            vehicle = Some(left);
+            if walker.is_aboard(world, (left, velocity), at, reach) {
+                (drift, stance.at) = (velocity, at);
+            }
         }
+        let ridden = vehicle.filter(|_| stance.ground.is_some() || drift != Vec4::ZERO);
         let rise = stance.at.dot(settings.up).max(0.0);
         for kinematic_move in world
             .kinematic_moves()
-            .filter(|kinematic_move| follows_step && Some(kinematic_move.body) != vehicle)
+            .filter(|kinematic_move| follows_step && Some(kinematic_move.body) != ridden)
         {
             stance.at = walker.yield_to(kinematic_move, start.position, stance.at);
         }
@@ -121,10 +130,31 @@ impl Character {
         let vehicle = stance.ground.map(|ground| ground.body).or(vehicle);
         let vehicle = vehicle.filter(|&body| world[body].kind() != BodyKind::Fixed);
         let lift = vehicle.filter(|&body| world[body].is_dynamic());
-        // No lift gains its rider's height in a step. In the air the rider is no strut, and lets go before it could be pressed.
-        let reach = if stance.ground.is_some() { 2.0 * (size + rise) } else { rise + 2.0 * skin };
-        let ceiling = lift.and_then(|lift| walker.ceiling(lift, stance.at, reach));
-        is_held_back |= ceiling.is_some() && stance.ground.is_none() && rise > 0.0;
+        // No lift gains its rider's height in a step.
+        let ceiling = lift
+            .filter(|_| stance.ground.is_some())
+            .and_then(|lift| walker.ceiling(lift, stance.at, 2.0 * (size + rise)));
+        let platform = vehicle.filter(|_| !is_held_back).and_then(|ground| {
+            let point = stance.ground.map_or(feet + stance.at, |ground| ground.point);
+            let velocity = world[ground].velocity_at_point(point);
+            // Nothing stops its body during a step, so that must run into nothing.
+            let set_velocity = if stance.ground.is_some() {
+                walker
+                    .would_ram(world, (ground, velocity), stance.at, seconds)
+                    .then(|| settings.up * velocity.dot(settings.up))
+            } else {
+                let reach = 2.0 * velocity.length() * seconds;
+                Some(
+                    walker
+                        .is_aboard(world, (ground, velocity), stance.at, reach)
+                        .then_some(velocity)?,
+                )
+            };
+            let yields = lift.is_some()
+                && ceiling
+                    .is_none_or(|(ceiling, room)| room > skin || world[ceiling.body].is_dynamic());
+            Some(Platform { ground, point, up: settings.up, set_velocity, yields })
+        });
 
         // Following the last creep of a ground that has gone to sleep would wake it.
         let rests = walked == Vec4::ZERO
@@ -134,13 +164,7 @@ impl Character {
         if pose != world[self.body].pose() {
             world[self.body].set_pose(pose)?;
         }
-        self.vehicle = vehicle.filter(|_| !is_held_back);
-        let platform = self.vehicle.map(|ground| Platform {
-            ground,
-            point: stance.ground.map_or(feet + stance.at, |ground| ground.point),
-            up: settings.up,
-            yields: lift.is_some() && ceiling.is_none_or(|(_, room)| room > skin),
-        });
+        self.vehicle = vehicle;
         world.set_platform(self.body, platform);
         if let Some((lift, (ceiling, room))) = stance.ground.zip(ceiling) {
             self.brace(world, [ceiling, lift], room);

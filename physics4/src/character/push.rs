@@ -98,11 +98,14 @@ impl Character {
     pub(super) fn brace<S>(
         &self,
         world: &mut World<S>,
-        ends @ [ceiling, lift]: [CharacterContact; 2],
+        [ceiling, lift]: [CharacterContact; 2],
         room: f32,
     ) {
+        // A loose body is raised by its center, or it would spin off the character's head.
+        let is_loose =
+            world[ceiling.body].is_dynamic() && world.joints_of(ceiling.body).next().is_none();
         let push = Push {
-            arms: ends.map(|end| arm(world, end)),
+            arms: [if is_loose { Vec4::ZERO } else { arm(world, ceiling) }, arm(world, lift)],
             way: -self.settings.up,
             speed: 0.0,
             effort: None,

@@ -1,40 +1,89 @@
 //! What a character asks about the body that it moves with: the ground underfoot, or in a jump the one that it has left.
 
 use super::CharacterContact;
-use super::probe::Among;
+use super::probe::{Among, Touch};
 use super::push::is_overhead;
 use super::slide::{Gait, Walker};
-use crate::{BodyHandle, World};
+use crate::{BodyHandle, BodyKind, World};
 use sdf4::{Sdf, Vec4};
 
 /// In the air it parts with a vehicle whose level velocity differs from its own by this much, in m/s.
-const MAX_LAG: f32 = 3.0;
+const MAX_LAG: f32 = 1.0;
 
 /// Or from which it is this many times its own half diagonal away.
 const MAX_DISTANCE: f32 = 4.0;
 
+/// A surface is aboard if it comes or goes no faster than this as the vehicle sees it, in m/s.
+const ABOARD: f32 = 0.05;
+
+/// The velocity of a `vehicle` at the `feet` of a character of this `size`, if that keeps up with it in its `flight`.
+pub(super) fn keeps_up<S: Sdf>(
+    world: &World<S>,
+    vehicle: BodyHandle,
+    [feet, flight, up]: [Vec4; 3],
+    size: f32,
+) -> Option<Vec4> {
+    let (body, shape) = world.get(vehicle).zip(world.shape(vehicle))?;
+    let velocity = body.velocity_at_point(feet);
+    let lag = (flight - velocity).reject_from_normalized(up).length();
+    let distance = shape.distance(body.pose().inverse_transform_point(feet));
+    (lag < MAX_LAG && distance < MAX_DISTANCE * size).then_some(velocity)
+}
+
 impl Walker<'_> {
-    /// The velocity of a `vehicle` that it keeps up with in its `flight`, if going along for `seconds` meets nothing.
+    /// Whether all that is within `reach` of it goes along with a `vehicle` that has this `velocity`, or slides past.
     ///
-    /// The move is then made in that frame, so that the vehicle's walls and cargo meet the character as if all stood still.
-    pub(super) fn drift<S: Sdf>(
+    /// It can then move in the vehicle's frame, so that the walls and the cargo meet it as if all stood still.
+    pub(super) fn is_aboard<S>(
+        &mut self,
+        world: &World<S>,
+        (vehicle, velocity): (BodyHandle, Vec4),
+        at: Vec4,
+        reach: f32,
+    ) -> bool {
+        !self.is_any_near(world, vehicle, (at, reach), |own, Touch { contact, .. }| {
+            (own - velocity).dot(contact.normal).abs() > ABOARD
+        })
+    }
+
+    /// Whether a `vehicle` underfoot is about to carry it into the side of a dynamic body, in the next so many `seconds`.
+    pub(super) fn would_ram<S>(
+        &mut self,
+        world: &World<S>,
+        (vehicle, velocity): (BodyHandle, Vec4),
+        at: Vec4,
+        seconds: f32,
+    ) -> bool {
+        let level = velocity.reject_from_normalized(self.settings.up);
+        level.length() > ABOARD
+            && self.is_any_near(
+                world,
+                vehicle,
+                (at, 2.0 * level.length() * seconds),
+                |own, Touch { contact, kind, .. }| {
+                    let closing =
+                        (own - velocity).dot(contact.normal).min(-level.dot(contact.normal));
+                    kind == BodyKind::Dynamic && closing > ABOARD
+                },
+            )
+    }
+
+    /// Whether anything within `reach` of `at` but the `vehicle` passes a `test`, which is given its velocity there.
+    fn is_any_near<S>(
         &mut self,
         world: &World<S>,
         vehicle: BodyHandle,
-        flight: Vec4,
-        seconds: f32,
-        size: f32,
-    ) -> Option<Vec4> {
-        let (body, shape) = world.get(vehicle).zip(world.shape(vehicle))?;
-        let velocity = body.velocity_at_point(self.feet);
-        let lag = (flight - velocity).reject_from_normalized(self.settings.up).length();
-        let distance = shape.distance(body.pose().inverse_transform_point(self.feet));
-        (lag < MAX_LAG && distance < MAX_DISTANCE * size).then_some(())?;
+        (at, reach): (Vec4, f32),
+        test: impl Fn(Vec4, Touch) -> bool,
+    ) -> bool {
+        let mut is_found = false;
         self.probe.among = Among::AllBut(vehicle);
-        let hit = self.probe.cast(Vec4::ZERO, velocity * seconds);
+        self.probe.touches(at, reach + self.probe.skin, &mut |touch| {
+            is_found |=
+                test(world[touch.contact.body].velocity_at_point(touch.contact.point), touch);
+        });
         self.probe.among = Among::All;
-        let short = hit.map_or(0.0, |(share, _)| (1.0 - share) * velocity.length() * seconds);
-        (short < 0.5 * self.probe.skin).then_some(velocity)
+        is_found
     }
 
     /// What would stop a `lift` from raising it from `at` by `reach`, and how far it could rise.

@@ -31,7 +31,7 @@ impl Pushes {
     }
 
     /// Makes them ready for a step of `seconds`. A body that has been put elsewhere has none.
-    pub(super) fn start(&mut self, bodies: &Bodies, seconds: f32) {
+    pub(super) fn start(&mut self, bodies: &mut Bodies, seconds: f32) {
         self.0.retain_mut(|(PushRequest { bodies: (base, body), push, room, .. }, position)| {
             push.speed -= *room / seconds;
             base.is_none_or(|base| base != *body && bodies.get(base).is_some())
@@ -39,6 +39,14 @@ impl Pushes {
                     .get(*body)
                     .is_some_and(|body| body.is_dynamic() && body.position() == *position)
         });
+        for (PushRequest { bodies: (base, body), .. }, _) in &self.0 {
+            // Asleep, it would not give.
+            if let Some(base) =
+                base.filter(|base| bodies[base.index].is_dynamic() && bodies.slot(body.index) > 0)
+            {
+                bodies.wake(base.index);
+            }
+        }
     }
 
     /// Those on awake bodies.

@@ -23,6 +23,8 @@ pub(crate) struct Platform {
     pub(crate) ground: BodyHandle,
     pub(crate) point: Vec4,
     pub(crate) up: Vec4,
+    /// What the rider gets in place of the ground's velocity as the step starts.
+    pub(crate) set_velocity: Option<Vec4>,
     /// Whether the rider has room to get out of its way.
     pub(crate) yields: bool,
 }
@@ -39,7 +41,7 @@ struct Rider {
 
 impl Platform {
     fn velocity(&self, ground: &Body) -> Vec4 {
-        let velocity = ground.velocity_at_point(self.point);
+        let velocity = self.set_velocity.unwrap_or_else(|| ground.velocity_at_point(self.point));
         // A dynamic ground that sinks may stop dead, and must not be pressed into what stopped it.
         let sinking = if ground.is_dynamic() { velocity.dot(self.up).min(0.0) } else { 0.0 };
         velocity - self.up * sinking

@@ -22,7 +22,7 @@ impl State {
         self.riders.start(&mut self.bodies);
         self.kinematic_moves.start(&self.bodies);
         self.steady_impulses.start(&mut self.bodies, seconds);
-        self.pushes.start(&self.bodies, seconds);
+        self.pushes.start(&mut self.bodies, seconds);
         let count = libm::ceilf(seconds / LONGEST_STEP);
         for done in 0..count as u32 {
             if !self.bodies.awake.is_empty() {

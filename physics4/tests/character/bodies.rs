@@ -422,6 +422,37 @@ fn a_jump_aboard_disturbs_neither_a_wagon_nor_its_cargo() {
 }
 
 #[test]
+fn neither_a_ride_nor_a_jump_from_a_deck_shoves_a_heavy_crate_ashore() {
+    for (speed, jump) in [(1.0, 4.0), (2.0, 4.0), (4.0, 4.0), (1.0, 0.0), (4.0, 0.0)] {
+        let mut game = Game::new(capsule());
+        let deck = platform(&mut game, Vec4::X * speed, Bivector::ZERO);
+        game.fixed(slab([0.3 * speed + 0.3, 9.0], [0.01, 0.02]));
+        let cargo = crate_of(&mut game, 2.0, 2000.0);
+        let place = Vec4::new(0.3 * speed + 1.3, 1.02, 0.0, 0.0);
+        game.world[cargo].set_position(place).unwrap();
+        game.world[cargo].set_layers(Layers::new(1, 1));
+        game.world[deck].set_layers(Layers::new(2, 2));
+        assert_eq!(game.player.jump(jump), Ok(true));
+        game.walk(Vec4::ZERO, 1.0);
+        assert!(game.world[cargo].position().distance(place) < GIVE, "at {speed} m/s");
+        assert!((game.feet().x - 0.3 * speed + SKIN).abs() < SKIN, "{game:?} at {speed} m/s");
+    }
+}
+
+#[test]
+fn a_fixed_ceiling_gives_a_jump_none_of_the_speed_of_a_sinking_deck() {
+    let mut game = Game::new(capsule());
+    platform(&mut game, Vec4::Y * -1.0, Bivector::ZERO);
+    game.fixed(slab([-9.0, 9.0], [2.0, 3.0]));
+    assert_eq!(game.player.jump(5.0), Ok(true));
+    let mut flights = Vec::new();
+    game.watch(Vec4::ZERO, 0.3, |game| {
+        flights.extend(game.player.hits().first().map(|_| game.player.flight().y));
+    });
+    assert!(flights[0].abs() <= G * STEP, "{flights:?}");
+}
+
+#[test]
 fn a_jump_in_a_cabin_is_the_same_at_any_speed_of_the_lift() {
     for speed in [0.0, 2.0, 6.0, -2.0, -6.0] {
         let mut game = Game::new(capsule());
@@ -443,6 +474,24 @@ fn a_jump_in_a_cabin_is_the_same_at_any_speed_of_the_lift() {
             (highest - 0.5).abs() < 2.0 * SKIN + GIVE && game.player.ground().is_some(),
             "{highest} at {speed} m/s"
         );
+    }
+}
+
+#[test]
+fn a_lift_raises_a_crate_that_has_gone_to_sleep_on_its_rider() {
+    for mass in [1.0, 20.0] {
+        let mut game = Game::new(figures()[1].clone());
+        let slider = lift(&mut game, 0.0);
+        let cargo = crate_of(&mut game, 0.5, mass);
+        game.world[cargo].set_position([0.0, 1.87, 0.0, 0.0]).unwrap();
+        game.walk(Vec4::ZERO, 3.0);
+        assert!(game.world[cargo].is_asleep(), "{mass} kg");
+        game.world[slider].set_motor(Some(Motor::Speed { speed: 1.0, strength: 2e4 })).unwrap();
+        game.walk(Vec4::ZERO, 1.0);
+        let start = game.world[cargo].position();
+        game.walk(Vec4::ZERO, 1.0);
+        let moved = game.world[cargo].position() - start;
+        assert!(moved.distance(Vec4::Y) < SKIN, "{mass} kg went {moved}");
     }
 }
 
