@@ -68,7 +68,9 @@ pub(crate) fn cast(shape: &dyn Sdf, structure: Structure<'_>, ray: Ray, march: M
     // It starts on a surface and does not head into it. Lifted clear, it catches on no seam of that surface.
     let lift = normal * (2.0 * rounding - start);
     match attempt(Ray { origin: ray.origin + lift, ..ray }).0 {
-        Cast::Hit(hit) => Cast::hit_at(ray, hit.distance + lift.dot(ray.direction), hit.normal),
+        Cast::Hit(hit) => {
+            shallow(Cast::hit_at(ray, hit.distance + lift.dot(ray.direction), hit.normal))
+        }
         other => shallow(other),
     }
 }
@@ -113,7 +115,8 @@ fn cast_pieces(shape: &dyn Sdf, ray: Ray, march: March) -> (Cast, bool) {
         }
         let span = piece.first_span(piece.off_mirrors(ray.in_frame(piece.frame)), march.range);
         if span.is_within(march.range) {
-            starts_within |= span.enter <= 0.0;
+            // From a seam, it may have left one piece by a rounding and not yet be in the next.
+            starts_within |= span.enter <= if piece.is_split { march.epsilon } else { 0.0 };
             let span = Span { normal: piece.frame.axes * span.normal, ..span };
             keep_nearer(&mut first, &range, march.enter(piece, ray, span));
         }

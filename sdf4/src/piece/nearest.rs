@@ -10,6 +10,9 @@ const MAX_BOXES: usize = 44;
 /// A point whose field is within this share of the shape's size is on its surface.
 const ON_SURFACE: f32 = 1e-3;
 
+/// The steps of sphere tracing from inside, which are enough for a surface that is met at 10°.
+const STEPS_OUT: usize = 64;
+
 /// The number of the [part](crate::Structure::part_count) of `shape` that holds `point` or else is nearest to it.
 ///
 /// This tells which part a ray has hit. Where parts overlap it is the lowest number. `None` if the shape is empty.
@@ -23,7 +26,7 @@ const ON_SURFACE: f32 = 1e-3;
 /// # Ok::<(), sdf4::ShapeError>(())
 /// ```
 pub fn part_at(shape: &dyn Sdf, point: Vec4) -> Option<u32> {
-    nearest(shape, point, for_each_piece).map(|found| found.part)
+    nearest(shape, point, all_pieces).map(|found| found.part)
 }
 
 /// Whether some piece holds `point`, or misses it only by rounding.
@@ -49,15 +52,21 @@ pub(crate) fn closest_point(shape: &dyn Sdf, point: Vec4) -> Vec4 {
             return straight;
         }
     }
-    match nearest(shape, point, for_each_piece) {
+    match nearest(shape, point, all_pieces) {
         // From inside, the surface is where the empty space begins.
         Some(found) if found.distance == 0.0 => {
-            nearest(shape, point, for_each_outer_piece).map_or(point, |found| found.point)
+            let found = nearest(shape, point, for_each_outer_piece).map(|found| found.point);
+            // Toward a cusp a search finds no room to stand, and strays.
+            let is_sound = |&found: &Vec4| {
+                is_on(shape, found)
+                    || shape.distance(found).abs() <= ON_SURFACE * found.distance(point)
+            };
+            found.filter(is_sound).or_else(|| way_out(shape, point)).or(found).unwrap_or(point)
         }
         Some(found) if is_on(shape, found.point) => found.point,
         // A search over a bare field takes strides as long as its way, so from afar it ends beside the surface, or is lost.
         found => {
-            let again = found.and_then(|found| nearest(shape, found.point, for_each_piece));
+            let again = found.and_then(|found| nearest(shape, found.point, all_pieces));
             let again = again.map(|again| again.point).filter(|&again| is_on(shape, again));
             again
                 .or_else(|| nearest_seen(shape, point))
@@ -83,6 +92,15 @@ fn nearest_seen(shape: &dyn Sdf, point: Vec4) -> Option<Vec4> {
     hits.min_by(|a, b| a.distance.total_cmp(&b.distance)).map(|hit| hit.point)
 }
 
+/// The nearest place at which sphere tracing leaves the solid from `point`, along its normal or an axis.
+fn way_out(shape: &dyn Sdf, point: Vec4) -> Option<Vec4> {
+    let ways = Vec4::AXES.into_iter().flat_map(|axis| [axis, -axis]).chain([shape.normal(point)]);
+    let ends =
+        ways.map(|way| (0..STEPS_OUT).fold(point, |at, _| at - way * shape.distance(at).min(0.0)));
+    ends.filter(|&end| is_on(shape, end))
+        .min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))
+}
+
 #[derive(Clone, Copy)]
 struct Found {
     /// Zero from inside.
@@ -91,7 +109,13 @@ struct Found {
     part: u32,
 }
 
-type Pieces = fn(&dyn Sdf, Region<'_>, &mut dyn FnMut(&Piece<'_>));
+/// Visits pieces, and says whether it got through all.
+type Pieces = fn(&dyn Sdf, Region<'_>, &mut dyn FnMut(&Piece<'_>)) -> bool;
+
+fn all_pieces(shape: &dyn Sdf, region: Region<'_>, visit: &mut dyn FnMut(&Piece<'_>)) -> bool {
+    for_each_piece(shape, region, visit);
+    true
+}
 
 fn nearest(shape: &dyn Sdf, point: Vec4, pieces: Pieces) -> Option<Found> {
     let size = shape.extent().bounds().finite_magnitude();
@@ -99,7 +123,8 @@ fn nearest(shape: &dyn Sdf, point: Vec4, pieces: Pieces) -> Option<Found> {
     let mut range = 1.001 * bound + Tangent::rounding(point, size).max(f32::MIN_POSITIVE);
     for _ in (0..MAX_BOXES).take_while(|_| bound.is_finite()) {
         let mut best: Option<Found> = None;
-        pieces(shape, Region::new(Aabb::from_center(point, Vec4::splat(range))), &mut |piece| {
+        let region = Region::new(Aabb::from_center(point, Vec4::splat(range)));
+        let is_whole = pieces(shape, region, &mut |piece| {
             let (limit, bound) =
                 (best.map_or(f32::INFINITY, |best| best.distance), piece.distance(point));
             let foot = match bound {
@@ -119,6 +144,7 @@ fn nearest(shape: &dyn Sdf, point: Vec4, pieces: Pieces) -> Option<Found> {
         });
         // Outside the box a piece may lack a cut, so nothing there is an answer. But it tells how far to look.
         match best {
+            _ if !is_whole => return None,
             Some(found) if found.distance <= range => return best,
             Some(found) => {
                 range = (1.001 * found.distance).clamp(1.5 * range, 4.0 * range.max(1e-3 * size))

@@ -10,6 +10,9 @@ use crate::polytope::sides;
 use crate::precise::{DVec, DVec4};
 use crate::{Aabb, Heightfield, Polychoron, Polytope, Sdf, Structure, Vec4};
 
+/// A triangle is a needle if its height is less than this share of its length.
+const NEEDLE: f64 = 0.02;
+
 /// Puts a leaf's vertices in the slice's axes. Those within `slop` of the slice are put in it, and count as under it.
 #[derive(Clone, Copy)]
 struct Placing {
@@ -151,7 +154,10 @@ impl Work {
             }
             let (sign, start) = (area.dot(away(middle)).signum(), self.formula.pending.len());
             let spokes = [[middle, a], [b, middle]].into_iter().filter(|_| size == 1);
-            for [from, to] in segments.iter().copied().chain(spokes) {
+            let ends = (size == 1).then(|| needle_ends([middle, a, b])).flatten();
+            for [from, to] in
+                segments.iter().copied().chain(spokes).chain(ends.into_iter().flatten())
+            {
                 let plane = Plane::through(from, (to - from).cross(away(from)) * sign);
                 let side = self.sides.push(Side { plane, is_seam: true, ..template });
                 self.formula.pending.push(Node::new(Kind::Side(side)));
@@ -329,6 +335,19 @@ impl Slicer<'_> {
         }
         Kind::Winding { base: 0, is_odd: solid.is_odd }
     }
+}
+
+/// If a triangle is a needle, a line across each of its ends, which runs around it as its sides do.
+///
+/// Its long sides alone are within rounding of each other for a long way past its tip.
+fn needle_ends([a, b, c]: [Point; 3]) -> Option<[[Point; 2]; 2]> {
+    let length = |[from, to]: &[Point; 2]| (*to - *from).length();
+    let longest @ [from, to] =
+        [[a, b], [b, c], [c, a]].into_iter().max_by(|p, q| length(p).total_cmp(&length(q)))?;
+    let area = (b - a).cross(c - a);
+    let inward = area.normalize().cross(to - from);
+    (area.length() < NEEDLE * length(&longest) * length(&longest))
+        .then_some([[from, from - inward], [to, to + inward]])
 }
 
 fn cell_side(template: Side, scope: &Scope, cell: u32, normal: Vec4) -> Side {

@@ -474,3 +474,27 @@ fn the_corpus_of_stars_opens_and_is_cut() {
         );
     }
 }
+
+#[test]
+fn a_side_that_points_at_the_middle_of_its_cell_leaves_no_needle_past_its_end() {
+    let zw = [
+        [1.25, 1.25],
+        [0.0, 0.0],
+        [1.25, -0.5],
+        [0.0, 0.0],
+        [0.0, 0.75],
+        [-1.0, 0.0],
+        [-1.75, 0.0],
+    ];
+    for step in -20..=20 {
+        let tip = [1.75, 0.5 + 0.005 * step as f32];
+        let xy =
+            [[-1.5, -1.5], [-1.5, 0.75], [0.5, 0.25], [0.0, 0.0], [1.5, 0.25], [0.0, 0.0], tip];
+        let (solid, mut mesh) = (Polychoron::product(&xy, &zw).unwrap(), SliceMesh::new());
+        mesh.cut(&solid, Pose::IDENTITY, Slice::at_w(0.0, 0.01)).unwrap();
+        // Rounding is some 5e-6 here, and a tip that is no needle may multiply that by 50.
+        let off =
+            mesh.local_points.iter().map(|&point| solid.distance(point).abs()).fold(0.0, f32::max);
+        assert!(!mesh.triangles.is_empty() && off < 2.5e-4, "{off} with a tip at {tip:?}");
+    }
+}

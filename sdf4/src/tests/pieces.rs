@@ -219,6 +219,63 @@ fn shells_within_shells_have_few_pieces_and_the_right_surface() -> Outcome {
 }
 
 #[test]
+fn from_the_middle_of_a_ring_that_is_rounded_shut_the_nearest_point_is_a_cusp() -> Outcome {
+    for scale in [1e-3, 1.0, 100.0] {
+        let ring =
+            Torisphere::new(1.75 * scale, scale)?.mirrored(Vec4::Y)?.rounded(2.34375 * scale)?;
+        let shape = ring
+            .scaled(0.96875)?
+            .mirrored([2.5912843e-7, -0.96363384, 0.0, -0.2672262])?
+            .build()?;
+        let cusp = 0.96875 * scale * libm::sqrtf(3.34375 * 3.34375 - 1.75 * 1.75);
+        let nearest = shape.closest_point(Vec4::ZERO);
+        assert!(shape.distance(nearest).abs() < 1e-2 * scale, "{nearest}");
+        // The second mirror may bring a cusp's image off the axes, but none nearer.
+        assert!((0.99 * cusp..1.01 * cusp).contains(&nearest.length()), "{nearest}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_ray_from_a_slanted_mirror_deep_in_the_solid_starts_inside() -> Outcome {
+    let random = |seed: u64| {
+        Vec4::from(
+            [0, 1, 2, 3].map(|axis| (hash::scramble(4 * seed + axis) % 201) as f32 / 100.0 - 1.0),
+        )
+    };
+    for seed in (0..2000).step_by(4) {
+        let halves =
+            Hypersphere::new(2.0)?.translated(random(seed) * 0.2)?.mirrored(random(seed + 1))?;
+        let turn = Rotor::from_rotation_arc(Vec4::X, random(seed + 2).normalize());
+        let shape = halves.mirrored(random(seed + 2))?.posed(Pose::from_rotation(turn))?.build()?;
+        let cast = shape.cast(ray(Vec4::ZERO, random(seed + 3)), March::default());
+        assert_eq!(cast, Cast::Inside(()), "{shape:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_ray_from_a_hollow_that_has_shrunk_to_a_point_hits_at_once_even_along_a_mirror() -> Outcome {
+    let onion = Duocylinder::new([1937.5; 2])?.shell(1937.5)?.shell(937.5)?;
+    let shape = onion.mirrored([0.0, -0.022_798_697, -0.721_958_7, 0.691_560_45])?.build()?;
+    let march = March { epsilon: 3.7, range: 3000.0, ..March::default() };
+    assert_eq!(shape.cast(ray(Vec4::ZERO, Vec4::X), march).end(), Some(0.0));
+    Ok(())
+}
+
+#[test]
+fn a_way_out_is_found_from_among_half_a_million_overlapping_copies() -> Outcome {
+    let mut shape = Shape::from(Hypercube::new([1.0; 4])?);
+    for spacing in [1.1, 3.4, 10.3] {
+        shape = shape.repeated([spacing; 4], [3; 4])?.build()?;
+    }
+    let shape = shape.rounded(6.0)?.build()?;
+    let inside = shape.extent().bounds().center();
+    assert!(shape.distance(shape.closest_point(inside)).abs() < 0.03);
+    Ok(())
+}
+
+#[test]
 fn a_ray_along_a_floor_of_tiles_catches_on_no_seam() -> Outcome {
     let tiles = Hypercube::new([1.0; 4])?.repeated([1.0, 0.0, 0.0, 0.0], [10, 1, 1, 1])?;
     let listed = Shape::combine(

@@ -26,6 +26,9 @@ const MAX_HOLLOWS: usize = 96;
 /// A shell within this many others is taken as a bare field. Each asks for two levels of what is in it, and so doubles the leaves.
 const MAX_SHELLS: u8 = 3;
 
+/// The most nodes that are taken out of the empty space. Nested repeats of overlapping parts would shatter it without end.
+const OUTER_STEPS: usize = 1 << 14;
+
 /// Shows `visit` pieces whose union is `shape`, as far as `region` goes. Both are in the shape's own frame.
 ///
 /// Only parts and cutters that reach into the region are looked at, so outside it a piece may lack a cut. Within it the
@@ -72,10 +75,13 @@ pub(crate) fn for_each_disjoint_piece(shape: &dyn Sdf, visit: Next<'_>) {
     Splitter::new(Region::ALL, Mode::Disjoint).split(shape, &Scope::ROOT, None, visit);
 }
 
-/// [`for_each_piece`] for the empty space around the shape.
-pub(super) fn for_each_outer_piece(shape: &dyn Sdf, region: Region<'_>, visit: Next<'_>) {
-    let space = Piece::new(Term::Product(Product::ALL, 0.0), Frame::IDENTITY);
-    Splitter::new(region, Mode::Plain).split(shape, &Scope::ROOT.flipped(), Some(&space), visit);
+/// [`for_each_piece`] for the empty space around the shape. Returns whether it got through all within [`OUTER_STEPS`].
+pub(super) fn for_each_outer_piece(shape: &dyn Sdf, region: Region<'_>, visit: Next<'_>) -> bool {
+    let (space, left) =
+        (Piece::new(Term::Product(Product::ALL, 0.0), Frame::IDENTITY), Cell::new(OUTER_STEPS));
+    let splitter = Splitter { region, mode: Mode::Plain, steps: Some(&left) };
+    splitter.split(shape, &Scope::ROOT.flipped(), Some(&space), visit);
+    left.get() > 0
 }
 
 impl<'a> Piece<'a> {
