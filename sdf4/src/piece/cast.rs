@@ -113,12 +113,17 @@ fn cast_pieces(shape: &dyn Sdf, ray: Ray, march: March) -> (Cast, bool) {
             starts_within |= cast == Cast::Inside(());
             return keep_nearer(&mut first, &range, cast);
         }
-        let span = piece.first_span(piece.off_mirrors(ray.in_frame(piece.frame)), march.range);
+        let span = piece
+            .first_span(piece.off_mirrors(ray.in_frame(piece.frame), march.epsilon), march.range);
         if span.is_within(march.range) {
             // From a seam, it may have left one piece by a rounding and not yet be in the next.
             starts_within |= span.enter <= if piece.is_split { march.epsilon } else { 0.0 };
             let span = Span { normal: piece.frame.axes * span.normal, ..span };
-            keep_nearer(&mut first, &range, march.enter(piece, ray, span));
+            let is_buried = span.enter <= 0.0
+                && piece.is_split
+                && piece.depth_past_mirrors(ray.origin) > march.epsilon;
+            let cast = if is_buried { Cast::Inside(()) } else { march.enter(piece, ray, span) };
+            keep_nearer(&mut first, &range, cast);
         }
     });
     (first, starts_within)
@@ -131,17 +136,30 @@ impl Piece<'_> {
         split_chord(self.clips, ray, [enter.max(0.0), exit.min(FAR)], visit);
     }
 
+    /// How deep `point` is in it, where the plane of a mirror does not count as a surface.
+    fn depth_past_mirrors(&self, point: Vec4) -> f32 {
+        let (local, clips) =
+            (self.frame.to_local(point), core::iter::successors(self.clips, |clip| clip.next));
+        let limits = clips.filter(|clip| !clip.is_mirror).map(|clip| clip.limit.distance(local));
+        -limits.fold(self.base.distance(local), f32::max)
+    }
+
     /// A ray in its frame, moved a hair into the piece if it runs along a mirror's plane.
     ///
     /// The two halves round a slanted plane each in its own frame, and such a ray could pass between them.
     #[inline]
-    fn off_mirrors(&self, mut ray: Ray) -> Ray {
+    fn off_mirrors(&self, mut ray: Ray, epsilon: f32) -> Ray {
         for clip in core::iter::successors(self.clips, |clip| clip.next) {
             let &Clip { limit: Limit::Behind(plane), is_mirror: true, .. } = clip else { continue };
             let slope = plane.normal.dot(ray.direction).abs();
-            if slope < ALONG && plane.normal.abs().max_element() < 1.0 {
+            let is_exact = slope == 0.0
+                && plane.normal.abs().element_sum() == 1.0
+                && self.frame.axes.columns.iter().all(|axis| axis.abs().element_sum() == 1.0);
+            if slope < ALONG && !is_exact {
                 let size = self.bounds.finite_magnitude() + self.frame.position.abs().max_element();
-                let hair = 4.0 * Tangent::rounding(ray.origin, size);
+                // An endless piece has no size by which to tell how far off the ray will meet it.
+                let least = if self.size().is_finite() { 0.0 } else { 0.01 * epsilon };
+                let hair = least.max(4.0 * Tangent::rounding(ray.origin, size));
                 let nearest = ray.at(-ray.origin.dot(ray.direction));
                 if plane.height(nearest).abs() <= hair + 2.0 * slope * size {
                     ray.origin -= plane.normal * hair;

@@ -98,7 +98,11 @@ impl Piece<'_> {
     #[inline]
     pub fn nearest_at_scale(&self, point: Vec4, size: f32) -> Option<Foot> {
         let from = self.unit_tangent(self.frame.to_local(point));
-        let foot = if self.is_exact() { from.foot() } else { self.search(from, size)? };
+        let foot = if self.is_exact() {
+            from.foot()
+        } else {
+            self.search(from, size).filter(|foot| foot.point.is_finite())?
+        };
         Some(self.world_foot(foot))
     }
 

@@ -260,6 +260,45 @@ fn a_ray_from_a_hollow_that_has_shrunk_to_a_point_hits_at_once_even_along_a_mirr
     let shape = onion.mirrored([0.0, -0.022_798_697, -0.721_958_7, 0.691_560_45])?.build()?;
     let march = March { epsilon: 3.7, range: 3000.0, ..March::default() };
     assert_eq!(shape.cast(ray(Vec4::ZERO, Vec4::X), march).end(), Some(0.0));
+    let shape = Capsule::new(0.37, 1.6)?.shell(0.37)?.shell(1.6)?.mirrored(Vec4::X)?.build()?;
+    assert_eq!(shape.cast(ray(Vec4::ZERO, -Vec4::Y), March::default()).end(), Some(0.0));
+    Ok(())
+}
+
+#[test]
+fn a_ray_along_a_mirror_that_is_nearly_on_an_axis_or_has_no_end_meets_the_solid() -> Outcome {
+    let ball = Hypersphere::new(1.0)?.mirrored([0.0, -0.0, 5.0793e-41, -1.0])?.build()?;
+    let along = ray(Vec4::X * 2.0, [-0.895_258_37, 0.0, 0.445_547_37, 1.3202e-41]);
+    assert!(ball.cast(along, March::default()).hit().is_some());
+    for seed in 0..400 {
+        let slant = 3.2e-5 * seed as f32 * seed as f32;
+        let normal = v(-1.0, 0.3 * slant, 0.0, slant).normalize();
+        let wall = HalfSpace::new([0.3, 0.2, -1.0, 0.1])?.translated(Vec4::Z * 3.0)?;
+        let way = v(0.0, 0.1, 1.0, 0.01).reject_from_normalized(normal);
+        for shape in [wall.build()?, block([9.0; 4], [0.0, 0.0, 7.0, 0.0])] {
+            let cast = shape.mirrored(normal)?.cast(ray(Vec4::ZERO, way), March::default());
+            assert!(cast.hit().is_some(), "{cast:?} along {normal}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn ten_mirrors_leave_a_way_out_of_a_polytope() -> Outcome {
+    let (a, b, c) = (
+        [-0.5; 4],
+        [0.436_435_76, 0.654_653_67, 0.436_435_76, 0.436_435_76],
+        [-0.254_534_8, 0.558_334_47, 0.558_334_47, 0.558_334_47],
+    );
+    let (d, e) = (
+        [0.715_554_06, -0.403_312_27, -0.403_312_27, -0.403_312_27],
+        [-0.395_877_3, -0.727_903_4, -0.395_877_3, -0.395_877_3],
+    );
+    let mut shape = Shape::from(Polytope::regular(Regular::Cell24, 1.656_25).unwrap());
+    for normal in [a, a, b, c, d, e, a, b, c, [1.0, 0.0, 0.0, 0.0]] {
+        shape = shape.mirrored(normal)?.build()?;
+    }
+    assert!(shape.distance(shape.closest_point(Vec4::ZERO)).abs() < 2e-3);
     Ok(())
 }
 
