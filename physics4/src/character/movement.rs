@@ -4,9 +4,8 @@ use super::probe::{Among, Probe, Touch};
 use super::ride::keeps_up;
 use super::slide::{Gait, Landing, Walker, slope};
 use super::stride::Stance;
-use super::{Character, CharacterContact, CharacterSettings, Foothold};
+use super::{Character, CharacterSettings, Foothold};
 use crate::error::PhysicsError;
-use crate::world::Platform;
 use crate::{Body, BodyKind, Placed, QueryFilter, World};
 use sdf4::{Extent, Pose, Rotor, Sdf, Vec4};
 
@@ -74,22 +73,12 @@ impl Character {
         let (mut vehicle, mut drift, mut is_held_back) =
             (stance.ground.map(|ground| ground.body), Vec4::ZERO, false);
         if let Some((ground, then, now)) = motion {
-            let carried = |point| now.transform_point(then.inverse_transform_point(point));
-            walker.probe.among = Among::AllBut(ground);
-            let shift = carried(feet) - feet;
-            stance.at = walker.slide(Vec4::ZERO, shift, Gait::Glide).end;
-            is_held_back = stance.at.distance(shift) > 0.1 * skin
-                && stance.at.dot(shift) < 0.5 * shift.length_squared();
-            stance.ground =
-                stance.ground.map(|old| CharacterContact { point: carried(old.point), ..old });
-            walker.probe.among = Among::All;
+            (stance, is_held_back) = walker.ride(ground, stance, [then, now]);
         } else if let Some(left) = self.vehicle.filter(|_| follows_step && self.foothold.is_none())
             && let Some(velocity) = keeps_up(world, left, [feet, flight, settings.up], size)
         {
-            let (at, reach) = (
-                velocity * seconds,
-                walked.length() + flown.length() + velocity.length() * seconds,
-            );
+            let at = velocity * seconds;
+            let reach = walked.length() + flown.length() + at.length();
             vehicle = Some(left);
             if walker.is_aboard(world, (left, velocity), at, reach) {
                 (drift, stance.at) = (velocity, at);
@@ -134,27 +123,12 @@ impl Character {
         let ceiling = lift
             .filter(|_| stance.ground.is_some())
             .and_then(|lift| walker.ceiling(lift, stance.at, 2.0 * (size + rise)));
-        let platform = vehicle.filter(|_| !is_held_back).and_then(|ground| {
-            let point = stance.ground.map_or(feet + stance.at, |ground| ground.point);
-            let velocity = world[ground].velocity_at_point(point);
-            // Nothing stops its body during a step, so that must run into nothing.
-            let set_velocity = if stance.ground.is_some() {
-                walker
-                    .would_ram(world, (ground, velocity), stance.at, seconds)
-                    .then(|| settings.up * velocity.dot(settings.up))
-            } else {
-                let reach = 2.0 * velocity.length() * seconds;
-                Some(
-                    walker
-                        .is_aboard(world, (ground, velocity), stance.at, reach)
-                        .then_some(velocity)?,
-                )
-            };
-            let yields = lift.is_some()
-                && ceiling
-                    .is_none_or(|(ceiling, room)| room > skin || world[ceiling.body].is_dynamic());
-            Some(Platform { ground, point, up: settings.up, set_velocity, yields })
-        });
+        let yields = lift.is_some()
+            && ceiling
+                .is_none_or(|(ceiling, room)| room > skin || world[ceiling.body].is_dynamic());
+        let platform = vehicle
+            .filter(|_| !is_held_back)
+            .and_then(|vehicle| walker.platform(world, vehicle, stance, yields, seconds));
 
         // Following the last creep of a ground that has gone to sleep would wake it.
         let rests = walked == Vec4::ZERO

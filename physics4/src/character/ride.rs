@@ -1,11 +1,13 @@
-//! What a character asks about the body that it moves with: the ground underfoot, or in a jump the one that it has left.
+//! How a character goes along with its vehicle: the ground underfoot, or in a jump the one that it has left.
 
 use super::CharacterContact;
 use super::probe::{Among, Touch};
 use super::push::is_overhead;
 use super::slide::{Gait, Walker};
+use super::stride::Stance;
+use crate::world::Platform;
 use crate::{BodyHandle, BodyKind, World};
-use sdf4::{Sdf, Vec4};
+use sdf4::{Pose, Sdf, Vec4};
 
 /// In the air it parts with a vehicle whose level velocity differs from its own by this much, in m/s.
 const MAX_LAG: f32 = 1.0;
@@ -31,6 +33,46 @@ pub(super) fn keeps_up<S: Sdf>(
 }
 
 impl Walker<'_> {
+    /// Goes along with a `ground` that has moved from `then` to `now`. Says whether something held it back.
+    pub(super) fn ride(
+        &mut self,
+        ground: BodyHandle,
+        stance: Stance,
+        [then, now]: [Pose; 2],
+    ) -> (Stance, bool) {
+        let carried = |point| now.transform_point(then.inverse_transform_point(point));
+        let shift = carried(self.feet) - self.feet;
+        self.probe.among = Among::AllBut(ground);
+        let at = self.slide(Vec4::ZERO, shift, Gait::Glide).end;
+        self.probe.among = Among::All;
+        let ground = stance.ground.map(|old| CharacterContact { point: carried(old.point), ..old });
+        let is_held_back = at.distance(shift) > 0.1 * self.probe.skin
+            && at.dot(shift) < 0.5 * shift.length_squared();
+        (Stance { at, ground }, is_held_back)
+    }
+
+    /// How its body goes along with a `vehicle` in the next step. Nothing stops it there, so it must run into nothing.
+    pub(super) fn platform<S>(
+        &mut self,
+        world: &World<S>,
+        vehicle: BodyHandle,
+        stance: Stance,
+        yields: bool,
+        seconds: f32,
+    ) -> Option<Platform> {
+        let (up, at) = (self.settings.up, stance.at);
+        let point = stance.ground.map_or(self.feet + at, |ground| ground.point);
+        let motion @ (_, velocity) = (vehicle, world[vehicle].velocity_at_point(point));
+        let set_velocity = if stance.ground.is_some() {
+            self.would_ram(world, motion, at, seconds).then(|| up * velocity.dot(up))
+        } else if self.is_aboard(world, motion, at, 2.0 * velocity.length() * seconds) {
+            Some(velocity)
+        } else {
+            return None;
+        };
+        Some(Platform { ground: vehicle, point, up, set_velocity, yields })
+    }
+
     /// Whether all that is within `reach` of it goes along with a `vehicle` that has this `velocity`, or slides past.
     ///
     /// It can then move in the vehicle's frame, so that the walls and the cargo meet it as if all stood still.
@@ -47,7 +89,7 @@ impl Walker<'_> {
     }
 
     /// Whether a `vehicle` underfoot is about to carry it into the side of a dynamic body, in the next so many `seconds`.
-    pub(super) fn would_ram<S>(
+    fn would_ram<S>(
         &mut self,
         world: &World<S>,
         (vehicle, velocity): (BodyHandle, Vec4),
