@@ -284,6 +284,17 @@ fn a_ray_along_a_mirror_that_is_nearly_on_an_axis_or_has_no_end_meets_the_solid(
 }
 
 #[test]
+fn mirrors_past_the_eighth_add_no_pieces() -> Outcome {
+    let mut shape = Shape::from(Hypercube::new([2.0; 4])?);
+    for _ in 0..30 {
+        shape = shape.mirrored([-0.5; 4])?.build()?;
+    }
+    let hit = shape.cast(ray(Vec4::X * -3.0, Vec4::X), March::default()).hit().unwrap();
+    assert!(kinds(&shape).len() <= 256 && (hit.distance - 2.0).abs() <= 1e-3, "{hit:?}");
+    Ok(())
+}
+
+#[test]
 fn ten_mirrors_leave_a_way_out_of_a_polytope() -> Outcome {
     let (a, b, c) = (
         [-0.5; 4],

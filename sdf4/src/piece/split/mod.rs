@@ -26,6 +26,9 @@ const MAX_HOLLOWS: usize = 96;
 /// A shell within this many others is taken as a bare field. Each asks for two levels of what is in it, and so doubles the leaves.
 const MAX_SHELLS: u8 = 3;
 
+/// Likewise for a mirror, which asks for two copies.
+const MAX_MIRRORS: u8 = 8;
+
 /// The most nodes that are taken out of the empty space. Nested repeats of overlapping parts would shatter it without end.
 const OUTER_STEPS: usize = 1 << 14;
 
@@ -230,7 +233,10 @@ impl<'r> Splitter<'r> {
                     next,
                 );
             }
-            Structure::Modified(inner, &Modifier::Mirror(normal)) => {
+            Structure::Modified(inner, &Modifier::Mirror(normal))
+                if scope.mirrors < MAX_MIRRORS =>
+            {
+                let scope = &Scope { mirrors: scope.mirrors + 1, ..*scope };
                 self.mirror(inner, normal, scope, within, next)
             }
             Structure::Modified(inner, Modifier::Repeat(repeat)) => {

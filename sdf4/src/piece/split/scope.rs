@@ -17,8 +17,9 @@ pub(crate) struct Scope {
     /// The first and the last part number that its pieces may have. `None` in a cutter, which names no parts.
     pub(crate) parts: Option<[u32; 2]>,
     pub(crate) id: u32,
-    /// How many shells it is within.
+    /// How many shells and mirrors it is within.
     pub(crate) shells: u8,
+    pub(crate) mirrors: u8,
 }
 
 impl Scope {
@@ -30,6 +31,7 @@ impl Scope {
         parts: Some([0, u32::MAX]),
         id: 0,
         shells: 0,
+        mirrors: 0,
     };
 
     pub(crate) fn flipped(&self) -> Self {
