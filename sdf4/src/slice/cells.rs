@@ -139,13 +139,22 @@ impl Work {
         (middle, outline): (Point, Outline),
         away: impl Fn(Point) -> Point,
     ) {
-        let count = self.cells.segments.len();
-        let size = if outline == Outline::Convex { count } else { 1 };
+        let area_of = |segments: &[[Point; 2]]| {
+            segments.iter().fold(Point::ZERO, |sum, &[a, b]| sum + (a - middle).cross(b - middle))
+        };
+        let wall = |[from, to]: [Point; 2], sign: f64| {
+            Plane::through(from, (to - from).cross(away(from)) * sign)
+        };
+        // A side that is hardly longer than rounding points anywhere, and its wall may cut through the others' cone.
+        let all = &self.cells.segments;
+        let (count, sign) = (all.len(), area_of(all).dot(away(middle)).signum());
+        let holds_all = |&segment: &[Point; 2]| {
+            wall(segment, sign).heights(all.as_flattened())[1] <= template.slop.into()
+        };
+        let size = if outline == Outline::Convex && all.iter().all(holds_all) { count } else { 1 };
         for first in (0..count).step_by(size) {
             let segments = &self.cells.segments[first..first + size];
-            let area = segments
-                .iter()
-                .fold(Point::ZERO, |sum, &[a, b]| sum + (a - middle).cross(b - middle));
+            let area = area_of(segments);
             let [a, b] = segments[0];
             if area.length()
                 <= 1e-3 * f64::from(template.slop) * ((a - middle).length() + (b - middle).length())
@@ -155,10 +164,9 @@ impl Work {
             let (sign, start) = (area.dot(away(middle)).signum(), self.formula.pending.len());
             let spokes = [[middle, a], [b, middle]].into_iter().filter(|_| size == 1);
             let ends = (size == 1).then(|| needle_ends([middle, a, b])).flatten();
-            for [from, to] in
-                segments.iter().copied().chain(spokes).chain(ends.into_iter().flatten())
+            for segment in segments.iter().copied().chain(spokes).chain(ends.into_iter().flatten())
             {
-                let plane = Plane::through(from, (to - from).cross(away(from)) * sign);
+                let plane = wall(segment, sign);
                 let side = self.sides.push(Side { plane, is_seam: true, ..template });
                 self.formula.pending.push(Node::new(Kind::Side(side)));
             }

@@ -498,3 +498,23 @@ fn a_side_that_points_at_the_middle_of_its_cell_leaves_no_needle_past_its_end() 
         assert!(!mesh.triangles.is_empty() && off < 2.5e-4, "{off} with a tip at {tip:?}");
     }
 }
+
+#[test]
+fn a_slice_that_misses_an_edge_by_a_rounding_keeps_the_cone_of_each_cell() -> Result<(), ShapeError>
+{
+    let xy = [[0.0, 0.0], [-1.75, -1.5], [0.0, -1.5], [-1.5, -1.5], [0.5, 1.25], [-1.5, 0.0]];
+    let solid =
+        Polychoron::product(&xy, &[[0.0, -1.5], [0.0, 1.25], [0.0, 0.5], [0.25, -1.75]]).unwrap();
+    let (shape, mut mesh) =
+        (Shape::from(solid).subtract(Hypercube::new([1.0; 4])?).build()?, SliceMesh::new());
+    for (xw, yz) in (-7..=7).flat_map(|xw| [-7, -3, 1].map(|yz| (xw, yz))) {
+        let turn = Bivector::from(
+            [0, 0, xw, yz, 0, 0].map(|quarters| quarters as f32 / 4.0 * core::f32::consts::PI),
+        );
+        mesh.cut(&shape, Pose::from_rotation(Rotor::exp(turn)), Slice::at_w(0.0, 0.01)).unwrap();
+        let off =
+            mesh.local_points.iter().map(|&point| shape.distance(point).abs()).fold(0.0, f32::max);
+        assert!(off < 2.5e-4, "{off} at {turn:?}");
+    }
+    Ok(())
+}
