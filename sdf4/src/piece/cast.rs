@@ -68,6 +68,9 @@ pub(crate) fn cast(shape: &dyn Sdf, structure: Structure<'_>, ray: Ray, march: M
     // It starts on a surface and does not head into it. Lifted clear, it catches on no seam of that surface.
     let lift = normal * (2.0 * rounding - start);
     match attempt(Ray { origin: ray.origin + lift, ..ray }).0 {
+        Cast::Hit(hit) if hit.distance + lift.dot(ray.direction) > march.range.max(0.0) => {
+            shallow(Cast::Miss)
+        }
         Cast::Hit(hit) => {
             shallow(Cast::hit_at(ray, hit.distance + lift.dot(ray.direction), hit.normal))
         }

@@ -284,6 +284,19 @@ fn a_ray_along_a_mirror_that_is_nearly_on_an_axis_or_has_no_end_meets_the_solid(
 }
 
 #[test]
+fn a_ray_that_starts_just_under_a_surface_meets_nothing_past_its_range() -> Outcome {
+    // The walls are from 0.5 to 0.7 and from 0.8 to 1.
+    let onion = Hypersphere::new(1.0)?.shell(0.5)?.shell(0.2)?;
+    let end = |range| {
+        onion
+            .cast(ray(Vec4::X * 0.66, Vec4::X), March { epsilon: 0.05, range, ..March::default() })
+            .end()
+    };
+    assert!(end(0.13).is_none() && end(0.15).is_some_and(|end| (end - 0.14).abs() < 1e-5));
+    Ok(())
+}
+
+#[test]
 fn mirrors_past_the_eighth_add_no_pieces() -> Outcome {
     let mut shape = Shape::from(Hypercube::new([2.0; 4])?);
     for _ in 0..30 {
