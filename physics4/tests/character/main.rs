@@ -3,6 +3,9 @@
 
 mod bodies;
 mod input;
+mod lifts;
+mod platforms;
+mod pushing;
 mod random;
 mod slopes;
 mod stairs;
@@ -10,8 +13,8 @@ mod walls;
 
 use physics4::{BodyBuilder, BodyHandle, Character, CharacterSettings, World};
 use sdf4::{
-    Capsule, Csg, HalfSpace, Hypercube, Hypersphere, IntoShape, Operation, Plane, Polytope, Pose,
-    Regular, Rotor, Sdf, Shape, Vec4,
+    Bivector, Capsule, Csg, HalfSpace, Hypercube, Hypersphere, IntoShape, Operation, Plane,
+    Polytope, Pose, Regular, Rotor, Sdf, Shape, Vec4,
 };
 
 const STEP: f32 = 1.0 / 60.0;
@@ -82,6 +85,20 @@ fn floor() -> Shape {
 
 fn join(operation: Operation, parts: impl IntoIterator<Item = Shape>) -> Shape {
     Shape::combine(operation, 0.0, parts).unwrap()
+}
+
+fn platform(game: &mut Game, velocity: Vec4, spin: Bivector) -> BodyHandle {
+    let deck = BodyBuilder::kinematic(block([-3.0, -0.2, -3.0, -3.0], [3.0, 0.0, 3.0, 3.0]));
+    let deck = game.world.insert(deck.pose(game.frame)).unwrap();
+    game.walk(Vec4::ZERO, STEP);
+    game.world[deck].set_velocity(game.frame.rotation * velocity).unwrap();
+    game.world[deck].set_spin(spin).unwrap();
+    deck
+}
+
+fn crate_of(game: &mut Game, side: f32, mass: f32) -> BodyHandle {
+    let body = BodyBuilder::dynamic(Hypercube::new([side; 4]).unwrap()).mass(mass);
+    game.world.insert(body.position([1.0 + 0.5 * side, 0.5 * side, 0.0, 0.0])).unwrap()
 }
 
 impl Game {

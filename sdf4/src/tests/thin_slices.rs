@@ -1,4 +1,4 @@
-//! Slices of curved shapes that are thin, pinched or only grazed, and the edges between curved sides.
+//! Slices of shapes that are thin, pinched or only grazed, and the edges between curved sides.
 
 use super::meshes::{check, cut};
 use super::*;
@@ -158,4 +158,48 @@ proptest! {
             prop_assert!(low <= 1e-6 && high >= -1e-6 || steps.take(20).any(is_near), "from {low} to {high} at {middle}");
         }
     }
+}
+
+#[test]
+fn a_side_that_points_at_the_middle_of_its_cell_leaves_no_needle_past_its_end() {
+    let zw = [
+        [1.25, 1.25],
+        [0.0, 0.0],
+        [1.25, -0.5],
+        [0.0, 0.0],
+        [0.0, 0.75],
+        [-1.0, 0.0],
+        [-1.75, 0.0],
+    ];
+    for step in -20..=20 {
+        let tip = [1.75, 0.5 + 0.005 * step as f32];
+        let xy =
+            [[-1.5, -1.5], [-1.5, 0.75], [0.5, 0.25], [0.0, 0.0], [1.5, 0.25], [0.0, 0.0], tip];
+        let (solid, mut mesh) = (Polychoron::product(&xy, &zw).unwrap(), SliceMesh::new());
+        mesh.cut(&solid, Pose::IDENTITY, Slice::at_w(0.0, 0.01)).unwrap();
+        // Rounding is some 5e-6 here, and a tip that is no needle may multiply that by 50.
+        let off =
+            mesh.local_points.iter().map(|&point| solid.distance(point).abs()).fold(0.0, f32::max);
+        assert!(!mesh.triangles.is_empty() && off < 2.5e-4, "{off} with a tip at {tip:?}");
+    }
+}
+
+#[test]
+fn a_slice_that_misses_an_edge_by_a_rounding_keeps_the_cone_of_each_cell() -> Result<(), ShapeError>
+{
+    let xy = [[0.0, 0.0], [-1.75, -1.5], [0.0, -1.5], [-1.5, -1.5], [0.5, 1.25], [-1.5, 0.0]];
+    let solid =
+        Polychoron::product(&xy, &[[0.0, -1.5], [0.0, 1.25], [0.0, 0.5], [0.25, -1.75]]).unwrap();
+    let (shape, mut mesh) =
+        (Shape::from(solid).subtract(Hypercube::new([1.0; 4])?).build()?, SliceMesh::new());
+    for (xw, yz) in (-7..=7).flat_map(|xw| [-7, -3, 1].map(|yz| (xw, yz))) {
+        let turn = Bivector::from(
+            [0, 0, xw, yz, 0, 0].map(|quarters| quarters as f32 / 4.0 * core::f32::consts::PI),
+        );
+        mesh.cut(&shape, Pose::from_rotation(Rotor::exp(turn)), Slice::at_w(0.0, 0.01)).unwrap();
+        let off =
+            mesh.local_points.iter().map(|&point| shape.distance(point).abs()).fold(0.0, f32::max);
+        assert!(off < 2.5e-4, "{off} at {turn:?}");
+    }
+    Ok(())
 }
